@@ -1,0 +1,1 @@
+"""Which words, and which measures of style, really differ between corpora."""

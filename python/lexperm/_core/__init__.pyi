@@ -1,0 +1,3 @@
+from lexperm._core.text import *  # noqa: F403
+
+__version__: str

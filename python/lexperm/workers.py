@@ -1,0 +1,60 @@
+"""Threads and the progress bar of one piece of long work."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 0.5
+
+
+class Workers:
+    """A context for work in the core, which calls `report` as it goes.
+
+    A bar appears only when the work proves long and standard error is a terminal.
+    """
+
+    def __init__(self, task: str, threads: int | None = None) -> None:
+        self.threads = threads or _usable_cores()
+        self._task = task
+        self._started = time.monotonic()
+        self._bar: Progress | None = None
+
+    def report(self, done: float | None) -> None:
+        """Show the share of the work that is done, or None if its end is unknown."""
+        if self._bar is None:
+            is_long = time.monotonic() - self._started > _QUIET_SECONDS
+            if not (is_long and sys.stderr and sys.stderr.isatty()):
+                return
+            self._bar = _start_bar(self._task, total=None if done is None else 1)
+        self._bar.update(self._bar.task_ids[0], completed=done)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+
+
+def _usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _start_bar(task: str, total: float | None) -> Progress:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(
+        console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False
+    )
+    bar.add_task(task, total=total)
+    bar.start()
+    return bar

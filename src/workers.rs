@@ -1,0 +1,101 @@
+//! Spreads numbered tasks over threads while the calling thread reports progress.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The caller asked for the work to stop.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Interrupted;
+
+/// How one call may use the machine.
+pub struct Workers<'a> {
+    /// The most threads to use, the calling one included.
+    pub threads: usize,
+    /// Given the share of the work that is done, on the calling thread only.
+    pub poll: &'a dyn Fn(f64) -> Result<(), Interrupted>,
+}
+
+impl Workers<'_> {
+    /// Workers that nobody watches.
+    pub fn unwatched(threads: usize) -> Workers<'static> {
+        Workers { threads, poll: &|_| Ok(()) }
+    }
+
+    /// Runs `step` once for each task in `0..tasks` and returns every thread's state.
+    /// An interruption waits for the running tasks, so each should be short.
+    pub fn fold<S: Send>(
+        &self,
+        tasks: usize,
+        start: impl Fn() -> S + Sync,
+        step: impl Fn(&mut S, usize) + Sync,
+    ) -> Result<Vec<S>, Interrupted> {
+        let next = AtomicUsize::new(0);
+        let states = Mutex::new(Vec::new());
+        let work = |poll: &dyn Fn(f64) -> Result<(), Interrupted>| {
+            let (mut state, mut polled) = (start(), Instant::now());
+            while let task = next.fetch_add(1, Relaxed)
+                && task < tasks
+            {
+                step(&mut state, task);
+                if polled.elapsed() >= POLL_INTERVAL {
+                    polled = Instant::now();
+                    poll(task as f64 / tasks as f64).inspect_err(|_| next.store(tasks, Relaxed))?;
+                }
+            }
+            states.lock().expect("no thread panics with the lock").push(state);
+            Ok(())
+        };
+        // The pool is the call's own because rayon's global one hangs in a forked child.
+        // If the system has no threads to give, the calling thread does everything.
+        let helpers = self.threads.min(tasks).saturating_sub(1);
+        let pool =
+            (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build());
+        match pool {
+            Some(Ok(pool)) => pool.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, _| _ = work(&|_| Ok(())));
+                work(self.poll)
+            }),
+            _ => work(self.poll),
+        }?;
+        Ok(states.into_inner().expect("no thread panics with the lock"))
+    }
+
+    /// `f` of each number in `0..items`, in order. A task is `batch` neighbouring items.
+    pub fn map<T: Send>(
+        &self,
+        items: usize,
+        batch: usize,
+        f: impl Fn(usize) -> T + Sync,
+    ) -> Result<Vec<T>, Interrupted> {
+        let states = self.fold(items.div_ceil(batch), Vec::new, |done, task| {
+            let range = task * batch..items.min((task + 1) * batch);
+            done.push((task, range.map(&f).collect::<Vec<T>>()));
+        })?;
+        let mut batches: Vec<_> = states.into_iter().flatten().collect();
+        batches.sort_unstable_by_key(|&(task, _)| task);
+        Ok(batches.into_iter().flat_map(|(_, results)| results).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn map_keeps_order_on_any_number_of_threads() {
+        for threads in [1, 2, 7] {
+            let squares = Workers::unwatched(threads).map(1000, 7, |i| i * i).unwrap();
+            assert!(squares.into_iter().eq((0..1000).map(|i| i * i)));
+        }
+    }
+
+    #[test]
+    fn an_interruption_stops_every_thread() {
+        let workers = Workers { threads: 3, poll: &|_| Err(Interrupted) };
+        let endless = workers.fold(usize::MAX / 2, || (), |(), _| {});
+        assert_eq!(endless, Err(Interrupted));
+    }
+}
