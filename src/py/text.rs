@@ -1,7 +1,212 @@
-//! Bindings of the tokenizer.
+//! Bindings of the tokenizer. Python hands over text in short parts, and so sees Ctrl-C itself.
 
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::{PyBytes, PyList, PyString};
+use regex::RegexBuilder;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::text::{self, Apostrophes, Kind, Normalization, Rules};
+
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+type Spans<'py> = Bound<'py, PyArray2<i64>>;
+
+/// A string as UTF-8. Unlike `&str`, it leaves no cached copy in the caller's string.
+struct Text(PyBackedBytes);
+
+impl FromPyObject<'_, '_> for Text {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let string = object.cast::<PyString>()?;
+        // Half an emoji, as in a truncated post, becomes one question mark.
+        let bytes = string.encode_utf8().or_else(|_| {
+            let str_type = object.py().get_type::<PyString>();
+            let encoded = str_type.call_method1("encode", (string, "utf-8", "replace"))?;
+            PyResult::Ok(encoded.cast_into::<PyBytes>()?)
+        })?;
+        Ok(Self(bytes.into()))
+    }
+}
+
+impl Text {
+    fn as_str(&self) -> &str {
+        // SAFETY: the bytes are immutable, and Python's own UTF-8 encoder made them.
+        unsafe { str::from_utf8_unchecked(&self.0) }
+    }
+}
+
+/// The fields of Python's `Tokenizer` that the core applies.
+#[derive(FromPyObject)]
+#[allow(clippy::struct_excessive_bools, reason = "the options are independent")]
+struct Settings {
+    keep_case: bool,
+    keep_numbers: bool,
+    keep_punctuation: bool,
+    keep_underscores: bool,
+    apostrophes: String,
+    normalization: String,
+    language: Option<String>,
+    token_pattern: Option<String>,
+}
+
+#[pyclass(name = "Rules", frozen)]
+struct PyRules(Rules);
+
+#[pymethods]
+impl PyRules {
+    #[new]
+    fn new(settings: Settings) -> PyResult<Self> {
+        let Settings { keep_case, keep_numbers, keep_punctuation, keep_underscores, .. } = settings;
+        let language = settings.language.map(|code| code.parse()).transpose();
+        let compile =
+            |source: String| RegexBuilder::new(&source).case_insensitive(!keep_case).build();
+        let pattern = settings.token_pattern.map(compile).transpose();
+        Ok(Self(Rules {
+            keep_case,
+            keep_numbers,
+            keep_punctuation,
+            keep_underscores,
+            apostrophes: match settings.apostrophes.as_str() {
+                "split" => Apostrophes::Split,
+                "keep" => Apostrophes::Keep,
+                _ => Apostrophes::Unify,
+            },
+            normalization: match settings.normalization.as_str() {
+                "nfkc" => Normalization::Nfkc,
+                "none" => Normalization::None,
+                _ => Normalization::Nfc,
+            },
+            language: language.map_err(|why| PyValueError::new_err(format!("language: {why}")))?,
+            pattern: pattern
+                .map_err(|why| PyValueError::new_err(format!("token_pattern: {why}")))?,
+        }))
+    }
+
+    fn words<'py>(&self, py: Python<'py>, text: Text) -> Vec<Bound<'py, PyString>> {
+        let mut words = Vec::new();
+        self.0.tokens(text.as_str(), |word, _, _| words.push(PyString::new(py, word)));
+        words
+    }
+
+    fn spans<'py>(&self, py: Python<'py>, text: Text) -> PyResult<Spans<'py>> {
+        let (text, mut edges) = (text.as_str(), Vec::new());
+        py.detach(|| self.0.tokens(text, |_, span, _| edges.extend([span.start, span.end])));
+        character_spans(py, text, edges)
+    }
+
+    fn spell(&self, word: Text) -> String {
+        self.0.spell(word.as_str())
+    }
+
+    fn gap_if_dropped(&self, form: Text) -> Option<u8> {
+        let kind = Kind::of(form.as_str());
+        (!self.0.keeps(kind)).then_some(if kind == Kind::Number { text::REMOVED } else { 0 })
+    }
+}
+
+#[pyclass]
+struct Encoder(text::Encoder);
+
+#[pymethods]
+impl Encoder {
+    #[new]
+    fn new(rules: &PyRules) -> Self {
+        Self(text::Encoder::new(rules.0.clone()))
+    }
+
+    fn add_text(&mut self, py: Python<'_>, text: Text) {
+        py.detach(|| self.0.add_text(text.as_str()));
+    }
+
+    fn add_documents(&mut self, py: Python<'_>, texts: Vec<Text>) {
+        py.detach(|| {
+            for text in &texts {
+                self.0.add_text(text.as_str());
+                self.0.end_document();
+            }
+        });
+    }
+
+    #[pyo3(signature = (tokens, gaps=None))]
+    fn add_tokens(&mut self, tokens: Vec<PyBackedStr>, gaps: Option<&[u8]>) {
+        let gaps = gaps.unwrap_or_default().iter().copied().chain(std::iter::repeat(0));
+        tokens.iter().zip(gaps).for_each(|(word, gap)| self.0.add_token(word, gap));
+    }
+
+    fn add_aligned(&mut self, text: Text, tokens: Vec<PyBackedStr>) {
+        let tokens: Vec<&str> = tokens.iter().map(AsRef::as_ref).collect();
+        self.0.add_aligned(text.as_str(), &tokens);
+    }
+
+    fn end_document(&mut self) {
+        self.0.end_document();
+    }
+
+    fn waiting(&self) -> usize {
+        self.0.waiting()
+    }
+
+    fn new_forms<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.0.new_forms())
+    }
+
+    fn rewrite(&mut self, words: Vec<Option<PyBackedStr>>) {
+        self.0.rewrite(words.iter().map(Option::as_deref));
+    }
+
+    fn take<'py>(&mut self, py: Python<'py>) -> (Array<'py, u32>, Array<'py, u8>, Array<'py, i64>) {
+        let text::Batch { tokens, gaps, ends } = self.0.take();
+        (tokens.into_pyarray(py), gaps.into_pyarray(py), ends.into_pyarray(py))
+    }
+
+    fn n_words(&self) -> usize {
+        self.0.vocabulary().words(0).len()
+    }
+
+    fn vocabulary<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.0.vocabulary().words(0))
+    }
+
+    fn forget_pieces(&mut self) {
+        self.0.forget_pieces();
+    }
+}
+
+#[pyfunction]
+fn align(py: Python<'_>, text: Text, tokens: Vec<PyBackedStr>) -> PyResult<Spans<'_>> {
+    let spans = text::align(text.as_str(), tokens.iter().map(AsRef::as_ref));
+    character_spans(py, text.as_str(), spans.flat_map(|span| [span.start, span.end]).collect())
+}
+
+#[pyfunction]
+fn word_frequencies<'py>(
+    py: Python<'py>,
+    tokens: PyReadonlyArray1<'py, u32>,
+    offsets: PyReadonlyArray1<'py, i64>,
+    n_words: usize,
+) -> PyResult<(Array<'py, i64>, Array<'py, i64>)> {
+    let (tokens, offsets) = (tokens.as_slice()?, offsets.as_slice()?);
+    let (counts, ranges) = py.detach(|| text::frequencies(tokens, offsets, n_words));
+    Ok((counts.into_pyarray(py), ranges.into_pyarray(py)))
+}
+
+fn character_spans<'py>(
+    py: Python<'py>,
+    text: &str,
+    mut edges: Vec<usize>,
+) -> PyResult<Spans<'py>> {
+    text::in_characters(text, &mut edges);
+    let tokens = edges.len() / 2;
+    PyArray1::from_iter(py, edges.into_iter().map(|edge| edge as i64)).reshape([tokens, 2])
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("SENTENCE", text::SENTENCE)?;
+    module.add("REMOVED", text::REMOVED)?;
+    module.add_class::<PyRules>()?;
+    module.add_class::<Encoder>()?;
+    module.add_function(wrap_pyfunction!(align, module)?)?;
+    module.add_function(wrap_pyfunction!(word_frequencies, module)?)
 }

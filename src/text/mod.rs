@@ -1,1 +1,23 @@
 //! From text to numbered tokens.
+//!
+//! [`Rules::tokens`] says what the tokens of a text are. [`Encoder`] gives the same answer much
+//! faster, as numbers, because it asks the rules only once about each distinct piece of text.
+
+mod cache;
+mod clean;
+mod encoder;
+mod frequencies;
+mod gaps;
+mod pieces;
+mod rules;
+mod spans;
+mod unspaced;
+mod vocabulary;
+
+pub use clean::Normalization;
+pub use encoder::{Batch, Encoder};
+pub use frequencies::frequencies;
+pub use gaps::{REMOVED, SENTENCE};
+pub use rules::{Apostrophes, Kind, Rules};
+pub use spans::{align, in_characters};
+pub use vocabulary::Vocabulary;

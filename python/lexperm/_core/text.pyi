@@ -1,0 +1,51 @@
+from collections.abc import Sequence
+
+import numpy as np
+from lexperm.tokenizer import Tokenizer
+from numpy.typing import NDArray
+
+SENTENCE: int
+REMOVED: int
+
+class Rules:
+    """What a token is, before stop words and lemmas."""
+
+    def __init__(self, settings: Tokenizer) -> None: ...
+    def words(self, text: str) -> list[str]: ...
+    def spans(self, text: str) -> NDArray[np.int64]:
+        """The first character of each token and the one after its last."""
+    def spell(self, word: str) -> str:
+        """The word in the normal form and case of tokens."""
+    def gap_if_dropped(self, form: str) -> int | None:
+        """None if such a token counts, or else the gap bits that it leaves behind."""
+
+class Encoder:
+    """Takes documents part by part, and hands out numbered tokens batch by batch."""
+
+    def __init__(self, rules: Rules) -> None: ...
+    def add_text(self, text: str) -> None: ...
+    def add_documents(self, texts: Sequence[str]) -> None:
+        """Add each text and end its document."""
+    def add_tokens(self, tokens: Sequence[str], gaps: bytes | None = None) -> None: ...
+    def add_aligned(self, text: str, tokens: Sequence[str]) -> None:
+        """Add tokens as they are, with the gaps that the text shows between them."""
+    def end_document(self) -> None: ...
+    def waiting(self) -> int:
+        """How many tokens and document ends the next batch holds so far."""
+    def new_forms(self) -> list[str]: ...
+    def rewrite(self, words: Sequence[str | None]) -> None:
+        """Say what to count for each new form, before every `take` or never."""
+    def take(self) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]:
+        """The tokens, gaps and document ends since the last call."""
+    def n_words(self) -> int: ...
+    def vocabulary(self) -> list[str]: ...
+    def forget_pieces(self) -> None:
+        """Free the cache of tokenized pieces."""
+
+def align(text: str, tokens: Sequence[str]) -> NDArray[np.int64]:
+    """The span of each token in the text, empty where the text does not show it."""
+
+def word_frequencies(
+    tokens: NDArray[np.uint32], offsets: NDArray[np.int64], n_words: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each word's count, and the number of documents that hold it."""

@@ -1,0 +1,48 @@
+//! Numbers distinct words in the order of their first appearance.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+/// All words lie in one string, so that millions of them take about 15 bytes each beyond their text.
+#[derive(Default)]
+pub struct Vocabulary {
+    words: Words,
+    ids: HashTable<u32>,
+    hasher: RandomState,
+}
+
+#[derive(Default)]
+struct Words {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Words {
+    fn get(&self, id: usize) -> &str {
+        let start = id.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start..self.ends[id]]
+    }
+}
+
+impl Vocabulary {
+    /// The number of `word`, which is the next free one if the word is new.
+    pub fn id(&mut self, word: &str) -> u32 {
+        let Self { words, ids, hasher } = self;
+        let hash = hasher.hash_one(word);
+        if let Some(&id) = ids.find(hash, |&id| words.get(id as usize) == word) {
+            return id;
+        }
+        let id = u32::try_from(words.ends.len()).expect("memory runs out before numbers do");
+        words.text.push_str(word);
+        words.ends.push(words.text.len());
+        ids.insert_unique(hash, id, |&id| hasher.hash_one(words.get(id as usize)));
+        id
+    }
+
+    /// The words numbered `first` and above, in order.
+    pub fn words(&self, first: usize) -> impl ExactSizeIterator<Item = &str> {
+        (first..self.words.ends.len()).map(|id| self.words.get(id))
+    }
+}
