@@ -1,0 +1,132 @@
+"""The options and arguments with which every command names and reads its corpora.
+
+A command takes `@reading_options` and a `corpora: Corpora` parameter. Nothing heavy is imported
+until a corpus is read, so that `--help` is instant.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from lexperm.corpus import Corpus
+
+_FORMATS = ["text", "csv", "jsonl", "json", "parquet", "xlsx", "conllu", "vertical", "xml", "html"]
+_FLAG: dict[str, Any] = {"is_flag": True, "default": None}
+_LIST: dict[str, Any] = {"multiple": True, "metavar": "A,B"}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "where": {
+        "multiple": True,
+        "metavar": "COLUMN=VALUE",
+        "help": "Use only such documents. Repeat a column to allow several values.",
+    },
+    "text": {"metavar": "COLUMN", "help": "The column of a table that holds the texts."},
+    "metadata": {"metavar": "TABLE", "help": "A table with a row for each file."},
+    "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
+    "format": {"type": click.Choice(_FORMATS), "help": "The format, if the extension misleads."},
+    "encoding": {"metavar": "NAME", "help": "The files' encoding, in place of a guess."},
+    "drop_elements": _LIST | {"help": "XML or HTML elements to leave out, such as speaker,stage."},
+    "columns": _LIST | {"help": "The columns of a vertical file, such as form,lemma,tag."},
+    "layer": {
+        "type": click.Choice(["form", "lemma", "tag", "text"]),
+        "help": "What to count in annotated files; text tokenizes them anew.  [default: form]",
+    },
+    "pos": _LIST | {"help": "Count only these parts of speech, such as NOUN,ADJ or 'NN*'."},
+    "lemmatize": {"metavar": "LANGUAGE", "help": "Count lemmas from simplemma, such as en."},
+    "lemma_list": {"metavar": "FILE", "help": "Lines of a form and its lemma, which come first."},
+    "stop_words": {"metavar": "FILE", "help": "Remove the words in this file."},
+    "min_length": {"type": click.IntRange(1), "metavar": "N", "help": "Remove shorter words."},
+    "keep_case": _FLAG | {"help": "Do not put words in lower case."},
+    "keep_numbers": _FLAG | {"help": "Count numbers."},
+    "keep_punctuation": _FLAG | {"help": "Count punctuation, symbols and emoji."},
+    "keep_underscores": _FLAG | {"help": "Let underscores join words."},
+    "apostrophes": {
+        "type": click.Choice(["unify", "split", "keep"]),
+        "help": "Read curly apostrophes as straight, cut there, or neither.  [default: unify]",
+    },
+    "normalization": {
+        "type": click.Choice(["nfc", "nfkc", "none"]),
+        "help": "The Unicode normal form.  [default: nfc]",
+    },
+    "language": {"metavar": "CODE", "help": "Whose rules of letter case apply, such as tr."},
+    "token_pattern": {"metavar": "REGEX", "help": "Count the matches of this pattern as tokens."},
+}
+
+
+@dataclass(frozen=True)
+class Corpora:
+    """The reading options of one command, and the ways to apply them to its arguments."""
+
+    given: dict[str, Any]
+
+    def one(self, sources: str | Sequence[str]) -> Corpus:
+        """One corpus from one or more files, folders or globs."""
+        from lexperm.corpus import Corpus
+
+        corpus = Corpus.read(sources, metadata=self.given.get("metadata"), **self.options)
+        return corpus.where(**self.conditions) if self.conditions else corpus
+
+    def groups(self, arguments: Sequence[str], by: str | None) -> list[Corpus]:
+        """Two or more corpora: one for each source, or with `by` one for each value after a source.
+
+        With `by` and no values, there is one for each value in that column, in sorted order.
+        """
+        if by is None:
+            if len(arguments) < 2:
+                raise click.UsageError(
+                    "Name a target and a reference, or one source with --by COLUMN and its values."
+                )
+            return [self.one(source) for source in arguments]
+        if len(arguments) in (0, 2):
+            raise click.UsageError(f"With --by, name one source and two or more values of {by}.")
+        source, *values = arguments
+        return self.one(source).split(by, values or None)
+
+    @property
+    def conditions(self) -> dict[str, list[str]]:
+        """The keywords for `Corpus.where`."""
+        conditions: dict[str, list[str]] = {}
+        for condition in self.given.get("where", ()):
+            column, equals, value = condition.partition("=")
+            if not equals:
+                raise click.UsageError(f"--where takes COLUMN=VALUE, not {condition!r}.")
+            conditions.setdefault(column.strip(), []).append(value)
+        return conditions
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords for `Corpus.read`, apart from the metadata."""
+        from lexperm.readers.wordlists import read_lemma_list, read_stop_words
+
+        options = {name: self.given[name] for name in self.given.keys() - {"where", "metadata"}}
+        for name in options.keys() & {"drop_elements", "columns", "pos"}:
+            options[name] = [item.strip() for items in options[name] for item in items.split(",")]
+        if "stop_words" in options:
+            options["stop_words"] = read_stop_words(options["stop_words"])
+        if "lemma_list" in options:
+            language = [options["lemmatize"]] if "lemmatize" in options else []
+            options["lemmatize"] = [read_lemma_list(options.pop("lemma_list")), *language]
+        return options
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add every reading option to a command, which gets them as one parameter, `corpora`."""
+
+    @wraps(command)
+    def with_corpora(*arguments: Any, **values: Any) -> None:
+        given = {name: value for name in _OPTIONS if (value := values.pop(name)) not in (None, ())}
+        command(*arguments, corpora=Corpora(given), **values)
+
+    for name, settings in reversed(_OPTIONS.items()):
+        click.option(f"--{name.replace('_', '-')}", **settings)(with_corpora)
+    return with_corpora
+
+
+by_option = click.option(
+    "--by", metavar="COLUMN", help="Split one source by this column; its values follow the source."
+)

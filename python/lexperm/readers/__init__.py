@@ -1,0 +1,5 @@
+"""From files to batches of tokens.
+
+`listing` finds the files, `formats` turns each into `documents`, and `batches` tokenizes those.
+`catalog` remembers the documents' names and metadata, and `locating` finds their text again.
+"""

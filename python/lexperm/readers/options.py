@@ -1,0 +1,58 @@
+"""How to get documents out of files. This module imports nothing heavy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypedDict, get_args
+
+Format = Literal[
+    "text", "csv", "jsonl", "json", "parquet", "xlsx", "conllu", "vertical", "xml", "html"
+]
+
+
+class FileOptions(TypedDict, total=False):
+    """The keywords that choose a `Reading`, which explains them."""
+
+    format: Format | None
+    encoding: str | None
+    text: str | None
+    sheet: str | None
+    columns: Sequence[str]
+    drop_elements: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """The settings that turn files into documents.
+
+    Attributes:
+        format: The format of every file, whatever its extension.
+        encoding: The encoding of every file, in place of the one that it appears to have.
+        text: The column of a table that holds the texts.
+        sheet: The sheet of a workbook.
+        columns: What the columns of a vertical file hold: "form", "tag", "lemma" or another name.
+        drop_elements: The XML or HTML elements to leave out, such as "speaker" and "stage".
+    """
+
+    format: Format | None = None
+    encoding: str | None = None
+    text: str | None = None
+    sheet: str | None = None
+    columns: Sequence[str] = ()
+    drop_elements: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.format is not None and self.format not in get_args(Format):
+            allowed = ", ".join(get_args(Format))
+            raise ValueError(f"format must be one of {allowed}, not {self.format!r}")
+        if self.encoding is not None:
+            try:
+                "".encode(self.encoding)
+            except LookupError:
+                raise ValueError(f"encoding={self.encoding!r} is not a known encoding") from None
+        for name in ("columns", "drop_elements"):
+            names = getattr(self, name)
+            object.__setattr__(self, name, (names,) if isinstance(names, str) else tuple(names))
+        if self.columns and "form" not in self.columns:
+            raise ValueError(f"columns must name the one that holds the 'form': {self.columns}")
