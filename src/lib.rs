@@ -1,6 +1,18 @@
 //! The loops of lexperm: over tokens, pages and shuffles. Python owns options and wording.
 
+pub mod counts;
+pub mod design;
+pub mod exact;
+pub mod g2;
+pub mod problem;
 #[cfg(feature = "python")]
 mod py;
+mod random;
+pub mod sample;
+pub mod scores;
+mod search;
+pub mod simd;
+#[cfg(test)]
+mod testing;
 pub mod text;
 pub mod workers;

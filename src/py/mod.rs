@@ -2,6 +2,8 @@
 
 #![allow(clippy::needless_pass_by_value, reason = "PyO3 passes arguments by value")]
 
+mod counts;
+mod engines;
 mod text;
 
 use std::cell::Cell;
@@ -45,5 +47,7 @@ impl PyWorkers {
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    counts::register(module)?;
+    engines::register(module)?;
     text::register(module)
 }

@@ -1,0 +1,180 @@
+//! All that a word's null distribution depends on: a histogram of scores in each stratum.
+
+use crate::design::Design;
+use crate::scores::Column;
+
+/// The units that share a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Class {
+    /// The score.
+    pub value: i64,
+    /// How many units have it.
+    pub units: i64,
+}
+
+/// One stratum: units, of which some are drawn without replacement.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Urn {
+    /// By rising value; none is empty.
+    pub classes: Vec<Class>,
+    /// How many units the target gets.
+    pub drawn: i64,
+}
+
+/// The distribution of S, the sum of the values drawn from independent urns.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Law(pub Vec<Urn>);
+
+impl Urn {
+    /// The urn of `units` units, which are those of `positive` and otherwise 0.
+    pub fn with_zeros(mut positive: Vec<Class>, units: usize, drawn: usize) -> Self {
+        let zeros = units as i64 - positive.iter().map(|class| class.units).sum::<i64>();
+        if zeros > 0 {
+            positive.insert(0, Class { value: 0, units: zeros });
+        }
+        Self { classes: positive, drawn: drawn as i64 }
+    }
+
+    pub(super) fn units(&self) -> i64 {
+        self.classes.iter().map(|class| class.units).sum()
+    }
+
+    fn total(&self) -> i64 {
+        self.classes.iter().map(|class| class.units * class.value).sum()
+    }
+
+    /// The largest value less the smallest.
+    pub(super) fn span(&self) -> i64 {
+        self.classes[self.classes.len() - 1].value - self.classes[0].value
+    }
+
+    /// The sum when the draws take the classes in this order.
+    fn sum_in_order<'a>(&self, classes: impl Iterator<Item = &'a Class>) -> i64 {
+        let mut left = self.drawn;
+        classes
+            .map(|class| {
+                let taken = left.min(class.units);
+                left -= taken;
+                taken * class.value
+            })
+            .sum()
+    }
+
+    /// The class in which the largest sum's draws end, and how many units lie above it.
+    pub(super) fn pivot(&self) -> (Class, i64) {
+        let mut above = 0;
+        for &class in self.classes.iter().rev() {
+            if above + class.units >= self.drawn {
+                return (class, above);
+            }
+            above += class.units;
+        }
+        unreachable!("an urn holds at least as many units as are drawn")
+    }
+}
+
+impl Law {
+    /// The law of one word's sum. Strata without the word add nothing, and are left out.
+    pub fn of(column: &Column, design: &Design) -> Self {
+        let urn = |stratum: u32, classes| {
+            let stratum = &design.strata[stratum as usize];
+            Urn::with_zeros(classes, stratum.units.len(), stratum.targets)
+        };
+        if design.strata.len() == 1 {
+            return Self(vec![urn(0, histogram(column.scores.iter().copied()))]);
+        }
+        let mut entries: Vec<_> =
+            column.entries().map(|(unit, score)| (design.stratum_of[unit], score)).collect();
+        entries.sort_by_key(|&(stratum, _)| stratum);
+        let strata = entries.chunk_by(|a, b| a.0 == b.0);
+        Self(strata.map(|own| urn(own[0].0, histogram(own.iter().map(|entry| entry.1)))).collect())
+    }
+
+    /// The number of classes in all urns.
+    pub fn classes(&self) -> usize {
+        self.0.iter().map(|urn| urn.classes.len()).sum()
+    }
+
+    /// The smallest and the largest sum.
+    pub fn support(&self) -> (i64, i64) {
+        let smallest = self.0.iter().map(|urn| urn.sum_in_order(urn.classes.iter())).sum();
+        let largest = self.0.iter().map(|urn| urn.sum_in_order(urn.classes.iter().rev())).sum();
+        (smallest, largest)
+    }
+
+    /// The expected sum.
+    pub fn mean(&self) -> f64 {
+        self.0.iter().map(|urn| urn.total() as f64 * urn.drawn as f64 / urn.units() as f64).sum()
+    }
+
+    /// The variance of the sum.
+    pub fn variance(&self) -> f64 {
+        let of_urn = |urn: &Urn| {
+            let (n, k) = (urn.units() as f64, urn.drawn as f64);
+            let mean = urn.total() as f64 / n;
+            let square = |class: &Class| class.units as f64 * (class.value as f64 - mean).powi(2);
+            urn.classes.iter().map(square).sum::<f64>() * k * (n - k) / (n * (n - 1.0).max(1.0))
+        };
+        self.0.iter().map(of_urn).sum()
+    }
+
+    /// Becomes the law of -S.
+    pub(super) fn negate(&mut self) {
+        for urn in &mut self.0 {
+            urn.classes.reverse();
+            urn.classes.iter_mut().for_each(|class| class.value = -class.value);
+        }
+    }
+
+    /// Becomes the law of (S - offset) / step, and returns those two. Each urn that is left then
+    /// has a random sum and values from 0, and no factor is common to all values.
+    pub(super) fn reduce(&mut self) -> (i64, i64) {
+        let (mut offset, mut step) = (0, 0);
+        self.0.retain_mut(|urn| {
+            if urn.drawn == 0 || urn.drawn == urn.units() || urn.classes.len() == 1 {
+                offset += urn.sum_in_order(urn.classes.iter());
+                return false;
+            }
+            let least = urn.classes[0].value;
+            offset += urn.drawn * least;
+            for class in &mut urn.classes {
+                class.value -= least;
+                step = if step == 1 { 1 } else { gcd(class.value, step) };
+            }
+            true
+        });
+        if step > 1 {
+            let classes = self.0.iter_mut().flat_map(|urn| &mut urn.classes);
+            classes.for_each(|class| class.value /= step);
+        }
+        (offset, step.max(1))
+    }
+}
+
+fn gcd(a: i64, b: i64) -> i64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// The classes of some scores, by rising value.
+pub fn histogram(scores: impl Iterator<Item = u64>) -> Vec<Class> {
+    const SMALL: usize = 32;
+    let (mut small, mut seen, mut large) = ([0; SMALL], 0_u32, Vec::new());
+    for score in scores {
+        if score < SMALL as u64 {
+            small[score as usize] += 1;
+            seen |= 1 << score;
+        } else {
+            large.push(score as i64);
+        }
+    }
+    large.sort_unstable();
+    let mut classes = Vec::with_capacity(seen.count_ones() as usize + 1);
+    while seen != 0 {
+        let value = seen.trailing_zeros();
+        classes.push(Class { value: value.into(), units: small[value as usize] });
+        seen &= seen - 1;
+    }
+    let equal = large.chunk_by(|a, b| a == b);
+    classes.extend(equal.map(|same| Class { value: same[0], units: same.len() as i64 }));
+    classes
+}

@@ -1,0 +1,135 @@
+//! The exact engine: tail probabilities of the target's sum over all arrangements of the labels.
+//!
+//! `docs/methods.md` derives the method and its error bound.
+
+mod complex;
+mod fourier;
+mod hypergeometric;
+mod law;
+mod subsets;
+mod tail;
+#[cfg(test)]
+mod tests;
+mod tilt;
+
+use std::sync::Mutex;
+
+use fearless_simd::Level;
+use foldhash::HashMap;
+
+pub use self::law::{Class, Law, Urn};
+use crate::problem::{Problem, Statistic};
+use crate::scores::Column;
+use crate::workers::{Interrupted, Workers};
+
+/// The logarithms of P(S ≥ s) and P(S ≤ s).
+#[derive(Clone, Copy, Debug)]
+pub struct Tails {
+    /// ln P(S ≥ s).
+    pub upper: f64,
+    /// ln P(S ≤ s).
+    pub lower: f64,
+}
+
+/// The direction in which a test looks for a difference.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Alternative {
+    /// More in the target.
+    Greater,
+    /// Less in the target.
+    Less,
+    /// Either: twice the smaller tail.
+    TwoSided,
+}
+
+impl Tails {
+    /// The logarithm of the p-value.
+    pub fn ln_p(self, alternative: Alternative) -> f64 {
+        let ln_p = match alternative {
+            Alternative::Greater => self.upper,
+            Alternative::Less => self.lower,
+            Alternative::TwoSided => self.upper.min(self.lower) + std::f64::consts::LN_2,
+        };
+        // A p of 1 should not come out as 0.9999999999999998.
+        if ln_p > -1e-13 { 0.0 } else { ln_p }
+    }
+}
+
+/// A tail would take more work than the budget allows.
+#[derive(Debug, PartialEq)]
+pub struct OverBudget;
+
+/// Work that one tail may still take. It is counted, never timed, so that the same words are
+/// exact on every machine. A unit is roughly one vector instruction.
+pub struct Budget(pub f64);
+
+impl Budget {
+    fn spend(&mut self, work: f64) -> Result<(), OverBudget> {
+        self.0 -= work;
+        if self.0 >= 0.0 { Ok(()) } else { Err(OverBudget) }
+    }
+}
+
+/// Computes tails, and remembers those of the small laws that many words share.
+pub struct Solver {
+    level: Level,
+    budget: f64,
+    solved: Mutex<HashMap<(Law, i64), Option<Tails>>>,
+}
+
+impl Solver {
+    /// A solver that gives each tail `budget` units of work.
+    pub fn new(level: Level, budget: f64) -> Self {
+        Self { level, budget, solved: Mutex::default() }
+    }
+
+    /// The tails at `sum`, if the budget covers them.
+    pub fn tails(&self, law: &Law, sum: i64) -> Option<Tails> {
+        tail::tails(self.level, law.clone(), sum, sum, &mut Budget(self.budget)).ok()
+    }
+
+    /// As [`Self::tails`], sharing the work among words with the same law and sum.
+    pub fn shared_tails(&self, law: Law, sum: i64) -> Option<Tails> {
+        const SHARED_CLASSES: usize = 5;
+        if law.classes() > SHARED_CLASSES {
+            return self.tails(&law, sum);
+        }
+        let solved = || self.solved.lock().expect("no thread panics with the lock");
+        let key = (law, sum);
+        if let Some(&tails) = solved().get(&key) {
+            return tails;
+        }
+        let tails = self.tails(&key.0, sum);
+        solved().insert(key, tails);
+        tails
+    }
+
+    fn column_tails(&self, problem: &Problem, column: &Column) -> Option<Tails> {
+        if self.budget <= 0.0 || !matches!(problem.statistic, Statistic::Sum) {
+            return None;
+        }
+        let observed = problem.observed(column);
+        let is_short = column.units.len() <= subsets::MOST_ENTRIES;
+        if column.slack == 0 && !(is_short && column.total() > 100) {
+            self.shared_tails(Law::of(column, &problem.design), observed as i64)
+        } else {
+            is_short.then(|| subsets::tails(column, &problem.design, observed))
+        }
+    }
+
+    /// For each word, the side that it favours and its tails, where they can be had.
+    pub fn observe(
+        &self,
+        problem: &Problem,
+        workers: &Workers,
+    ) -> Result<Vec<(i8, Option<Tails>)>, Interrupted> {
+        let side = problem.side();
+        workers.map(problem.features.count(), WORDS_PER_TASK, |word| {
+            let column = problem.features.column(word);
+            (side(&column), self.column_tails(problem, &column))
+        })
+    }
+}
+
+/// So few that a task of the costliest words still ends soon after Ctrl-C.
+pub const WORDS_PER_TASK: usize = 4;

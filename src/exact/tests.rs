@@ -1,0 +1,116 @@
+//! The exact engine against counting with big integers.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::*;
+use crate::testing::Dice;
+
+/// The number of arrangements with each sum.
+fn arrangements(law: &Law) -> BTreeMap<i64, BigUint> {
+    let mut by_sum = BTreeMap::from([(0, BigUint::from(1_u8))]);
+    for urn in &law.0 {
+        let mut ways: BTreeMap<_, _> = by_sum.into_iter().map(|(s, w)| ((0, s), w)).collect();
+        let mut later = urn.units();
+        for class in &urn.classes {
+            later -= class.units;
+            let mut choose = vec![BigUint::from(1_u8)];
+            for x in 0..class.units.min(urn.drawn) {
+                choose.push(&choose[x as usize] * (class.units - x) as u64 / (x + 1) as u64);
+            }
+            let mut next = BTreeMap::<_, BigUint>::new();
+            for ((drawn, sum), count) in ways {
+                for x in (urn.drawn - drawn - later).max(0)..=class.units.min(urn.drawn - drawn) {
+                    *next.entry((drawn + x, sum + x * class.value)).or_default() +=
+                        &count * &choose[x as usize];
+                }
+            }
+            ways = next;
+        }
+        by_sum = ways.into_iter().map(|((_, sum), count)| (sum, count)).collect();
+    }
+    by_sum
+}
+
+fn ln(number: &BigUint) -> f64 {
+    let shift = number.bits().saturating_sub(64);
+    (u64::try_from(number >> shift).unwrap() as f64).ln() + shift as f64 * std::f64::consts::LN_2
+}
+
+/// Tiny, very unequal, bursty and gapped urns.
+fn random_urn(dice: &mut Dice) -> Urn {
+    let (gaps, most) = (
+        dice.pick(&[&[1][..], &[1, 1, 2], &[1, 7, 40], &[3, 6], &[1, 1, 900]]),
+        dice.pick(&[1, 3, 14]),
+    );
+    let mut classes =
+        vec![Class { value: dice.pick(&[0, 0, 500]), units: dice.pick(&[1, 4, 30, 400, 3000]) }];
+    for _ in 0..dice.below(if most < 4 { 7 } else { 5 }) {
+        let value = classes[classes.len() - 1].value + dice.pick(gaps);
+        classes.push(Class { value, units: 1 + dice.below(most) as i64 });
+    }
+    classes.reverse();
+    let values: Vec<i64> = classes.iter().map(|class| class.value).collect();
+    // The large class goes last for the oracle's speed; `check` sorts a copy for the engine.
+    if dice.below(4) == 0 {
+        classes.iter_mut().zip(values.iter().rev()).for_each(|(class, &value)| class.value = value);
+    }
+    let units: i64 = classes.iter().map(|class| class.units).sum();
+    let anywhere = dice.below(units as usize + 1) as i64;
+    Urn { classes, drawn: dice.pick(&[1, 2.min(units), units / 2, anywhere, units - 1]) }
+}
+
+fn check(mut law: Law, dice: &mut Dice) {
+    let ways = arrangements(&law);
+    law.0.iter_mut().for_each(|urn| urn.classes.sort_by_key(|class| class.value));
+    let sums: Vec<i64> = ways.keys().copied().collect();
+    let last = sums.len() - 1;
+    let middle = sums.partition_point(|&sum| (sum as f64) < law.mean()).min(last);
+    let places = [0, 1, middle.saturating_sub(1), middle, last.saturating_sub(1), last];
+    for place in places.into_iter().chain([(); 4].map(|()| dice.below(last + 1))) {
+        let sum = sums[place.min(last)];
+        let all = ln(&ways.values().sum());
+        let upper = ln(&ways.range(sum..).map(|x| x.1).sum()) - all;
+        let lower = ln(&ways.range(..=sum).map(|x| x.1).sum()) - all;
+        for (name, level) in crate::simd::available() {
+            let tails = Solver::new(level, 1e9).tails(&law, sum);
+            if tails.is_none() && law.0.len() > 100 && upper.min(lower) < -15.0 {
+                continue; // The far tail of many tiny urns is left to sampling.
+            }
+            let tails = tails.unwrap_or_else(|| panic!("{law:?} at {sum} is refused"));
+            let error = (tails.upper - upper).abs().max((tails.lower - lower).abs());
+            assert!(error < 1e-9, "{name}: {law:?} at {sum}: {tails:?}, not {upper} {lower}");
+        }
+    }
+}
+
+#[test]
+fn one_urn_matches_big_integers() {
+    let mut dice = Dice::new(1);
+    for _ in 0..1500 {
+        check(Law(vec![random_urn(&mut dice)]), &mut dice);
+    }
+}
+
+#[test]
+fn strata_match_big_integers() {
+    let mut dice = Dice::new(2);
+    for _ in 0..120 {
+        check(Law(vec![random_urn(&mut dice), random_urn(&mut dice)]), &mut dice);
+    }
+    for pairs in [3, 20, 200] {
+        let pair = |_| {
+            let classes = [0, 1 + dice.below(5) as i64].map(|value| Class { value, units: 1 });
+            Urn { classes: classes.into(), drawn: 1 }
+        };
+        check(Law((0..pairs).map(pair).collect()), &mut dice);
+    }
+}
+
+#[test]
+fn a_tail_past_the_budget_is_refused() {
+    let classes = (0..200).map(|i| Class { value: i * i * 1_000_003 + i % 7, units: 1 }).collect();
+    let law = Law(vec![Urn { classes, drawn: 100 }]);
+    assert!(Solver::new(Level::new(), 1e8).tails(&law, law.mean() as i64).is_none());
+}

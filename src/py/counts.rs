@@ -1,0 +1,78 @@
+//! Bindings of the count matrix and of G².
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1 as Array, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use crate::counts::{self, Counts, Stretches};
+
+pub type Output<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// Python's `Matrix`.
+#[derive(FromPyObject)]
+pub struct PyMatrix<'py> {
+    starts: Array<'py, usize>,
+    units: Array<'py, u32>,
+    counts: Array<'py, u32>,
+}
+
+impl PyMatrix<'_> {
+    pub fn view(&self) -> PyResult<Counts<'_>> {
+        let (units, counts) = (self.units.as_slice()?, self.counts.as_slice()?);
+        Ok(Counts { starts: self.starts.as_slice()?, units, counts })
+    }
+}
+
+#[pyfunction]
+fn count<'py>(
+    py: Python<'py>,
+    corpora: Vec<(Array<u32>, Array<u32>, PyReadonlyArray2<u64>)>,
+    words: usize,
+) -> PyResult<(Output<'py, usize>, Output<'py, u32>, Output<'py, u32>)> {
+    let mut stretches = Vec::new();
+    for (tokens, columns, spans) in &corpora {
+        let spans = spans.as_slice()?.as_chunks().0;
+        stretches.push(Stretches {
+            tokens: tokens.as_slice()?,
+            columns: columns.as_slice()?,
+            spans,
+        });
+    }
+    let (starts, units, counts) = py.detach(|| counts::count(&stretches, words));
+    Ok((starts.into_pyarray(py), units.into_pyarray(py), counts.into_pyarray(py)))
+}
+
+#[pyfunction]
+fn margins<'py>(
+    py: Python<'py>,
+    matrix: PyMatrix,
+    is_target: Array<bool>,
+) -> PyResult<[Output<'py, u64>; 4]> {
+    let (matrix, is_target) = (matrix.view()?, is_target.as_slice()?);
+    Ok(py.detach(|| matrix.margins(is_target)).map(|sums| sums.into_pyarray(py)))
+}
+
+#[pyfunction]
+fn thin<'py>(
+    py: Python<'py>,
+    matrix: PyMatrix,
+    sizes: Array<u64>,
+    cut_sizes: Array<u64>,
+    seed: u64,
+) -> PyResult<Output<'py, u32>> {
+    let (matrix, sizes, cut_sizes) = (matrix.view()?, sizes.as_slice()?, cut_sizes.as_slice()?);
+    Ok(py.detach(|| matrix.thinned(sizes, cut_sizes, seed)).into_pyarray(py))
+}
+
+#[pyfunction]
+fn signed_g2<'py>(py: Python<'py>, cells: [Array<f64>; 4]) -> Output<'py, f64> {
+    let [a, m, b, n] = cells.each_ref().map(Array::as_array);
+    let g2 = || (0..a.len()).map(|i| crate::g2::signed(a[i], m[i], b[i], n[i])).collect::<Vec<_>>();
+    py.detach(g2).into_pyarray(py)
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(count, module)?)?;
+    module.add_function(wrap_pyfunction!(margins, module)?)?;
+    module.add_function(wrap_pyfunction!(thin, module)?)?;
+    module.add_function(wrap_pyfunction!(signed_g2, module)?)
+}

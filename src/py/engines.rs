@@ -1,0 +1,191 @@
+//! Bindings of the exact and the sampled engine.
+
+use std::env;
+
+use fearless_simd::Level;
+use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use super::PyWorkers;
+use super::counts::{Output, PyMatrix};
+use crate::design::Design;
+use crate::exact::{Alternative, Solver};
+use crate::problem::{Problem, Statistic};
+use crate::sample::{self, Draws, westfall_young};
+use crate::scores::{Column, Features, Scored, Scoring};
+use crate::simd;
+use crate::workers::{Interrupted, Workers};
+
+/// Python's `Words` or `Values`.
+#[derive(FromPyObject)]
+enum PyFeatures<'py> {
+    Values {
+        scores: Array<'py, u64>,
+        slack: u64,
+    },
+    Words {
+        matrix: PyMatrix<'py>,
+        columns: Array<'py, usize>,
+        scoring: String,
+        sizes: Array<'py, u64>,
+    },
+}
+
+/// Python's `Design`.
+#[derive(FromPyObject)]
+struct PyDesign<'py> {
+    is_target: Array<'py, bool>,
+    stratum_of: Array<'py, u32>,
+    cluster_of: Option<Array<'py, u32>>,
+}
+
+/// Python's `Problem`.
+#[derive(FromPyObject)]
+struct PyProblem<'py> {
+    features: PyFeatures<'py>,
+    design: PyDesign<'py>,
+    statistic: String,
+    weights: Array<'py, u64>,
+}
+
+impl PyProblem<'_> {
+    fn solve<T: Send>(
+        &self,
+        py: Python<'_>,
+        workers: &PyWorkers,
+        solve: impl FnOnce(&Problem, &Workers) -> Result<T, Interrupted> + Send,
+    ) -> PyResult<T> {
+        let features: &dyn Features = match &self.features {
+            PyFeatures::Values { scores, slack } => {
+                &vec![Column::dense(scores.as_slice()?, *slack)]
+            }
+            PyFeatures::Words { matrix, columns, scoring, sizes } => &Scored {
+                counts: matrix.view()?,
+                words: columns.as_slice()?,
+                scoring: match scoring.as_str() {
+                    "count" => Scoring::Count,
+                    "presence" => Scoring::Presence,
+                    "rate" => Scoring::Rate,
+                    "rank" => Scoring::Rank,
+                    other => return Err(unknown("scoring", other)),
+                },
+                sizes: sizes.as_slice()?,
+                cluster_of: self.design.cluster_of.as_ref().map(Array::as_slice).transpose()?,
+            },
+        };
+        let statistic = match self.statistic.as_str() {
+            "sum" => Statistic::Sum,
+            "mean_difference" => Statistic::MeanDifference(self.weights.as_slice()?),
+            "g2" => Statistic::G2(self.weights.as_slice()?),
+            other => return Err(unknown("statistic", other)),
+        };
+        let design =
+            Design::new(self.design.is_target.as_slice()?, self.design.stratum_of.as_slice()?);
+        workers.run(py, |workers| solve(&Problem { features, design, statistic }, workers))
+    }
+}
+
+fn unknown(what: &str, name: &str) -> PyErr {
+    PyValueError::new_err(format!("unknown {what} {name:?}"))
+}
+
+fn parse_alternative(name: &str) -> PyResult<Alternative> {
+    match name {
+        "greater" => Ok(Alternative::Greater),
+        "less" => Ok(Alternative::Less),
+        "two-sided" => Ok(Alternative::TwoSided),
+        other => Err(unknown("alternative", other)),
+    }
+}
+
+/// The fastest instruction set, or the one that `LEXPERM_SIMD` names.
+fn level() -> PyResult<Level> {
+    let wanted = env::var("LEXPERM_SIMD").unwrap_or_default();
+    let found =
+        simd::available().into_iter().find(|(name, _)| wanted.is_empty() || *name == wanted);
+    found.map(|(_, level)| level).ok_or_else(|| {
+        let offered = instruction_sets().join(", ");
+        PyValueError::new_err(format!(
+            "LEXPERM_SIMD is {wanted:?}, but this processor has {offered}"
+        ))
+    })
+}
+
+#[pyfunction]
+fn instruction_sets() -> Vec<&'static str> {
+    simd::available().into_iter().map(|(name, _)| name).collect()
+}
+
+#[pyfunction]
+fn exact<'py>(
+    py: Python<'py>,
+    problem: PyProblem,
+    alternative: &str,
+    budget: f64,
+    workers: PyWorkers,
+) -> PyResult<(Output<'py, i8>, Output<'py, f64>)> {
+    let (solver, alternative) = (Solver::new(level()?, budget), parse_alternative(alternative)?);
+    let observed =
+        problem.solve(py, &workers, |problem, workers| solver.observe(problem, workers))?;
+    let (sides, ln_p): (Vec<_>, Vec<_>) = (observed.into_iter())
+        .map(|(side, tails)| (side, tails.map_or(f64::NAN, |tails| tails.ln_p(alternative))))
+        .unzip();
+    Ok((sides.into_pyarray(py), ln_p.into_pyarray(py)))
+}
+
+#[pyfunction]
+fn hits<'py>(
+    py: Python<'py>,
+    problem: PyProblem,
+    seed: Option<u64>,
+    start: u64,
+    end: u64,
+    workers: PyWorkers,
+) -> PyResult<Output<'py, u64>> {
+    let (draws, level) = (Draws { seed, numbers: start..end }, level()?);
+    let hits = problem
+        .solve(py, &workers, |problem, workers| sample::hits(problem, &draws, level, workers))?;
+    Ok(hits.into_flattened().into_pyarray(py))
+}
+
+#[pyfunction]
+fn min_p_hits<'py>(
+    py: Python<'py>,
+    problem: PyProblem,
+    observed: (Array<f64>, String),
+    budget: f64,
+    seed: Option<u64>,
+    draws: u64,
+    workers: PyWorkers,
+) -> PyResult<Output<'py, u64>> {
+    let (ln_p, alternative) = (observed.0.as_slice()?, parse_alternative(&observed.1)?);
+    let (draws, level) = (Draws { seed, numbers: 0..draws }, level()?);
+    let solver = Solver::new(level, budget);
+    let hits = problem.solve(py, &workers, |problem, workers| {
+        westfall_young::hits(problem, ln_p, alternative, &solver, &draws, level, workers)
+    })?;
+    Ok(hits.into_pyarray(py))
+}
+
+#[pyfunction]
+fn moments<'py>(
+    py: Python<'py>,
+    problem: PyProblem,
+    workers: PyWorkers,
+) -> PyResult<Output<'py, f64>> {
+    let moments = problem.solve(py, &workers, |problem, workers| {
+        workers.map(problem.features.count(), 64, |word| {
+            problem.moments(&problem.features.column(word))
+        })
+    })?;
+    Ok(moments.into_flattened().into_flattened().into_pyarray(py))
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(instruction_sets, module)?)?;
+    module.add_function(wrap_pyfunction!(exact, module)?)?;
+    module.add_function(wrap_pyfunction!(hits, module)?)?;
+    module.add_function(wrap_pyfunction!(min_p_hits, module)?)?;
+    module.add_function(wrap_pyfunction!(moments, module)?)
+}

@@ -1,0 +1,250 @@
+//! Arithmetic on 512 numbers at once, each held as one bit in every plane.
+//!
+//! Lane `l` of a [`Row`] is bit `l % 64` of its word `l / 64`. A number is a slice of planes,
+//! the least significant first.
+
+use std::borrow::Borrow;
+
+use fearless_simd::{mask32x16, prelude::*, u8x64, u32x16, u64x8};
+
+/// The shuffles in one block.
+pub const LANES: usize = 512;
+
+/// One bit for each lane, in registers.
+pub type Bits<S> = u64x8<S>;
+
+/// One bit for each lane, in memory.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Row(pub [u64; 8]);
+
+impl Row {
+    /// The row with the lanes that satisfy `is_set`.
+    pub fn from_fn(is_set: impl Fn(usize) -> bool) -> Self {
+        Self(std::array::from_fn(|word| {
+            (0..64).map(|bit| u64::from(is_set(64 * word + bit)) << bit).sum()
+        }))
+    }
+
+    /// Loads the row.
+    #[inline(always)]
+    pub fn bits<S: Simd>(&self, simd: S) -> Bits<S> {
+        Bits::load_array_ref(simd, &self.0)
+    }
+
+    /// Stores the row.
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, bits: Bits<S>) {
+        bits.store_array(&mut self.0);
+    }
+
+    /// One lane's bit.
+    #[inline(always)]
+    pub fn has(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    /// Inverts one lane's bit.
+    #[inline(always)]
+    pub fn flip(&mut self, lane: usize) {
+        self.0[lane / 64] ^= 1 << (lane % 64);
+    }
+}
+
+/// All lanes set, or none.
+#[inline(always)]
+pub fn fill<S: Simd>(simd: S, bit: bool) -> Bits<S> {
+    Bits::splat(simd, u64::from(bit).wrapping_neg())
+}
+
+/// The lowest lane that is set.
+#[inline(always)]
+pub fn first_lane<S: Simd>(bits: Bits<S>) -> Option<usize> {
+    let words = bits.simd_ne(0).to_bitmask();
+    let word = words.trailing_zeros() as usize % 8;
+    (words != 0).then_some(64 * word + bits[word].trailing_zeros() as usize)
+}
+
+/// Calls `visit` with each lane that is set.
+#[inline(always)]
+pub fn each_lane<S: Simd>(bits: Bits<S>, mut visit: impl FnMut(usize)) {
+    let mut words = bits.simd_ne(0).to_bitmask();
+    while words != 0 {
+        let word = words.trailing_zeros() as usize;
+        let mut lanes = bits[word];
+        while lanes != 0 {
+            visit(64 * word + lanes.trailing_zeros() as usize);
+            lanes &= lanes - 1;
+        }
+        words &= words - 1;
+    }
+}
+
+/// How many lanes are set in each of the two, with one horizontal sum for both.
+#[inline(always)]
+pub fn count_lanes<S: Simd>(first: Bits<S>, second: Bits<S>) -> [u64; 2] {
+    let packed = (first.count_ones() + (second.count_ones() << 32)).reduce_sum();
+    [packed & 0xFFFF_FFFF, packed >> 32]
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    /// The compiler shares `a ^ b` between sum and carry, which makes three instructions of two.
+    #[inline(always)]
+    fn majority_in_one(avx512: Avx512, a: [u64; 8], b: [u64; 8], c: [u64; 8]) -> [u64; 8] {
+        let (a, b, c) = (a.simd_into(avx512), b.simd_into(avx512), c.simd_into(avx512));
+        let (a, b, c): (Bits<_>, Bits<_>, Bits<_>) = (a, b, c);
+        let carry =
+            core::arch::x86_64::_mm512_ternarylogic_epi64::<0xE8>(a.into(), b.into(), c.into());
+        Bits::simd_from(avx512, carry).to_array()
+    }
+);
+
+#[inline(always)]
+fn majority<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.simd.level().as_avx512() {
+        return majority_in_one(avx512, a.to_array(), b.to_array(), c.to_array()).simd_into(a.simd);
+    }
+    (a & b) | ((a ^ b) & c)
+}
+
+/// The (sum, carry) of three bits.
+#[inline(always)]
+fn full_add<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> (Bits<S>, Bits<S>) {
+    (a ^ b ^ c, majority(a, b, c))
+}
+
+/// Adds `addend` and one more bit to `sum`, and returns the carry out of its last plane.
+#[inline(always)]
+fn add<S: Simd>(sum: &mut [Bits<S>], addend: &[Bits<S>], mut carry: Bits<S>) -> Bits<S> {
+    for (plane, &other) in sum.iter_mut().zip(addend) {
+        (*plane, carry) = full_add(*plane, other, carry);
+    }
+    carry
+}
+
+/// Adds one bit to a number that has room for it.
+#[inline(always)]
+fn increment<S: Simd>(number: &mut [Bits<S>], mut carry: Bits<S>) {
+    for plane in number {
+        (*plane, carry) = (*plane ^ carry, *plane & carry);
+    }
+}
+
+/// Adds `addend` to a number that has room for it and at least as many planes.
+#[inline(always)]
+pub fn accumulate<S: Simd, const N: usize>(number: &mut [Bits<S>], addend: &[Bits<S>; N]) {
+    let (low, high) = number.split_at_mut(N);
+    increment(high, add(low, addend, fill(addend[0].simd, false)));
+}
+
+/// The sum of `bit(0)` to `bit(2)`. Two sums and one more bit make each next size, so every
+/// input costs one full adder and the additions form a tree, not a chain.
+#[inline(always)]
+pub fn sum_3<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 2] {
+    full_add(bit(0), bit(1), bit(2)).into()
+}
+
+/// The sum of `bit(0)` to `bit(6)`.
+#[inline(always)]
+pub fn sum_7<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 3] {
+    let mut sum = sum_3(&bit);
+    let carry = add(
+        &mut sum,
+        &sum_3(
+            #[inline(always)]
+            |i| bit(3 + i),
+        ),
+        bit(6),
+    );
+    [sum[0], sum[1], carry]
+}
+
+/// The sum of `bit(0)` to `bit(14)`.
+#[inline(always)]
+pub fn sum_15<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 4] {
+    let mut sum = sum_7(&bit);
+    let carry = add(
+        &mut sum,
+        &sum_7(
+            #[inline(always)]
+            |i| bit(7 + i),
+        ),
+        bit(14),
+    );
+    [sum[0], sum[1], sum[2], carry]
+}
+
+/// The sum of the first `bits` bits, where `bits` is 15 plus a multiple of 16 and below 2^N.
+#[inline(always)]
+pub fn sum_many<S: Simd, const N: usize>(
+    bits: usize,
+    bit: impl Fn(usize) -> Bits<S>,
+) -> [Bits<S>; N] {
+    let first = sum_15(&bit);
+    let mut sum = [fill(first[0].simd, false); N];
+    sum[..4].copy_from_slice(&first);
+    for sixteen in 1..=bits / 16 {
+        let start = 16 * sixteen - 1;
+        let next = sum_15(
+            #[inline(always)]
+            |i| bit(start + i),
+        );
+        let carry = add(&mut sum[..4], &next, bit(start + 15));
+        increment(&mut sum[4..], carry);
+    }
+    sum
+}
+
+/// The lanes where `number` exceeds `bound`, or equals it if `or_equal`. The bound must fit.
+#[inline(always)]
+pub fn exceeds<S: Simd>(
+    simd: S,
+    number: impl IntoIterator<Item: Borrow<Bits<S>>>,
+    bound: u64,
+    or_equal: bool,
+) -> Bits<S> {
+    // This is the carry out of number + !bound + or_equal.
+    let mut carry = fill(simd, or_equal);
+    for (bit, plane) in number.into_iter().enumerate() {
+        carry = majority(*plane.borrow(), fill(simd, bound >> bit & 1 == 0), carry);
+    }
+    carry
+}
+
+/// One lane's value.
+#[inline(always)]
+pub fn value_in<S: Simd>(number: &[Bits<S>], lane: usize) -> u64 {
+    number.iter().rev().fold(0, |value, plane| value << 1 | plane[lane / 64] >> (lane % 64) & 1)
+}
+
+/// Every lane's value, for a number of at most 32 planes.
+#[inline(always)]
+pub fn values<S: Simd>(simd: S, number: &[Bits<S>]) -> [u32; LANES] {
+    let mut values = [0; LANES];
+    for (word, values) in values.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        let mut quarters = [u32x16::splat(simd, 0); 4];
+        for (bit, plane) in number.iter().enumerate() {
+            let weight = u32x16::splat(simd, 1 << bit);
+            for (i, quarter) in quarters.iter_mut().enumerate() {
+                let is_set = mask32x16::from_bitmask(simd, plane.as_array()[word] >> (16 * i));
+                *quarter = is_set.select(*quarter | weight, *quarter);
+            }
+        }
+        for (quarter, values) in quarters.iter().zip(values.as_chunks_mut().0) {
+            quarter.store_array(values);
+        }
+    }
+    values
+}
+
+/// The lanes whose byte is `wanted`.
+#[inline(always)]
+pub fn lanes_equal<S: Simd>(simd: S, bytes: &[u8; LANES], wanted: u8) -> Bits<S> {
+    let mut row = Row::default();
+    for (word, bytes) in row.0.iter_mut().zip(bytes.as_chunks().0) {
+        *word = u8x64::load_array_ref(simd, bytes).simd_eq(wanted).to_bitmask();
+    }
+    row.bits(simd)
+}

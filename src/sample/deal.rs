@@ -1,0 +1,154 @@
+//! Deals 512 independent, uniform shuffles of the labels.
+
+use fearless_simd::prelude::*;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::Rng;
+
+use super::bits::{Bits, LANES, Row, accumulate, fill, first_lane, sum_15, values};
+use crate::design::{Design, Stratum};
+use crate::random;
+
+/// Up to this many units, swapping in all lanes at once beats mending lane by lane.
+const SMALL_STRATUM: usize = 16;
+
+/// Overwrites each unit's row with its labels in the shuffles of one block.
+#[inline(always)]
+pub fn deal<S: Simd>(simd: S, design: &Design, seed: u64, block: u64, labels: &mut [Row]) {
+    let mut rng = random::stream(seed, block);
+    let mut coins = Coins::new(simd, &mut rng);
+    for stratum in &design.strata {
+        if stratum.units.len() <= SMALL_STRATUM {
+            swap(simd, stratum, &mut coins, labels);
+        } else {
+            let dealt = toss(simd, stratum, &mut coins, labels);
+            mend(stratum, &dealt, &mut rng, labels);
+        }
+    }
+}
+
+/// Eight xoshiro256++ generators side by side: a fair coin for every lane.
+struct Coins<S: Simd>([Bits<S>; 4]);
+
+impl<S: Simd> Coins<S> {
+    #[inline(always)]
+    fn new(simd: S, rng: &mut Xoshiro256PlusPlus) -> Self {
+        let mut state = [fill(simd, false); 4];
+        for word in &mut state {
+            *word = Row(std::array::from_fn(|_| rng.next_u64())).bits(simd);
+        }
+        Self(state)
+    }
+
+    #[inline(always)]
+    fn toss(&mut self) -> Bits<S> {
+        let [a, b, c, d] = self.0;
+        let (ac, bd) = (a ^ c, b ^ d);
+        self.0 = [a ^ bd, b ^ ac, ac ^ (b << 17), rotate_left(bd, 45)];
+        rotate_left(a + d, 23) + a
+    }
+}
+
+#[inline(always)]
+fn rotate_left<S: Simd>(bits: Bits<S>, by: u32) -> Bits<S> {
+    (bits << by) | (bits >> (64 - by))
+}
+
+/// The Fisher-Yates shuffle, with each lane choosing its own partner for every unit.
+#[inline(always)]
+fn swap<S: Simd>(simd: S, stratum: &Stratum, coins: &mut Coins<S>, labels: &mut [Row]) {
+    for (i, &unit) in stratum.units.iter().enumerate() {
+        let mut own = fill(simd, i < stratum.targets);
+        let mut undecided = fill(simd, i > 0);
+        // A lane whose coins spell a number above `i` tosses again.
+        while first_lane(undecided).is_some() {
+            let mut choices = [undecided; SMALL_STRATUM];
+            for bit in 0..=i.ilog2() {
+                let coin = coins.toss();
+                for j in 0..1 << bit {
+                    (choices[j], choices[j + (1 << bit)]) = (choices[j] & !coin, choices[j] & coin);
+                }
+            }
+            for (&partner, &chosen) in stratum.units[..i].iter().zip(&choices) {
+                let other = labels[partner as usize].bits(simd);
+                let change = (own ^ other) & chosen;
+                labels[partner as usize].set(other ^ change);
+                own ^= change;
+                undecided &= !chosen;
+            }
+            undecided &= !choices[i];
+        }
+        labels[unit as usize].set(own);
+    }
+}
+
+/// Labels every unit by a biased coin of its own, and returns each lane's number of targets.
+#[inline(always)]
+fn toss<S: Simd>(
+    simd: S,
+    stratum: &Stratum,
+    coins: &mut Coins<S>,
+    labels: &mut [Row],
+) -> [u32; LANES] {
+    let size = stratum.units.len();
+    // With this many binary digits, the bias misses by less than the tosses scatter.
+    let digits = size.ilog2() / 2 + 1;
+    let bias = (((stratum.targets << digits) + size / 2) / size).min((1 << digits) - 1);
+    let mut targets = [fill(simd, false); 32];
+    let targets = &mut targets[..=size.ilog2() as usize];
+    for units in stratum.units.chunks(15) {
+        let mut dealt = [fill(simd, false); 15];
+        for (&unit, label) in units.iter().zip(&mut dealt) {
+            let mut heads = fill(simd, false);
+            for digit in bias.trailing_zeros()..digits {
+                let coin = coins.toss();
+                heads = (heads & coin) | ((heads | coin) & fill(simd, bias >> digit & 1 == 1));
+            }
+            labels[unit as usize].set(heads);
+            *label = heads;
+        }
+        accumulate(
+            targets,
+            &sum_15(
+                #[inline(always)]
+                |i| dealt[i],
+            ),
+        );
+    }
+    values(simd, targets)
+}
+
+/// Flips random labels until each lane has the right number of targets. Neither the tosses nor
+/// the flips tell one unit from another, so every arrangement is equally likely.
+fn mend(stratum: &Stratum, dealt: &[u32; LANES], rng: &mut Xoshiro256PlusPlus, labels: &mut [Row]) {
+    let size = stratum.units.len() as u128;
+    for (lane, &targets) in dealt.iter().enumerate() {
+        let surplus_label = u64::from(targets as usize > stratum.targets);
+        let mut flips = (targets as usize).abs_diff(stratum.targets) as u64;
+        while flips > 0 {
+            // The choice is uniform to within size / 2^64.
+            let unit = stratum.units[((u128::from(rng.next_u64()) * size) >> 64) as usize];
+            let word = &mut labels[unit as usize].0[lane / 64];
+            let is_surplus = !(*word >> (lane % 64) ^ surplus_label) & 1;
+            *word ^= is_surplus << (lane % 64);
+            flips -= is_surplus;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use rand_xoshiro::rand_core::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn the_coins_are_xoshiro256_plus_plus() {
+        dispatch!(Level::new(), simd => {
+            let mut coins = Coins::new(simd, &mut random::stream(1, 2));
+            let state: Vec<u8> = coins.0.iter().flat_map(|word| word[5].to_le_bytes()).collect();
+            let mut reference = Xoshiro256PlusPlus::from_seed(state.try_into().unwrap());
+            assert!((0..100).all(|_| coins.toss()[5] == reference.next_u64()));
+        });
+    }
+}

@@ -1,0 +1,221 @@
+//! Judges shuffles of unequal units by signed G², which rises with the word's count in the target
+//! and falls with the target's size.
+//!
+//! For a rare word, each count has a critical size, so integers decide. For a frequent one,
+//! single precision screens the lanes and the few close ones are settled in double precision.
+
+use std::cmp::Ordering;
+use std::sync::OnceLock;
+
+use fearless_simd::{Level, prelude::*};
+
+use super::bits::{Bits, LANES, count_lanes, exceeds, fill, values};
+use super::sizes::{LaneSizes, Sizes, order_within, screen_lanes};
+use super::{Block, Judge};
+use crate::problem::Problem;
+use crate::scores::Column;
+use crate::search::last_between;
+
+/// The most tokens that a rare word has.
+const RARE: usize = 40;
+
+pub struct G2Judge<'a> {
+    problem: &'a Problem<'a>,
+    tokens: Sizes,
+    /// By a rare word's total and observed count, which are all that its staircase depends on.
+    staircases: Vec<OnceLock<Vec<Stair>>>,
+}
+
+/// With a given count, the largest target sizes at which G² reaches and passes the observed one.
+struct Stair {
+    reaches: u64,
+    passes: u64,
+}
+
+pub struct Word {
+    total: u64,
+    count: u64,
+    g2: f64,
+}
+
+pub struct Context {
+    tokens: LaneSizes,
+    smallest: u64,
+    largest: u64,
+    /// All tokens over the target's, and over the reference's.
+    inverse_shares: [[f32; LANES]; 2],
+    share: [f32; LANES],
+}
+
+impl<'a> G2Judge<'a> {
+    pub fn new(problem: &'a Problem, tokens: &[u64]) -> Self {
+        let staircases = (0..(RARE + 1) * (RARE + 1)).map(|_| OnceLock::new()).collect();
+        Self { problem, tokens: Sizes::new(problem, tokens), staircases }
+    }
+
+    fn g2(&self, total: u64, count: u64, size: u64) -> f64 {
+        let (other_count, other_size) = (total - count, self.tokens.total - size);
+        crate::g2::signed(count as f64, size as f64, other_count as f64, other_size as f64)
+    }
+
+    fn order(&self, word: &Word, count: u64, size: u64) -> Ordering {
+        order_within(1e-13 * word.g2.abs(), self.g2(word.total, count, size), word.g2)
+    }
+
+    fn staircase(&self, word: &Word) -> &[Stair] {
+        let stair = |count: u64| {
+            let possible = (count.max(1), self.tokens.total - (word.total - count).max(1));
+            let reaches = last_where(possible, |size| self.order(word, count, size).is_ge());
+            let passes = |size| self.order(word, count, size).is_gt();
+            let is_tied = reaches > 0 && !passes(reaches);
+            Stair { reaches, passes: if is_tied { last_where(possible, passes) } else { reaches } }
+        };
+        self.staircases[word.total as usize * (RARE + 1) + word.count as usize]
+            .get_or_init(|| (0..=word.total).map(stair).collect())
+    }
+
+    #[inline(always)]
+    fn climb<S: Simd>(
+        &self,
+        simd: S,
+        word: &Word,
+        sum: &[Bits<S>],
+        block: &Block,
+        lanes: &Context,
+    ) -> [u64; 2] {
+        let (mut reached, mut passed) = (fill(simd, false), fill(simd, false));
+        for (count, stair) in (0..).zip(self.staircase(word)) {
+            if stair.reaches < lanes.smallest {
+                continue;
+            }
+            let enough = exceeds(simd, sum, count, true);
+            if stair.passes >= lanes.largest {
+                (reached, passed) = (reached | enough, passed | enough);
+                break;
+            }
+            let reaching = enough & lanes.tokens.at_most(simd, stair.reaches);
+            reached |= reaching;
+            passed |= if stair.passes == stair.reaches {
+                reaching
+            } else {
+                enough & lanes.tokens.at_most(simd, stair.passes)
+            };
+        }
+        let live = block.live.bits(simd);
+        count_lanes(live & passed, live & !reached)
+    }
+
+    #[inline(always)]
+    fn screen<S: Simd>(
+        &self,
+        simd: S,
+        word: &Word,
+        sum: &[Bits<S>],
+        block: &Block,
+        lanes: &Context,
+    ) -> [u64; 2] {
+        let counts = values(simd, sum);
+        let (total, observed) = (word.total as f32, (word.g2 / 2.0) as f32);
+        let (per_token, per_other) = (1.0 / total, 1.0 / (self.tokens.total - word.total) as f32);
+        // Five roundings in a ratio and the error of `ln` come to less than 1e-6 a token.
+        let rounding = 1e-6 * total + 1e-5 * observed.abs();
+        screen_lanes(
+            simd,
+            block,
+            #[inline(always)]
+            |lane| {
+                let (a, b) = (counts[lane] as f32, (word.total as u32 - counts[lane]) as f32);
+                let inverse = [lanes.inverse_shares[0][lane], lanes.inverse_shares[1][lane]];
+                let ratios = [a * per_token * inverse[0], b * per_token * inverse[1]];
+                // The other words' two cells are Pearson's terms, to within their relative excess.
+                let excess = (a - total * lanes.share[lane]).abs();
+                let relative = excess * per_other * (inverse[0] + inverse[1]);
+                let others = 0.5 * excess * relative;
+                let doubt = rounding + (others + rounding) * relative + 1e-5 * others;
+                let half = (a * ln(ratios[0]) + b * ln(ratios[1]) + others)
+                    .copysign(ratios[0] - ratios[1]);
+                (half - doubt > observed, half + doubt < observed)
+            },
+            |lane| self.order(word, counts[lane].into(), lanes.tokens.values[lane]),
+        )
+    }
+
+    /// Kept out of line, so that it is compiled once and not for each length of sum.
+    #[inline(never)]
+    fn judge_apart<S: Simd>(
+        &self,
+        simd: S,
+        word: &Word,
+        sum: &[Bits<S>],
+        block: &Block,
+        lanes: &Context,
+    ) -> [u64; 2] {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                if word.total <= RARE as u64 {
+                    self.climb(simd, word, sum, block, lanes)
+                } else {
+                    self.screen(simd, word, sum, block, lanes)
+                }
+            },
+        )
+    }
+}
+
+impl Judge for G2Judge<'_> {
+    type Word = Word;
+    type Context = Context;
+
+    fn prepare(&self, column: &mut Column) -> Word {
+        let (total, count) = (column.total(), self.problem.observed(column));
+        assert!(u32::try_from(total).is_ok(), "a word has 2^32 tokens or more");
+        Word { total, count, g2: self.g2(total, count, self.tokens.observed) }
+    }
+
+    fn context(&self, level: Level, block: &Block) -> Context {
+        let (tokens, all) = (self.tokens.in_lanes(level, block), self.tokens.total as f64);
+        let sizes = tokens.values.map(|size| size as f64);
+        Context {
+            smallest: tokens.values.into_iter().fold(u64::MAX, u64::min),
+            largest: tokens.values.into_iter().fold(0, u64::max),
+            inverse_shares: [
+                sizes.map(|x| (all / x) as f32),
+                sizes.map(|x| (all / (all - x)) as f32),
+            ],
+            share: sizes.map(|size| (size / all) as f32),
+            tokens,
+        }
+    }
+
+    #[inline(always)]
+    fn judge<S: Simd>(
+        &self,
+        simd: S,
+        word: &Word,
+        sum: &[Bits<S>],
+        block: &Block,
+        lanes: &Context,
+    ) -> [u64; 2] {
+        self.judge_apart(simd, word, sum, block, lanes)
+    }
+}
+
+/// The last number from `low` to `high` of those that hold, which come first; 0 if none does.
+fn last_where((low, high): (u64, u64), holds: impl Fn(u64) -> bool) -> u64 {
+    let last = last_between(low as i64 - 1, high as i64 + 1, |x| holds(x as u64)) as u64;
+    if last < low { 0 } else { last }
+}
+
+/// The logarithm without branches, to within 2e-7 (1 + |ln x|), and finite at 0.
+#[inline(always)]
+fn ln(x: f32) -> f32 {
+    let bits = x.to_bits().cast_signed();
+    let exponent = (bits - std::f32::consts::FRAC_1_SQRT_2.to_bits().cast_signed()) >> 23;
+    let near_one = f32::from_bits((bits - (exponent << 23)).cast_unsigned());
+    let v = (near_one - 1.0) / (near_one + 1.0);
+    let square = v * v;
+    let twice_atanh =
+        v * (2.0 + square * (2.0 / 3.0 + square * (2.0 / 5.0 + square * (2.0 / 7.0))));
+    exponent as f32 * std::f32::consts::LN_2 + twice_atanh
+}

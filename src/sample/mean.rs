@@ -1,0 +1,123 @@
+//! Judges shuffles of unequal clusters by the difference in their documents' mean score.
+
+use fearless_simd::{Level, prelude::*};
+
+use super::bits::{Bits, LANES, values};
+use super::coarse::{Rounding, coarsen};
+use super::sizes::{Sizes, order_within, screen_lanes};
+use super::{Block, Judge};
+use crate::problem::Problem;
+use crate::scores::Column;
+
+/// Lanes with the same sum differ only by their sizes, so rare words need many bits too.
+const BITS: u32 = 13;
+
+pub struct MeanJudge<'a> {
+    problem: &'a Problem<'a>,
+    documents: Sizes,
+}
+
+pub struct Word {
+    fine: Column,
+    total: u64,
+    rounding: Rounding,
+    observed: f64,
+}
+
+/// In each lane, a difference `d` needs a sum of `total share + d balance`.
+pub struct Context {
+    documents: [u64; LANES],
+    share: [f64; LANES],
+    balance: [f64; LANES],
+}
+
+impl<'a> MeanJudge<'a> {
+    pub fn new(problem: &'a Problem, documents: &[u64]) -> Self {
+        Self { problem, documents: Sizes::new(problem, documents) }
+    }
+
+    fn balance(&self, documents: u64) -> f64 {
+        documents as f64 * (self.documents.total - documents) as f64 / self.documents.total as f64
+    }
+
+    fn difference(&self, sum: u64, total: u64, documents: u64) -> f64 {
+        let all = self.documents.total;
+        let excess = i128::from(sum) * i128::from(all) - i128::from(total) * i128::from(documents);
+        excess as f64 / all as f64 / self.balance(documents)
+    }
+
+    #[inline(never)]
+    fn screen<S: Simd>(
+        &self,
+        simd: S,
+        word: &Word,
+        sum: &[Bits<S>],
+        block: &Block,
+        lanes: &Context,
+    ) -> [u64; 2] {
+        let (total, slack) = (word.total as f64, word.fine.slack as f64);
+        // The rounding of the scores blurs the lane's difference and the observed one.
+        let blur = slack / self.balance(self.documents.observed) + 1e-14 * word.observed.abs();
+        let margin = slack + 1e-14 * total;
+        let (under, over) =
+            (word.rounding.under as f64 + margin, word.rounding.over as f64 + margin);
+        let step = (1_u64 << word.rounding.shift) as f64;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let sums = values(simd, &sum[..sum.len().min(32)]);
+                screen_lanes(
+                    simd,
+                    block,
+                    #[inline(always)]
+                    |lane| {
+                        let excess = f64::from(sums[lane]) * step - total * lanes.share[lane];
+                        let balance = lanes.balance[lane];
+                        (
+                            excess - under > (word.observed + 2.0 * blur) * balance,
+                            excess + over < (word.observed - 2.0 * blur) * balance,
+                        )
+                    },
+                    |lane| {
+                        let sum = word.fine.sum_where(|unit| block.labels[unit].has(lane));
+                        let difference = self.difference(sum, word.total, lanes.documents[lane]);
+                        order_within(blur + slack / lanes.balance[lane], difference, word.observed)
+                    },
+                )
+            },
+        )
+    }
+}
+
+impl Judge for MeanJudge<'_> {
+    type Word = Word;
+    type Context = Context;
+
+    fn prepare(&self, column: &mut Column) -> Word {
+        let (fine, total) = (column.clone(), column.total());
+        let observed =
+            self.difference(self.problem.observed(column), total, self.documents.observed);
+        Word { fine, total, observed, rounding: coarsen(column, self.problem.design.units(), BITS) }
+    }
+
+    fn context(&self, level: Level, block: &Block) -> Context {
+        let documents = self.documents.in_lanes(level, block).values;
+        Context {
+            documents,
+            share: documents.map(|documents| documents as f64 / self.documents.total as f64),
+            balance: documents.map(|documents| self.balance(documents)),
+        }
+    }
+
+    #[inline(always)]
+    fn judge<S: Simd>(
+        &self,
+        simd: S,
+        word: &Word,
+        sum: &[Bits<S>],
+        block: &Block,
+        lanes: &Context,
+    ) -> [u64; 2] {
+        self.screen(simd, word, sum, block, lanes)
+    }
+}

@@ -1,0 +1,202 @@
+//! The sampled engine: shuffles the labels and counts how each word's statistic falls.
+//!
+//! A block holds 512 shuffles as one bit each per unit. [`plan`] sums a word under all of them
+//! at once, and a [`Judge`] sets those sums against the observed one. Only integers decide the
+//! outcome, or scalar code where they cannot, so every instruction set gives the same hits.
+
+mod bits;
+mod coarse;
+mod deal;
+mod enumerate;
+mod g2;
+mod mean;
+mod plan;
+mod sizes;
+mod sum;
+#[cfg(test)]
+mod tests;
+pub mod westfall_young;
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use self::bits::{Bits, LANES, Row};
+use self::plan::Plan;
+use crate::design::Design;
+use crate::problem::{Problem, Statistic};
+use crate::scores::Column;
+use crate::workers::{Interrupted, Workers};
+
+/// Which arrangements of the labels to try.
+#[derive(Clone)]
+pub struct Draws {
+    /// The seed of the shuffles, or `None` to list the arrangements in order.
+    pub seed: Option<u64>,
+    /// Their numbers. A draw depends only on the design, the seed and its number.
+    pub numbers: Range<u64>,
+}
+
+/// 512 arrangements.
+struct Block {
+    /// A row for each unit, then a row of zeros.
+    labels: Vec<Row>,
+    /// The lanes that are among the wanted draws.
+    live: Row,
+}
+
+impl Block {
+    fn new(design: &Design) -> Self {
+        Self { labels: vec![Row::default(); design.units() + 1], live: Row::default() }
+    }
+}
+
+impl Draws {
+    fn blocks(&self) -> usize {
+        (self.numbers.end.div_ceil(LANES as u64) - self.numbers.start / LANES as u64) as usize
+    }
+
+    /// Fills `block` with the `index`th of the blocks.
+    fn fill(&self, level: Level, design: &Design, index: usize, block: &mut Block) {
+        let number = self.numbers.start / LANES as u64 + index as u64;
+        let labels = &mut block.labels;
+        match self.seed {
+            Some(seed) => dispatch!(level, simd => deal::deal(simd, design, seed, number, labels)),
+            None => enumerate::enumerate(design, number, labels),
+        }
+        block.live = if index == 0 || index + 1 == self.blocks() {
+            Row::from_fn(|lane| self.numbers.contains(&(number * LANES as u64 + lane as u64)))
+        } else {
+            Row([u64::MAX; 8])
+        };
+    }
+}
+
+/// Compares a word's statistic in each lane with its observed value.
+trait Judge: Sync {
+    /// What it keeps of a word.
+    type Word: Send + Sync;
+    /// What it works out once per block.
+    type Context;
+
+    /// Studies a word, and may replace its scores with the ones to be summed.
+    fn prepare(&self, column: &mut Column) -> Self::Word;
+
+    fn context(&self, level: Level, block: &Block) -> Self::Context;
+
+    /// How many live lanes are strictly above the observed statistic, and strictly below it.
+    fn judge<S: Simd>(
+        &self,
+        simd: S,
+        word: &Self::Word,
+        sum: &[Bits<S>],
+        block: &Block,
+        context: &Self::Context,
+    ) -> [u64; 2];
+}
+
+/// For each word, how many draws give a statistic at least the observed one, and at most.
+pub fn hits(
+    problem: &Problem,
+    draws: &Draws,
+    level: Level,
+    workers: &Workers,
+) -> Result<Vec<[u64; 2]>, Interrupted> {
+    match problem.statistic {
+        Statistic::Sum => tally(problem, &sum::SumJudge(problem), draws, level, workers),
+        Statistic::MeanDifference(documents) => {
+            tally(problem, &mean::MeanJudge::new(problem, documents), draws, level, workers)
+        }
+        Statistic::G2(tokens) => {
+            tally(problem, &g2::G2Judge::new(problem, tokens), draws, level, workers)
+        }
+    }
+}
+
+fn tally<J: Judge>(
+    problem: &Problem,
+    judge: &J,
+    draws: &Draws,
+    level: Level,
+    workers: &Workers,
+) -> Result<Vec<[u64; 2]>, Interrupted> {
+    let shares = share_out(problem);
+    let mut hits = vec![[draws.numbers.end - draws.numbers.start; 2]; problem.features.count()];
+    // Each round deals the same shuffles again, which bounds the memory that plans take.
+    let rounds = shares.chunks(PARTS_PER_ROUND);
+    for (round, shares) in rounds.clone().enumerate() {
+        let poll = |done| (workers.poll)((round as f64 + done) / rounds.len() as f64);
+        let workers = Workers { threads: workers.threads, poll: &poll };
+        let parts = Part::all(problem, shares, &workers, |_, column| judge.prepare(column))?;
+        let start = || {
+            let tallies = parts.iter().map(|part| vec![[0; 2]; part.words.len()]);
+            (Block::new(&problem.design), tallies.collect::<Vec<_>>())
+        };
+        let states = workers.fold(draws.blocks(), start, |(block, tallies), index| {
+            draws.fill(level, &problem.design, index, block);
+            let context = judge.context(level, block);
+            for (part, tallies) in parts.iter().zip(tallies) {
+                dispatch!(level, simd => part.plan.sum(simd, &block.labels, #[inline(always)] |place, sum| {
+                    let [above, below] = judge.judge(simd, &part.words[place], sum, block, &context);
+                    tallies[place] = [tallies[place][0] + above, tallies[place][1] + below];
+                }));
+            }
+        })?;
+        for (_, tallies) in states {
+            let words = parts.iter().flat_map(|part| &part.plan.order);
+            for (&word, [above, below]) in words.zip(tallies.into_iter().flatten()) {
+                hits[word] = [hits[word][0] - below, hits[word][1] - above];
+            }
+        }
+    }
+    Ok(hits)
+}
+
+const PARTS_PER_ROUND: usize = 16;
+
+/// Splits the words into shares of similar frequency, each large enough to reuse a tile of labels.
+fn share_out(problem: &Problem) -> Vec<Vec<usize>> {
+    let full = (20 * problem.design.units()).max(1 << 16);
+    let mut words: Vec<_> =
+        (0..problem.features.count()).map(|word| (problem.features.entries(word), word)).collect();
+    words.sort_by_key(|&(entries, _)| entries);
+    let (mut shares, mut filled) = (Vec::<Vec<usize>>::new(), full);
+    for (entries, word) in words {
+        if filled >= full {
+            shares.push(Vec::new());
+            filled = 0;
+        }
+        shares.last_mut().expect("a share is open").push(word);
+        filled += entries + 1;
+    }
+    shares
+}
+
+/// A share of the words, planned. The plan's order names them by their number in the problem.
+struct Part<W> {
+    plan: Plan,
+    /// What was kept of each word, in that order.
+    words: Vec<W>,
+}
+
+impl<W: Send> Part<W> {
+    fn all(
+        problem: &Problem,
+        shares: &[Vec<usize>],
+        workers: &Workers,
+        prepare: impl Fn(usize, &mut Column) -> W + Sync,
+    ) -> Result<Vec<Self>, Interrupted> {
+        let poll = |_| (workers.poll)(0.0);
+        Workers { threads: workers.threads, poll: &poll }.map(shares.len(), 1, |share| {
+            let share = &shares[share];
+            let mut columns: Vec<_> =
+                share.iter().map(|&word| problem.features.column(word)).collect();
+            let mut prepared: Vec<_> =
+                share.iter().zip(&mut columns).map(|(&word, x)| Some(prepare(word, x))).collect();
+            let mut plan = Plan::new(&columns, problem.design.units());
+            let words = plan.order.iter().filter_map(|&index| prepared[index].take()).collect();
+            plan.order.iter_mut().for_each(|index| *index = share[*index]);
+            Self { plan, words }
+        })
+    }
+}
