@@ -9,7 +9,6 @@ pub fn available() -> Vec<(&'static str, Level)> {
     let sets = [
         ("avx512", best.as_avx512().map(Level::Avx512)),
         ("avx2", best.as_avx2().map(Level::Avx2)),
-        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
         ("baseline", Some(Level::baseline())),
     ];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]

@@ -176,25 +176,11 @@ pub fn sum_15<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 4] {
     [sum[0], sum[1], sum[2], carry]
 }
 
-/// The sum of the first `bits` bits, where `bits` is 15 plus a multiple of 16 and below 2^N.
+/// Adds `bit(0)` to `bit(15)` to a number that has room for them and more than four planes.
 #[inline(always)]
-pub fn sum_many<S: Simd, const N: usize>(
-    bits: usize,
-    bit: impl Fn(usize) -> Bits<S>,
-) -> [Bits<S>; N] {
-    let first = sum_15(&bit);
-    let mut sum = [fill(first[0].simd, false); N];
-    sum[..4].copy_from_slice(&first);
-    for sixteen in 1..=bits / 16 {
-        let start = 16 * sixteen - 1;
-        let next = sum_15(
-            #[inline(always)]
-            |i| bit(start + i),
-        );
-        let carry = add(&mut sum[..4], &next, bit(start + 15));
-        increment(&mut sum[4..], carry);
-    }
-    sum
+pub fn add_16<S: Simd>(number: &mut [Bits<S>], bit: impl Fn(usize) -> Bits<S>) {
+    let carry = add(&mut number[..4], &sum_15(&bit), bit(15));
+    increment(&mut number[4..], carry);
 }
 
 /// The lanes where `number` exceeds `bound`, or equals it if `or_equal`. The bound must fit.

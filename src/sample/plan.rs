@@ -10,7 +10,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::bits::{Bits, Row, accumulate, fill, sum_3, sum_7, sum_15, sum_many};
+use super::bits::{Bits, Row, accumulate, add_16, fill, sum_3, sum_7, sum_15};
 use crate::scores::Column;
 
 const LONGEST_RUN: usize = 255;
@@ -145,63 +145,102 @@ impl Plan {
     pub fn sum<S: Simd>(&self, simd: S, labels: &[Row], mut take: impl FnMut(usize, &[Bits<S>])) {
         assert_eq!(labels.len(), self.zero_row as usize + 1);
         let mut counters = vec![fill(simd, false); self.counter_planes];
-        let (mut next_row, mut place) = (0, 0);
-
-        // Runs `$body` with the next run's sum as an array, whose planes then stay in registers.
-        macro_rules! with_run {
-            ($rows:expr, |$sum:ident| $body:expr) => {{
-                let length = usize::from($rows);
-                let run = &self.rows[next_row..next_row + length];
-                next_row += length;
-                let bit = |i: usize| {
-                    // SAFETY: each sum reads no more bits than the length that selects it, which
-                    // `padded_length` chose, and no row is above `zero_row`, the last of `labels`.
-                    unsafe { labels.get_unchecked(*run.get_unchecked(i) as usize) }.bits(simd)
-                };
-                match length {
-                    3 => {
-                        let $sum = sum_3(bit);
-                        $body
-                    }
-                    7 => {
-                        let $sum = sum_7(bit);
-                        $body
-                    }
-                    15 => {
-                        let $sum = sum_15(bit);
-                        $body
-                    }
-                    ..=63 => {
-                        let $sum = sum_many::<S, 6>(length, bit);
-                        $body
-                    }
-                    _ => {
-                        let $sum = sum_many::<S, RUN_PLANES>(length, bit);
-                        $body
-                    }
-                }
-            }};
-        }
-
+        let (mut rows, mut place) = (&self.rows[..], 0);
+        let mut next_run = |length: u8| Run {
+            simd,
+            labels,
+            rows: rows.split_off(..usize::from(length)).expect("planned rows"),
+        };
         for &step in &self.steps {
+            // Each call of `take` is compiled for its own number of planes, held in registers.
             match step {
-                Step::Whole { rows } => {
-                    with_run!(rows, |sum| take(place, &sum));
-                    place += 1;
+                Step::Whole { rows: 3 } => take(place, &next_run(3).sum_3()),
+                Step::Whole { rows: 7 } => take(place, &next_run(7).sum_7()),
+                Step::Whole { rows: 15 } => take(place, &next_run(15).sum_15()),
+                Step::Whole { rows } => take(place, &next_run(rows).sum_apart()),
+                Step::Add { rows, planes, start } => {
+                    next_run(rows).add_to(&mut counters[start as usize..], planes.into());
+                    continue;
                 }
-                Step::Add { rows, planes, start } => with_run!(rows, |sum| {
-                    // Planes past the word's own gain only zeros, so a neighbour is unharmed.
-                    let planes = usize::from(planes).max(sum.len());
-                    accumulate(&mut counters[start as usize..][..planes], &sum);
-                }),
                 Step::Finish { planes, start } => {
                     let sum = &mut counters[start as usize..][..usize::from(planes)];
                     take(place, sum);
                     sum.fill(fill(simd, false));
-                    place += 1;
                 }
             }
+            place += 1;
         }
+    }
+}
+
+/// Rows of a plan, and labels that have them all.
+#[derive(Clone, Copy)]
+struct Run<'a, S> {
+    simd: S,
+    labels: &'a [Row],
+    rows: &'a [u32],
+}
+
+impl<S: Simd> Run<'_, S> {
+    /// The labels of `N` rows, from the one at `start`.
+    #[inline(always)]
+    fn labels<const N: usize>(self, start: usize) -> impl Fn(usize) -> Bits<S> {
+        let rows: &[u32; N] = self.rows[start..].first_chunk().expect("a padded run");
+        #[inline(always)]
+        move |i| {
+            // SAFETY: only `Plan::sum` makes runs, having checked that `labels` reaches the plan's
+            // `zero_row`, and `Plan::new` has checked that no row is above that.
+            unsafe { self.labels.get_unchecked(rows[i] as usize) }.bits(self.simd)
+        }
+    }
+
+    #[inline(always)]
+    fn sum_3(self) -> [Bits<S>; 2] {
+        sum_3(self.labels::<3>(0))
+    }
+
+    #[inline(always)]
+    fn sum_7(self) -> [Bits<S>; 3] {
+        sum_7(self.labels::<7>(0))
+    }
+
+    #[inline(always)]
+    fn sum_15(self) -> [Bits<S>; 4] {
+        sum_15(self.labels::<15>(0))
+    }
+
+    /// The sum of 15 rows and any further sixteens.
+    #[inline(always)]
+    fn sum_long(self) -> [Bits<S>; RUN_PLANES] {
+        let mut sum = [fill(self.simd, false); RUN_PLANES];
+        sum[..4].copy_from_slice(&self.sum_15());
+        for sixteen in 1..=self.rows.len() / 16 {
+            add_16(&mut sum, self.labels::<16>(16 * sixteen - 1));
+        }
+        sum
+    }
+
+    /// This and `add_to` stay out of line, so that each caller of a plan does not compile its own.
+    #[inline(never)]
+    fn sum_apart(self) -> [Bits<S>; RUN_PLANES] {
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.sum_long(),
+        )
+    }
+
+    /// Adds the run to a counter of `planes` planes. Any past those gain only zeros.
+    #[inline(never)]
+    fn add_to(self, counters: &mut [Bits<S>], planes: usize) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || match self.rows.len() {
+                3 => accumulate(&mut counters[..planes.max(2)], &self.sum_3()),
+                7 => accumulate(&mut counters[..planes.max(3)], &self.sum_7()),
+                15 => accumulate(&mut counters[..planes.max(4)], &self.sum_15()),
+                _ => accumulate(&mut counters[..planes.max(RUN_PLANES)], &self.sum_long()),
+            },
+        );
     }
 }
 

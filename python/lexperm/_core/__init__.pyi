@@ -1,3 +1,53 @@
+import numpy as np
 from lexperm._core.text import *  # noqa: F403
+from lexperm.matrix import Matrix
+from lexperm.problem import Problem
+from lexperm.workers import Workers
+from numpy.typing import NDArray
 
 __version__: str
+
+def count(
+    corpora: list[tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint64]]], words: int
+) -> tuple[NDArray[np.uintp], NDArray[np.uint32], NDArray[np.uint32]]:
+    """The arrays of a `Matrix`, from each corpus's tokens, words' columns and spans."""
+
+def margins(matrix: Matrix, is_target: NDArray[np.bool_]) -> list[NDArray[np.uint64]]:
+    """Each word's tokens in the target and in the reference, then its units in each."""
+
+def thin(
+    matrix: Matrix, sizes: NDArray[np.uint64], cut_sizes: NDArray[np.uint64], seed: int
+) -> NDArray[np.uint32]:
+    """The matrix's counts after each unit is cut to its new size."""
+
+def signed_g2(cells: list[NDArray[np.float64]]) -> NDArray[np.float64]:
+    """G² of count and size against count and size, negative where the first rate is lower."""
+
+def instruction_sets() -> list[str]:
+    """The values that LEXPERM_SIMD may take on this processor, the default first."""
+
+def exact(
+    problem: Problem, alternative: str, budget: float, workers: Workers
+) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
+    """Each word's side, and its exact ln p or NaN where the budget does not cover it."""
+
+def hits(
+    problem: Problem, seed: int | None, start: int, end: int, workers: Workers
+) -> NDArray[np.uint64]:
+    """For each word in turn, the draws at least and at most as high as observed.
+
+    Without a seed, the draws are the arrangements in order.
+    """
+
+def min_p_hits(
+    problem: Problem,
+    observed: tuple[NDArray[np.float64], str],
+    budget: float,
+    seed: int | None,
+    draws: int,
+    workers: Workers,
+) -> NDArray[np.uint64]:
+    """Each word's Westfall-Young hits, given the exact ln p and their alternative."""
+
+def moments(problem: Problem, workers: Workers) -> NDArray[np.float64]:
+    """For each word and side in turn, the mean score and the sum of squares about it."""

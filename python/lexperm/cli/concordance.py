@@ -1,0 +1,5 @@
+"""`lexperm concordance`."""
+
+import click
+
+concordance = click.Command("concordance")

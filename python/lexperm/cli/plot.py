@@ -1,0 +1,5 @@
+"""`lexperm plot`."""
+
+import click
+
+plot = click.Command("plot")

@@ -1,0 +1,72 @@
+"""The command line's spelling of `Options`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from lexperm.options import CHOICES, MEASURES, RANKINGS, Options
+
+Command = Callable[..., None]
+
+
+def _draws(text: str) -> int | str:
+    try:
+        return text if text == "auto" else int(text.replace(",", ""))
+    except ValueError:
+        raise ValueError(f"{text!r} is neither a whole number nor auto") from None
+
+
+def _names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [name.strip() for names in given for name in names.split(",")]
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "unit": {"help": "What is shuffled."},
+    "page_size": {"metavar": "N", "help": "The tokens on a page."},
+    "ngram": {"metavar": "N", "help": "Compare phrases of this many words."},
+    "strata": {"metavar": "COLUMN", "help": "Shuffle only within each value of this column."},
+    "cluster": {"metavar": "COLUMN", "help": "Move documents with the same value together."},
+    "statistic": {"help": "What is compared between shuffles."},
+    "alternative": {"help": "greater means more frequent in the target."},
+    "method": {"help": "auto is exact wherever that is affordable, and samples the rest."},
+    "n_resamples": {
+        "type": _draws,
+        "metavar": "N",
+        "help": "The shuffles; auto draws 100,000, then more for words with almost no hits.",
+    },
+    "correction": {"help": "For testing many words."},
+    "match_lengths": {"help": "Cut documents to matching lengths if one group's are longer."},
+    "min_count": {"metavar": "N", "help": "Test words with this many tokens in all."},
+    "alpha": {"metavar": "P", "help": "The significance level."},
+    "measures": {
+        "multiple": True,
+        "callback": _names,
+        "metavar": "A,B",
+        "help": f"Further columns: {', '.join(MEASURES)}.",
+    },
+    "rank_by": {
+        "type": click.Choice(RANKINGS),
+        "metavar": "MEASURE",
+        "help": "p, g2, log_ratio or a measure.",
+    },
+    "seed": {"metavar": "N", "help": "The same seed gives the same result on any machine."},
+    "threads": {"type": int, "metavar": "N", "help": "By default, one for each core."},
+}
+
+
+def test_options(*names: str) -> Callable[[Command], Command]:
+    """Add these fields of `Options` to a command, or all of them, with the library's defaults."""
+
+    def decorate(command: Command) -> Command:
+        for name in reversed(names or _OPTIONS):
+            default, flag = getattr(Options, name), name.replace("_", "-")
+            spelling = f"--{flag}/--no-{flag}" if isinstance(default, bool) else f"--{flag}"
+            choices = {"type": click.Choice(CHOICES[name])} if name in CHOICES else {}
+            settings: dict[str, Any] = _OPTIONS[name] | choices
+            click.option(spelling, default=default, show_default=default != (), **settings)(command)
+        return command
+
+    return decorate

@@ -1,0 +1,57 @@
+"""The result of comparing two corpora word by word."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm.options import Options
+from lexperm.result import Result
+
+if TYPE_CHECKING:
+    from lexperm.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Side:
+    """The target or the reference, in numbers."""
+
+    name: str
+    tokens: int
+    documents: int | None = None
+    """None for a matrix of counts or a word list."""
+    units: int | None = None
+    """The pages or documents in the test, if it has any."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Result):
+    """A row for each word, with the strongest evidence first."""
+
+    options: Options
+    target: Side
+    reference: Side
+    unit: str
+    """The noun for a row of counts: "page", "document", or "unit" where that is not known."""
+    notes: tuple[str, ...]
+    """Sentences on what was left out or changed, and on what the test cannot show."""
+    corpora: tuple[Corpus, Corpus] | None = None
+    """The target and the reference, where they are in memory."""
+
+    @property
+    def is_significant(self) -> NDArray[np.bool_]:
+        """Which rows have an adjusted p of at most alpha."""
+        return self.columns["p_adjusted"] <= self.options.alpha
+
+    @property
+    def fails_by_document(self) -> NDArray[np.bool_]:
+        """Which rows are significant by page but have a document-level p above alpha."""
+        return self.is_significant & (self.columns.get("p_documents", np.nan) > self.options.alpha)
+
+    def summary(self, top: int = 10) -> str:
+        from lexperm.summary import summarize
+
+        return summarize(self, top)

@@ -1,0 +1,103 @@
+"""Checks the matrix, labels and sizes that a user hands to `compare_counts`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lexperm.design import Design
+from lexperm.display import plural
+from lexperm.matrix import Matrix, check_counts
+from lexperm.units import ROLES, as_labels
+
+_MOST_TOKENS = 2**53
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A user's matrix without its empty rows."""
+
+    matrix: Matrix
+    words: NDArray[np.object_]
+    sizes: NDArray[np.uint64]
+    is_target: NDArray[np.bool_]
+    design: Design
+    notes: Sequence[str]
+
+    @classmethod
+    def check(
+        cls,
+        counts: Any,
+        is_target: ArrayLike,
+        words: Sequence[str] | None,
+        sizes: ArrayLike | None,
+        strata: ArrayLike | None,
+        cluster: ArrayLike | None,
+    ) -> Rows:
+        matrix, n_rows = Matrix.from_array(counts)
+        labels = _one_per_row("is_target", is_target, n_rows)
+        if labels.dtype.kind not in "biufO" or not ((labels == 0) | (labels == 1)).all():
+            raise ValueError("is_target must hold only True and False, or 1 and 0")
+        labels = labels.astype(bool)
+        if labels.all() or not labels.any():
+            raise ValueError(
+                "the labels in is_target are all alike, so there is nothing to compare"
+            )
+        names = [str(word) for word in (range(matrix.n_words) if words is None else words)]
+        if len(names) != matrix.n_words:
+            raise ValueError(
+                f"words has {len(names):,} names for {plural(matrix.n_words, 'column')}"
+            )
+
+        lengths = _sizes(matrix, sizes, n_rows)
+        kept, notes = np.flatnonzero(lengths), []
+        if len(kept) < n_rows:
+            matrix = _without_empty_rows(matrix, lengths > 0)
+            notes.append(f"Left out of the test: {plural(n_rows - len(kept), 'empty row')}.")
+        for role, own in zip(ROLES, (labels, ~labels), strict=True):
+            if not own[kept].any():
+                raise ValueError(f"the {role} is empty: none of its rows has a token")
+        groups = (
+            None
+            if values is None
+            else as_labels(_one_per_row(name, values, n_rows), kept, name, lambda row: f"row {row}")
+            for name, values in [("strata", strata), ("cluster", cluster)]
+        )
+        design = Design.of(labels[kept], *groups)
+        return cls(
+            matrix, np.array(names, dtype=object), lengths[kept], labels[kept], design, notes
+        )
+
+
+def _one_per_row(name: str, values: ArrayLike, n_rows: int) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.shape != (n_rows,):
+        given = f"length {len(array):,}" if array.ndim == 1 else f"shape {array.shape}"
+        raise ValueError(f"{name} needs a value for each of the {n_rows:,} rows, but has {given}")
+    return array
+
+
+def _sizes(matrix: Matrix, sizes: ArrayLike | None, n_rows: int) -> NDArray[np.uint64]:
+    if sizes is None:
+        lengths = np.bincount(matrix.units, weights=matrix.counts, minlength=n_rows)
+    else:
+        lengths = (
+            np.full(n_rows, sizes) if np.ndim(sizes) == 0 else _one_per_row("sizes", sizes, n_rows)
+        )
+        check_counts("sizes", lengths, _MOST_TOKENS)
+        is_in_doubt = matrix.counts.max(initial=0) > lengths.min()
+        if is_in_doubt and (rows := matrix.units[matrix.counts > lengths[matrix.units]]).size:
+            raise ValueError(f"row {rows[0]} has a count above its size of {lengths[rows[0]]}")
+    if lengths.sum(dtype=np.float64) > _MOST_TOKENS:
+        raise ValueError(f"sizes must sum to at most {_MOST_TOKENS:,}")
+    return lengths.astype(np.uint64)
+
+
+def _without_empty_rows(matrix: Matrix, is_kept: NDArray[np.bool_]) -> Matrix:
+    # An empty row's only entries are explicit zeros, which count for nothing in any row.
+    new_number = np.maximum(np.cumsum(is_kept) - 1, 0).astype(np.uint32)
+    return replace(matrix, units=new_number[matrix.units])

@@ -1,0 +1,93 @@
+"""Sentences on what a test changed, and on what it cannot show."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from lexperm import corrections, engine
+from lexperm.design import Design
+from lexperm.display import plural
+from lexperm.options import Options
+from lexperm.problem import Problem
+from lexperm.pvalues import PValues
+
+
+def on_test(problem: Problem, pvalues: PValues, options: Options, unit: str) -> Iterator[str]:
+    if problem.tokens_cut:
+        yield on_length_matching(problem, "the test")
+    strata = problem.design.strata
+    if one_sided := sum(targets in (0, units) for units, targets in strata):
+        yield (
+            f"{one_sided:,} of the {len(strata):,} strata have {unit}s of one corpus only, and add "
+            "nothing to the test."
+        )
+    if not options.is_permutation:
+        return
+    words = len(pvalues.ln_p)
+    if limit := on_design_limit(problem.design, options, unit, words):
+        yield limit
+    elif pvalues.draws.any() and options.correction != "westfall-young":
+        floor = options.sides / (engine.draw_cap(options, words) + 1)
+        if floor * corrections.divisor(options.correction, words) > options.alpha:
+            yield (
+                f"With {plural(int(pvalues.draws.max()), 'shuffle')}, a sampled p cannot go below "
+                f"{min(floor, 1):.2g}, {_too_large(options, words)}. "
+                "n_resamples='auto' draws enough."
+            )
+
+
+def on_length_matching(problem: Problem, test: str) -> str:
+    return (
+        f"One group's documents are longer, so {test} saw them cut at random to matching lengths, "
+        f"{plural(problem.tokens_cut, 'token')} fewer. Counts and effect sizes use every token."
+    )
+
+
+def on_design_limit(design: Design, options: Options, unit: str, words: int) -> str | None:
+    """Why no word can be significant on its own, however extreme, and what would help."""
+    floor = design.smallest_p(options.sides)
+    # Westfall-Young adapts to the floor, so only an unreachable alpha stops it for certain.
+    tests = (
+        1
+        if options.correction == "westfall-young"
+        else corrections.divisor(options.correction, words)
+    )
+    if floor * tests <= options.alpha:
+        return None
+    needed = 1
+    while options.sides * tests / math.comb(2 * needed, needed) > options.alpha:
+        needed += 1
+    unit = "cluster" if design.cluster_of is not None else unit
+    free = " without strata" if len(design.strata) > 1 else ""
+    remedies = [f"{needed} {unit}s on each side{free} would be enough"]
+    if unit in ("page", "document"):
+        remedies.append(
+            "smaller pages give more units" if unit == "page" else "pages give more units"
+        )
+    if floor <= options.alpha:
+        few = plural(int(options.alpha / floor), "word")
+        remedies.append(
+            f"a min_count that leaves at most {few}, or correction='none', lowers the bar"
+        )
+    too_large = _too_large(options, words) if floor <= options.alpha else f"above {options.alpha:g}"
+    return f"{on_floor(design, options, unit)}, {too_large}. For that, {'; '.join(remedies)}."
+
+
+def on_floor(design: Design, options: Options, unit: str) -> str:
+    targets = int(design.is_target.sum())
+    tails = "two-sided" if options.sides == 2 else "one-sided"
+    within = " in these strata" if len(design.strata) > 1 else ""
+    return (
+        f"With {targets:,} against {plural(len(design.is_target) - targets, unit)}{within}, "
+        f"{tails} p cannot go below {design.smallest_p(options.sides):.2g}"
+    )
+
+
+def _too_large(options: Options, words: int) -> str:
+    if options.correction == "none":
+        return f"which is above {options.alpha:g}"
+    return (
+        f"which is too large to reach {options.alpha:g} on its own with "
+        f"{corrections.NAMES[options.correction]} for {plural(words, 'word')}"
+    )

@@ -1,0 +1,123 @@
+"""The permutation test of two samples of any numbers."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lexperm import engine
+from lexperm.design import Design
+from lexperm.display import format_p
+from lexperm.matrix import as_numbers
+from lexperm.options import Alternative, Method, Options
+from lexperm.problem import Problem
+from lexperm.pvalues import PValues, p_intervals
+
+
+@dataclass(frozen=True)
+class PermutationResult:
+    """The outcome of testing one difference in means."""
+
+    statistic: float
+    """mean(x) - mean(y)."""
+    pvalue: float
+    log10_pvalue: float
+    """Right also where `pvalue` has stopped at the smallest normal float."""
+    method: str
+    """How p was found: "exact", "sample", "t" or "welch"."""
+    alternative: Alternative
+    hits: int | None
+    """For a sampled p, the shuffles at least as extreme as the data in the tested tail."""
+    draws: int | None
+    t: float | None
+    """For the t-tests, with Pearson's r."""
+    r: float | None
+    _pvalues: PValues = field(repr=False, compare=False)
+
+    @property
+    def at_floor(self) -> bool:
+        """Whether p is the smallest that the draws allow. The true one may be far smaller."""
+        return self.hits == 0
+
+    def pvalue_interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """The Clopper-Pearson interval of a sampled p. Any other p is both of its ends."""
+        sides = 2 if self.alternative == "two-sided" else 1
+        low, high = p_intervals(self._pvalues, sides, confidence)
+        return float(low[0]), float(high[0])
+
+    def __str__(self) -> str:
+        how = (
+            self.method if self.draws is None else f"{self.hits:,} hits in {self.draws:,} shuffles"
+        )
+        p = f"p {'≤' if self.at_floor else '='} {format_p(self.log10_pvalue)}"
+        return f"difference in means {self.statistic:.6g}, {p} ({self.alternative}, {how})"
+
+
+def permutation_test(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: int | Literal["auto"] = Options.n_resamples,
+    seed: int = Options.seed,
+    threads: int | None = Options.threads,
+) -> PermutationResult:
+    """Test mean(x) - mean(y) by shuffling the values between the two samples.
+
+    p is exact for integers and wherever the arrangements are few, and sampled otherwise.
+
+    >>> permutation_test([70, 74, 72], [67, 69, 71], alternative="greater").pvalue
+    0.1
+    """
+    options = Options(
+        alternative=alternative, method=method, n_resamples=n_resamples, seed=seed, threads=threads
+    )
+    x, y = _sample("x", x), _sample("y", y)
+    values = np.concatenate([x, y])
+    return test_values(values, Design.of(np.arange(len(values)) < len(x)), options)
+
+
+def test_values(values: NDArray[Any], design: Design, options: Options) -> PermutationResult:
+    """Test the difference in mean of one finite value for each row of any design."""
+    if options.method == "asymptotic":
+        raise ValueError(
+            "method='asymptotic' is the χ² test of word counts; method='t' tests means"
+        )
+    pvalues = engine.find_p(Problem.of_values(values, design), options, lambda _: "these values")
+    is_target, is_sampled = design.by_row(design.is_target), bool(pvalues.draws[0])
+    x, y = values[is_target].tolist(), values[~is_target].tolist()
+    t, r = (float(pvalues.extra[name][0]) if pvalues.extra else None for name in "tr")
+    return PermutationResult(
+        statistic=_difference_in_means(x, y),
+        pvalue=float(pvalues.p(options.sides)[0]),
+        log10_pvalue=float(pvalues.ln_p[0]) / math.log(10),
+        method="sample" if is_sampled else pvalues.method,
+        alternative=options.alternative,
+        hits=int(pvalues.hits[0]) if is_sampled else None,
+        draws=int(pvalues.draws[0]) if is_sampled else None,
+        t=t,
+        r=r,
+        _pvalues=pvalues,
+    )
+
+
+def _difference_in_means(x: list[Any], y: list[Any]) -> float:
+    if isinstance(x[0], int):
+        return float((sum(x) * len(y) - sum(y) * len(x)) / (len(x) * len(y)))
+    return math.fsum(value / len(x) for value in x) - math.fsum(value / len(y) for value in y)
+
+
+def _sample(name: str, values: ArrayLike) -> NDArray[Any]:
+    array = as_numbers(name, values)
+    if array.ndim != 1 or not array.size:
+        raise ValueError(
+            f"{name} must be a list of at least one number, not of shape {array.shape}"
+        )
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        raise ValueError(f"{name} must not hold NaN, missing or infinite values")
+    return array

@@ -1,0 +1,136 @@
+"""Translates a statistic and a design into what the engines add up and compare."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm.design import Design
+from lexperm.lengths import matched_sizes
+from lexperm.matrix import LARGEST_COUNT, Matrix
+from lexperm.options import Options
+
+Contrast = Literal["sum", "mean_difference", "g2"]
+_LARGEST_TOTAL = 2**60
+
+
+@dataclass(frozen=True)
+class Words:
+    """Columns of a count matrix, and how a count becomes a score."""
+
+    matrix: Matrix
+    columns: NDArray[np.uintp]
+    scoring: Literal["count", "presence", "rate", "rank"]
+    sizes: NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class Values:
+    """One feature with a score for each unit. Sums within `slack` of each other are tied."""
+
+    scores: NDArray[np.uint64]
+    slack: int
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> Values:
+        """Any finite numbers, shifted to start at 0. Those not whole go into fixed point."""
+        least, most = values.min().item(), values.max().item()
+        fits = (most - least) * len(values) < _LARGEST_TOTAL
+        if values.dtype.kind != "f":
+            # Unsigned subtraction wraps around to the right difference for any integers.
+            shifted = values.astype(np.uint64) - np.uint64(least % 2**64)
+            return cls(shifted, 0) if fits else cls._real(shifted.astype(np.float64), 2.0**-52)
+        if fits and max(most, -least) <= 2**53 and (values == np.floor(values)).all():
+            return cls.of(values.astype(np.int64))
+        return cls._real(values.astype(np.float64), float(np.finfo(values.dtype).eps))
+
+    @classmethod
+    def _real(cls, values: NDArray[np.float64], epsilon: float) -> Values:
+        values = np.ldexp(values, -np.frexp(np.abs(values).max())[1])
+        # Each value may be off by a rounding or two of its own size, whatever their differences.
+        blur = 2 * max(epsilon / 4, 2.0**-52) * np.abs(values).sum()
+        shifted = values - values.min()
+        scale = _LARGEST_TOTAL / (shifted.sum() + blur)
+        return cls((shifted * scale).astype(np.uint64), int(blur * scale) + len(values))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One test of many features: the input of every engine."""
+
+    features: Words | Values
+    design: Design
+    statistic: Contrast = "sum"
+    """The target's sum of scores, unless shuffles also change the target's weight."""
+    weights: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
+    """Each unit's documents for a mean difference, or its tokens for G²."""
+    tokens_cut: int = 0
+    """The tokens that length matching hides from the test."""
+
+    @classmethod
+    def of_words(
+        cls,
+        matrix: Matrix,
+        columns: NDArray[np.intp],
+        sizes: NDArray[np.uint64],
+        design: Design,
+        options: Options,
+    ) -> Problem:
+        """The test of some columns of `matrix`, whose rows have these sizes."""
+        tokens = int(sizes.sum())
+        if options.match_lengths and not _all_equal(sizes):
+            groups = design.by_row(design.is_target), design.by_row(design.stratum_of)
+            if (cut := matched_sizes(sizes, *groups)) is not None:
+                matrix = replace(matrix, counts=_core.thin(matrix, sizes, cut, options.seed))
+                sizes = cut
+
+        words = Words(matrix, columns.astype(np.uintp), "count", sizes)
+        if options.statistic in ("rank", "presence"):
+            words = replace(words, scoring=options.statistic)
+        elif options.statistic == "mean_difference" and not _all_equal(sizes):
+            words = replace(words, scoring="rate")
+        problem = cls(words, design, tokens_cut=tokens - int(sizes.sum()))
+
+        weights = design.by_unit(sizes if options.statistic == "g2" else np.ones_like(sizes))
+        if _all_equal(weights):
+            return problem
+        if options.statistic != "g2":
+            return replace(problem, statistic="mean_difference", weights=weights)
+        if (
+            tokens > LARGEST_COUNT
+            and max(matrix.margins(np.ones(len(sizes), bool))[0]) > LARGEST_COUNT
+        ):
+            raise ValueError(f"statistic='g2' takes at most {LARGEST_COUNT:,} tokens of one word")
+        return replace(problem, statistic="g2", weights=weights)
+
+    @classmethod
+    def of_values(cls, values: NDArray[Any], design: Design) -> Problem:
+        """The test of the difference in mean of one value for each row."""
+        feature = Values.of(values)
+        if design.cluster_of is None:
+            return cls(feature, design)
+        scores = np.zeros(len(design.is_target), np.uint64)
+        np.add.at(scores, design.cluster_of, feature.scores)
+        rows = design.by_unit(np.ones(len(values), np.uint64))
+        statistic: Contrast = "sum" if _all_equal(rows) else "mean_difference"
+        return cls(replace(feature, scores=scores), design, statistic, rows)
+
+    def select(self, rows: NDArray[np.intp]) -> Problem:
+        """The same test of only some features."""
+        if isinstance(self.features, Values):
+            return self
+        return replace(self, features=replace(self.features, columns=self.features.columns[rows]))
+
+    @property
+    def scoring(self) -> str:
+        if isinstance(self.features, Words):
+            return self.features.scoring
+        return "rate" if self.features.slack else "count"
+
+
+def _all_equal(values: NDArray[np.uint64]) -> bool:
+    return bool(values.min() == values.max())

@@ -1,0 +1,71 @@
+"""What every analysis returns: a table, and a summary in words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Columns = Mapping[str, NDArray[Any]]
+"""Named arrays. Text has the object type; NaN, None and masked values stand for null."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """A table and its summary.
+
+    The columns are NumPy arrays until `table` is asked for. So the command line does not wait for
+    Polars to load, and an analysis never starts Polars's threads, which hang in a forked child.
+    """
+
+    columns: Columns
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """All rows, as a Polars data frame."""
+        import polars as pl
+
+        def series(name: str, values: NDArray[Any]) -> pl.Series:
+            if values.dtype == object:
+                return pl.Series(name, values.tolist(), dtype=pl.String)
+            if hasattr(values, "mask"):
+                return series(name, np.ma.filled(values.astype(float), np.nan)).cast(pl.Int64)
+            return pl.Series(name, values, nan_to_null=True)
+
+        return pl.DataFrame([series(name, values) for name, values in self.columns.items()])
+
+    def to_pandas(self) -> Any:
+        """All rows, as a pandas data frame."""
+        import pandas as pd
+
+        columns = {
+            name: pd.arrays.IntegerArray(values.data, values.mask)
+            if hasattr(values, "mask")
+            else values
+            for name, values in self.columns.items()
+        }
+        return pd.DataFrame(columns)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the table in the format that the extension names."""
+        from lexperm.saving import save
+
+        save(self, path)
+
+    def summary(self, top: int = 10) -> str:
+        """What was done and found, in words, with at most `top` rows of each kind."""
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def __repr__(self) -> str:
+        return self.summary()

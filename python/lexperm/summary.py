@@ -1,0 +1,167 @@
+"""A comparison in words: what was tested, what was found, and the leading words."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from lexperm import corrections
+from lexperm.comparison import Comparison, Side
+from lexperm.display import format_p, format_table, paragraphs, plural, printable
+
+STATISTICS = {
+    "mean_difference": "the difference in mean rate",
+    "g2": "signed G²",
+    "rank": "the ranks of the rates",
+    "presence": "the share of {unit}s that hold the word",
+}
+_APPROXIMATIONS = {
+    "t": "Student's t-test",
+    "welch": "Welch's t-test",
+    "asymptotic": "the χ² approximation to G²",
+}
+
+
+def summarize(result: Comparison, top: int) -> str:
+    sizes = [describe_side(result, role) for role in ("target", "reference")]
+    parts = [
+        paragraphs([*sizes, describe_test(result), describe_null(result)]),
+        paragraphs(describe_findings(result)),
+        *(_leading_words(result, role, top) for role in ("target", "reference")),
+        paragraphs([*_legend(result), *(f"Note: {note}" for note in result.notes)]),
+    ]
+    return "\n\n".join(part for part in parts if part)
+
+
+def describe_side(result: Comparison, role: str) -> str:
+    side: Side = getattr(result, role)
+    text = f"{role.capitalize()}: {side.name and side.name + ', '}{plural(side.tokens, 'token')}"
+    if side.documents is not None:
+        text += f" in {plural(side.documents, 'document')}"
+    if side.units is None or (result.unit == "document" and side.units == side.documents):
+        return f"{text}."
+    if side.documents is None or result.unit != "page":
+        return f"{text}; {plural(side.units, result.unit)} tested."
+    page_size = result.options.page_size
+    text += f"; {plural(side.units, 'page')} of {page_size:,}"
+    left = side.tokens - side.units * page_size
+    return f"{text}, with {plural(left, 'token')} left out of the shuffle." if left else f"{text}."
+
+
+def describe_test(result: Comparison) -> str:
+    options = result.options
+    tails = {
+        "two-sided": "two-sided",
+        "greater": "one-sided (more frequent in the target)",
+        "less": "one-sided (less frequent in the target)",
+    }[options.alternative]
+    words = (
+        f"{plural(len(result), noun(result))} with at least {plural(options.min_count, 'token')}"
+    )
+    if options.method == "asymptotic":
+        return f"Test: {_APPROXIMATIONS[options.method]}, {tails}, for {words}."
+    test = _APPROXIMATIONS.get(options.method, "permutation test")
+    statistic = STATISTICS[options.statistic].format(unit=result.unit)
+    text = f"Test: {test} of {statistic}, {tails}, for {words}."
+    if not options.is_permutation:
+        return text
+    draws = np.ma.compressed(result.columns["draws"])
+    if not len(draws):
+        return f"{text} Every p is exact."
+    least, most = int(np.min(draws)), int(np.max(draws))
+    shuffles = f"{least:,}" if least == most else f"{least:,} to {most:,}"
+    exact = f"exact for {len(result) - len(draws):,} and " if len(draws) < len(result) else ""
+    return (
+        f"{text} p is {exact}sampled for {len(draws):,} ({shuffles} shuffles, seed {options.seed})."
+    )
+
+
+def describe_null(result: Comparison) -> str:
+    options = result.options
+    if options.method == "asymptotic":
+        return (
+            "Null hypothesis: every token is an independent draw at the same rates in both "
+            "corpora. Real words come in bursts, so these p-values are usually far too small."
+        )
+    moved = (
+        f"the documents of any one {options.cluster}" if options.cluster else f"any {result.unit}"
+    )
+    within = f"within each {options.strata}, " if options.strata else ""
+    return (
+        f"Null hypothesis: {within}{moved} could as well have come from either corpus. "
+        "p describes these texts under shuffling, not a language."
+    )
+
+
+def describe_findings(result: Comparison) -> list[str]:
+    significant, direction = result.is_significant, result.columns["direction"]
+    on = {role: int((significant & (direction == role)).sum()) for role in ("target", "reference")}
+    correction = corrections.NAMES[result.options.correction]
+    text = (
+        f"Significant at {result.options.alpha:g} with {correction}: "
+        f"{plural(int(significant.sum()), noun(result))}"
+    )
+    if not significant.any():
+        return [f"{text}."]
+    findings = [
+        f"{text}, {on['target']:,} for {name(result, 'target')} and "
+        f"{on['reference']:,} for {name(result, 'reference')}."
+    ]
+    if result.unit == "page" and not np.isnan(result.columns.get("p_documents", np.nan)).all():
+        findings.append(
+            f"Of these, {int(result.fails_by_document.sum()):,} do not hold up when whole "
+            f"documents are shuffled (p_documents above {result.options.alpha:g})."
+        )
+    return findings
+
+
+def name(result: Comparison, role: str) -> str:
+    """What to call a side: its name, unless it has none or the other side has the same."""
+    own: str = getattr(result, role).name
+    return own if own and result.target.name != result.reference.name else f"the {role}"
+
+
+def noun(result: Comparison) -> str:
+    return "word" if result.options.ngram == 1 else "phrase"
+
+
+def _leading_words(result: Comparison, role: str, top: int) -> str:
+    columns, options = result.columns, result.options
+    rows = np.flatnonzero(columns["direction"] == role)[:top]
+    untested = {"greater": "reference", "less": "target"}.get(options.alternative)
+    if not rows.size or role == untested:
+        return ""
+
+    def cells(column: str, spec: str) -> list[str]:
+        return [format(value, spec) for value in columns[column][rows].tolist()]
+
+    marks = np.where(result.fails_by_document[rows], " *", "")
+    floors = np.where(columns["at_floor"][rows], "≤", "")
+    table = {
+        noun(result): columns["word"][rows] + marks,
+        "target": cells("count_target", ","),
+        "reference": cells("count_reference", ","),
+        "log ratio": cells("log_ratio", ".2f"),
+        "G²": cells("g2", ",.1f"),
+        "p": floors + np.array([format_p(x) for x in columns["log10_p"][rows]]),
+        "adjusted": [format_p(x) for x in columns["log10_p_adjusted"][rows]],
+    }
+    if result.unit == "page" and not np.isnan(columns.get("p_documents", np.nan)).all():
+        table["by document"] = [format_p(math.log10(p)) for p in columns["p_documents"][rows]]
+    if options.rank_by in columns and options.rank_by not in ("p", "g2", "log_ratio"):
+        table[options.rank_by] = cells(options.rank_by, ",.2f")
+    body = format_table(list(table), zip(*table.values(), strict=True))
+    return f"More frequent in {printable(name(result, role))}\n{body}"
+
+
+def _legend(result: Comparison) -> list[str]:
+    legend = []
+    if result.fails_by_document.any():
+        legend.append("* Significant by page, but not from document to document.")
+    if at_floor := int(result.columns["at_floor"].sum()):
+        legend.append(
+            f"≤ No shuffle was as extreme, so p sits at the floor that the draws allow "
+            f"({plural(at_floor, noun(result))})."
+        )
+    return legend

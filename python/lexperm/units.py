@@ -1,0 +1,143 @@
+"""Cuts corpora into the units that are shuffled: pages or documents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm.design import Design
+from lexperm.options import Options
+
+if TYPE_CHECKING:
+    from lexperm.corpus import Corpus
+
+ROLES = ("target", "reference")
+
+
+@dataclass(frozen=True)
+class Units:
+    """The target's units and then the reference's, numbered together."""
+
+    spans: Sequence[NDArray[np.uint64]]
+    """For each corpus, rows of (first token, end, unit)."""
+    sizes: NDArray[np.uint64]
+    is_target: NDArray[np.bool_]
+    design: Design
+
+    @classmethod
+    def documents(cls, corpora: Sequence[Corpus], options: Options) -> Units:
+        """The documents that have a token."""
+        kept = [np.flatnonzero(np.diff(corpus.offsets)) for corpus in corpora]
+        spans = [
+            np.column_stack([corpus.offsets[own], corpus.offsets[own + 1], np.arange(len(own))])
+            for corpus, own in zip(corpora, kept, strict=True)
+        ]
+        strata, clusters = (
+            None
+            if column is None
+            else np.concatenate(
+                [_labels(corpus, column, own) for corpus, own in zip(corpora, kept, strict=True)]
+            )
+            for column in (options.strata, options.cluster)
+        )
+        return cls._join(spans, strata, clusters)
+
+    @classmethod
+    def pages(cls, corpora: Sequence[Corpus], options: Options) -> Units:
+        """The full pages of each corpus's documents, joined within each stratum."""
+        if options.cluster is not None:
+            raise ValueError("cluster= moves whole documents together, so it needs unit='document'")
+        spans, strata = [], []
+        for role, corpus in zip(ROLES, corpora, strict=True):
+            if options.strata is None:
+                own = page_spans(np.array([[0, corpus.n_tokens]]), np.zeros(1), options.page_size)[
+                    0
+                ]
+            else:
+                kept = np.flatnonzero(np.diff(corpus.offsets))
+                names = _labels(corpus, options.strata, kept)
+                order = np.argsort(names, kind="stable")
+                texts = np.column_stack([corpus.offsets[kept], corpus.offsets[kept + 1]])
+                own, page_strata = page_spans(texts[order], names[order], options.page_size)
+                strata.append(page_strata)
+            check_has_page(role, corpus.n_tokens, len(own), options)
+            spans.append(own)
+        return cls._join(spans, np.concatenate(strata) if strata else None, None)
+
+    @classmethod
+    def _join(
+        cls,
+        spans: list[NDArray[np.int64]],
+        strata: NDArray[Any] | None,
+        clusters: NDArray[Any] | None,
+    ) -> Units:
+        n_target = spans[0][-1, 2] + 1
+        spans[1][:, 2] += n_target
+        starts, ends, units = np.concatenate(spans).T
+        sizes = np.bincount(units, weights=ends - starts).astype(np.uint64)
+        is_target = np.arange(len(sizes)) < n_target
+        design = Design.of(is_target, strata, clusters)
+        return cls([own.view(np.uint64) for own in spans], sizes, is_target, design)
+
+
+def page_spans(
+    texts: NDArray[np.int64], groups: NDArray[Any], page_size: int
+) -> tuple[NDArray[np.int64], NDArray[Any]]:
+    """Join neighbouring (first token, end) texts of the same group, and cut them into pages.
+
+    Returns rows of (first token, end, page) for the full pages, and each page's group.
+    """
+    lengths = texts[:, 1] - texts[:, 0]
+    is_first = np.concatenate([[True], groups[1:] != groups[:-1]])
+    group = np.cumsum(is_first) - 1
+    pages = np.add.reduceat(lengths, np.flatnonzero(is_first)) // page_size
+    # Each text's place among the tokens of all full pages.
+    before = np.cumsum(lengths) - lengths
+    start = before - before[is_first][group] + ((np.cumsum(pages) - pages) * page_size)[group]
+    end = np.minimum(start + lengths, (np.cumsum(pages) * page_size)[group])
+
+    pieces = np.where(end > start, (end - 1) // page_size - start // page_size + 1, 0)
+    text = np.repeat(np.arange(len(texts)), pieces)
+    page = np.arange(len(text)) + (start // page_size - (np.cumsum(pieces) - pieces))[text]
+    shift = (texts[:, 0] - start)[text]
+    first = np.maximum(page * page_size, start[text]) + shift
+    last = np.minimum((page + 1) * page_size, end[text]) + shift
+    return np.column_stack([first, last, page]), np.repeat(groups[is_first], pages)
+
+
+def check_has_page(role: str, tokens: int, pages: int, options: Options) -> None:
+    if not pages:
+        where = " in any stratum" if options.strata and tokens >= options.page_size else ""
+        raise ValueError(
+            f"the {role} corpus, with {tokens:,} tokens, is shorter than one page of "
+            f"{options.page_size:,}{where}; choose a smaller page_size or unit='document'"
+        )
+
+
+def as_labels(
+    values: NDArray[Any], rows: NDArray[np.intp], column: str, name_of: Callable[[int], str]
+) -> NDArray[np.str_]:
+    """These rows' strata or clusters, as text that ignores case and spaces."""
+    labels = [_label(value) for value in values[rows].tolist()]
+    if "" in labels:
+        raise ValueError(f"{name_of(int(rows[labels.index('')]))} has no value for {column}")
+    return np.array(labels)
+
+
+def _labels(corpus: Corpus, column: str, documents: NDArray[np.intp]) -> NDArray[np.str_]:
+    return as_labels(
+        corpus.column(column), documents, column, lambda i: f"document {corpus.names[i]}"
+    )
+
+
+def _label(value: object) -> str:
+    if value is None or value != value:
+        return ""
+    # One corpus's column may hold 1.0 where the other's holds 1.
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return " ".join(str(value).split()).casefold()
