@@ -1,5 +1,7 @@
 //! Which units are the target's, and which of them may trade places.
 
+use crate::scores::Column;
+
 /// Units that are shuffled among themselves.
 #[derive(Default)]
 pub struct Stratum {
@@ -31,6 +33,11 @@ impl<'a> Design<'a> {
             strata[stratum as usize].targets += usize::from(in_target);
         }
         Self { is_target, stratum_of, strata }
+    }
+
+    /// The target's sum under the observed labels.
+    pub fn observed(&self, column: &Column) -> u64 {
+        column.sum_where(|unit| self.is_target[unit])
     }
 
     /// The number of units.

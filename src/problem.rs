@@ -25,11 +25,6 @@ pub struct Problem<'a> {
 }
 
 impl Problem<'_> {
-    /// The target's sum under the observed labels.
-    pub fn observed(&self, column: &Column) -> u64 {
-        column.sum_where(|unit| self.design.is_target[unit])
-    }
-
     /// The mean score and the sum of squares about it, of the target and then of the reference.
     pub fn moments(&self, column: &Column) -> [[f64; 2]; 2] {
         let targets: usize = self.design.strata.iter().map(|stratum| stratum.targets).sum();
@@ -64,7 +59,7 @@ impl Problem<'_> {
             };
             let roundings = if shares.len() == 1 { 2 } else { 2 + column.units.len() };
             let tie = column.slack as f64 + expected * roundings as f64 * f64::EPSILON;
-            let excess = self.observed(column) as f64 - expected;
+            let excess = self.design.observed(column) as f64 - expected;
             i8::from(excess > tie) - i8::from(excess < -tie)
         }
     }

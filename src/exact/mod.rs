@@ -108,7 +108,7 @@ impl Solver {
         if self.budget <= 0.0 || !matches!(problem.statistic, Statistic::Sum) {
             return None;
         }
-        let observed = problem.observed(column);
+        let observed = problem.design.observed(column);
         let is_short = column.units.len() <= subsets::MOST_ENTRIES;
         if column.slack == 0 && !(is_short && column.total() > 100) {
             self.shared_tails(Law::of(column, &problem.design), observed as i64)

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use super::PyWorkers;
 use super::counts::{Output, PyMatrix};
 use crate::design::Design;
-use crate::exact::{Alternative, Solver};
+use crate::exact::{Alternative, Class, Law, Solver, Urn, WORDS_PER_TASK};
 use crate::problem::{Problem, Statistic};
 use crate::sample::{self, Draws, westfall_young};
 use crate::scores::{Column, Features, Scored, Scoring};
@@ -135,6 +135,28 @@ fn exact<'py>(
 }
 
 #[pyfunction]
+fn exact_of_histograms<'py>(
+    py: Python<'py>,
+    histograms: PyMatrix,
+    observed: (Array<i64>, String),
+    pages: [usize; 2],
+    budget: f64,
+    workers: PyWorkers,
+) -> PyResult<Output<'py, f64>> {
+    let (histograms, solver) = (histograms.view()?, Solver::new(level()?, budget));
+    let (sums, alternative) = (observed.0.as_slice()?, parse_alternative(&observed.1)?);
+    let ln_p = |word| {
+        let classes = histograms.of(word).filter(|&(_, pages)| pages > 0);
+        let classes =
+            classes.map(|(count, pages)| Class { value: count.into(), units: pages.into() });
+        let urn = Urn::with_zeros(classes.collect(), pages[0] + pages[1], pages[0]);
+        let tails = solver.shared_tails(Law(vec![urn]), sums[word]);
+        tails.map_or(f64::NAN, |tails| tails.ln_p(alternative))
+    };
+    Ok(workers.run(py, |workers| workers.map(sums.len(), WORDS_PER_TASK, ln_p))?.into_pyarray(py))
+}
+
+#[pyfunction]
 fn hits<'py>(
     py: Python<'py>,
     problem: PyProblem,
@@ -147,6 +169,23 @@ fn hits<'py>(
     let hits = problem
         .solve(py, &workers, |problem, workers| sample::hits(problem, &draws, level, workers))?;
     Ok(hits.into_flattened().into_pyarray(py))
+}
+
+#[pyfunction]
+fn sums<'py>(
+    py: Python<'py>,
+    problem: PyProblem,
+    seed: u64,
+    draws: u64,
+    workers: PyWorkers,
+) -> PyResult<(Output<'py, u64>, u64, u64)> {
+    let (draws, level) = (Draws { seed: Some(seed), numbers: 0..draws }, level()?);
+    let (sums, observed, total) = problem.solve(py, &workers, |problem, workers| {
+        let (design, column) = (&problem.design, problem.features.column(0));
+        let sums = sample::sums(design, &column, &draws, level, workers)?;
+        Ok((sums, design.observed(&column), column.total()))
+    })?;
+    Ok((sums.into_pyarray(py), observed, total))
 }
 
 #[pyfunction]
@@ -185,6 +224,8 @@ fn moments<'py>(
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(instruction_sets, module)?)?;
     module.add_function(wrap_pyfunction!(exact, module)?)?;
+    module.add_function(wrap_pyfunction!(exact_of_histograms, module)?)?;
+    module.add_function(wrap_pyfunction!(sums, module)?)?;
     module.add_function(wrap_pyfunction!(hits, module)?)?;
     module.add_function(wrap_pyfunction!(min_p_hits, module)?)?;
     module.add_function(wrap_pyfunction!(moments, module)?)

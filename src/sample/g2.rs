@@ -50,7 +50,7 @@ pub struct Context {
 impl<'a> G2Judge<'a> {
     pub fn new(problem: &'a Problem, tokens: &[u64]) -> Self {
         let staircases = (0..(RARE + 1) * (RARE + 1)).map(|_| OnceLock::new()).collect();
-        Self { problem, tokens: Sizes::new(problem, tokens), staircases }
+        Self { problem, tokens: Sizes::new(&problem.design, Column::dense(tokens, 0)), staircases }
     }
 
     fn g2(&self, total: u64, count: u64, size: u64) -> f64 {
@@ -168,7 +168,7 @@ impl Judge for G2Judge<'_> {
     type Context = Context;
 
     fn prepare(&self, column: &mut Column) -> Word {
-        let (total, count) = (column.total(), self.problem.observed(column));
+        let (total, count) = (column.total(), self.problem.design.observed(column));
         assert!(u32::try_from(total).is_ok(), "a word has 2^32 tokens or more");
         Word { total, count, g2: self.g2(total, count, self.tokens.observed) }
     }

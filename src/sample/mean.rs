@@ -33,7 +33,7 @@ pub struct Context {
 
 impl<'a> MeanJudge<'a> {
     pub fn new(problem: &'a Problem, documents: &[u64]) -> Self {
-        Self { problem, documents: Sizes::new(problem, documents) }
+        Self { problem, documents: Sizes::new(&problem.design, Column::dense(documents, 0)) }
     }
 
     fn balance(&self, documents: u64) -> f64 {
@@ -96,7 +96,7 @@ impl Judge for MeanJudge<'_> {
     fn prepare(&self, column: &mut Column) -> Word {
         let (fine, total) = (column.clone(), column.total());
         let observed =
-            self.difference(self.problem.observed(column), total, self.documents.observed);
+            self.difference(self.problem.design.observed(column), total, self.documents.observed);
         Word { fine, total, observed, rounding: coarsen(column, self.problem.design.units(), BITS) }
     }
 

@@ -152,6 +152,24 @@ fn tally<J: Judge>(
     Ok(hits)
 }
 
+/// The target's sum of one column's scores in each draw.
+pub fn sums(
+    design: &Design,
+    column: &Column,
+    draws: &Draws,
+    level: Level,
+    workers: &Workers,
+) -> Result<Vec<u64>, Interrupted> {
+    let sizes = sizes::Sizes::new(design, column.clone());
+    let blocks = workers.map(draws.blocks(), 1, |index| {
+        let mut block = Block::new(design);
+        draws.fill(level, design, index, &mut block);
+        let sums = sizes.in_lanes(level, &block).values.into_iter().enumerate();
+        sums.filter(|&(lane, _)| block.live.has(lane)).map(|(_, sum)| sum).collect::<Vec<_>>()
+    })?;
+    Ok(blocks.concat())
+}
+
 const PARTS_PER_ROUND: usize = 16;
 
 /// Splits the words into shares of similar frequency, each large enough to reuse a tile of labels.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::Block;
 use super::bits::{Bits, LANES, Row, count_lanes, each_lane, exceeds, lanes_equal, values};
 use super::plan::Plan;
-use crate::problem::Problem;
+use crate::design::Design;
 use crate::scores::Column;
 
 /// The units' sizes, in documents or in tokens.
@@ -37,12 +37,11 @@ impl LaneSizes {
 }
 
 impl Sizes {
-    pub fn new(problem: &Problem, sizes: &[u64]) -> Self {
-        let column = Column::dense(sizes, 0);
+    pub fn new(design: &Design, column: Column) -> Self {
         Self {
             total: column.total(),
-            observed: problem.observed(&column),
-            plan: Plan::new(&[column], sizes.len()),
+            observed: design.observed(&column),
+            plan: Plan::new(&[column], design.units()),
         }
     }
 

@@ -24,7 +24,7 @@ impl Judge for SumJudge<'_> {
 
     fn prepare(&self, column: &mut Column) -> Word {
         const SHORT_SCORE: u64 = 256;
-        let observed = self.0.observed(column);
+        let observed = self.0.design.observed(column);
         if column.slack == 0 && column.total() <= SHORT_SCORE * column.scores.len() as u64 {
             return Word { low: observed, high: observed, fine: None };
         }
