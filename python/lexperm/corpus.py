@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import numpy as np
 
 from lexperm import _core
-from lexperm.readers import labels
 from lexperm.readers.batches import Batch, Reader
-from lexperm.readers.catalog import Catalog
-from lexperm.readers.listing import Source, list_files
+from lexperm.readers.catalog import Catalog, Describe
+from lexperm.readers.columns import as_series, cells_of, is_frame
+from lexperm.readers.labels import Labels, find_column
+from lexperm.readers.listing import Source, list_files, no_texts
 from lexperm.readers.locating import Located, Locator, locate_words
-from lexperm.readers.memory import text_sections
-from lexperm.readers.metadata import Describe, from_columns, from_tables
+from lexperm.readers.memory import spacy_sections, text_sections
+from lexperm.readers.metadata import from_columns, from_tables
 from lexperm.readers.notes import Notes, some_of
 from lexperm.readers.options import FileOptions, Reading
 from lexperm.tokenizer import Tokenizer, TokenOptions
@@ -62,7 +63,7 @@ class Corpus:
 
     @classmethod
     def read(
-        cls, source: Source, *, metadata: Any = None, **options: Unpack[ReadOptions]
+        cls, source: Source | pl.DataFrame, *, metadata: Any = None, **options: Unpack[ReadOptions]
     ) -> Corpus:
         """Read a file, a folder, a zip archive, a glob, a list of these, or a data frame.
 
@@ -73,13 +74,20 @@ class Corpus:
             Corpus.read("reviews.csv", text="body").where(stars=5)
         """
         reading, tokenizer = split_options(options)
-        listing = list_files(source, reading)
         reader = Reader(tokenizer)
-        reader.notes.merge(listing.notes)
+        if is_frame(source):
+            from lexperm.readers.tables import frame_rows
+
+            rows = frame_rows(source, reading.text, reader.notes)
+            return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata)
+        listing = list_files(cast(Source, source), reading)
         describe = from_tables(metadata, listing, reading)
-        return cls._fold(
-            reader, reader.read_files(listing.files, reading), describe, reading, listing.name
-        )
+        reader.notes.merge(listing.notes)
+        batches = reader.read_files(listing.files, reading)
+        corpus = cls._fold(reader, batches, describe, reading, listing.name)
+        if not corpus.n_documents:
+            raise no_texts(listing.name, reader.notes)
+        return corpus
 
     @classmethod
     def from_texts(
@@ -95,6 +103,15 @@ class Corpus:
         """Take each document's tokens as they are."""
         reader = Reader(Tokenizer(origin="given"))
         return cls._fold(reader, reader.read_tokens(documents))._with_columns(metadata)
+
+    @classmethod
+    def from_spacy(
+        cls, documents: Iterable[Any], *, metadata: Any = None, **options: Unpack[TokenOptions]
+    ) -> Corpus:
+        """Take the tokens and sentences of spaCy documents; `layer` and `pos` choose among them."""
+        reader = Reader(Tokenizer.from_options(options))
+        batches = reader.read_sections(spacy_sections(documents))
+        return cls._fold(reader, batches)._with_columns(metadata)
 
     @property
     def n_tokens(self) -> int:
@@ -115,55 +132,38 @@ class Corpus:
     @cached_property
     def metadata(self) -> pl.DataFrame:
         """One row for each document, if there are any columns."""
-        frame = self._catalog.metadata
-        return frame if self._chosen is None or not frame.width else frame[self._chosen]
+        import polars as pl
+
+        return pl.DataFrame([self._series(name) for name in self._catalog.column_names])
 
     def column(self, name: str) -> NDArray[Any]:
         """One column of the metadata. Labels that differ only in case or spacing are made one."""
-        return self._labels(name)[0].to_numpy()
+        return as_series(name, self._labels(name).cells()).to_numpy()
 
     def frequencies(self) -> pl.DataFrame:
         """Each word's count and range (the documents that hold it), most frequent first."""
         import polars as pl
 
-        counts, ranges = _core.word_frequencies(self.tokens, self.offsets, len(self.vocabulary))
-        words = pl.Series(self.vocabulary, dtype=pl.String)
-        table = pl.DataFrame({"word": words, "count": counts, "range": ranges})
-        return table.filter(counts > 0).sort("count", "word", descending=[True, False])
+        words, counts, ranges = _core.word_list(self.tokens, self.offsets, self.vocabulary)
+        return pl.DataFrame(
+            {"word": pl.Series(words, dtype=pl.String), "count": counts, "range": ranges}
+        )
 
     def where(self, /, **conditions: object) -> Corpus:
         """The documents whose metadata has these values. A list or a range allows any of several.
 
-        speeches.where(party="Whig")
-        speeches.where(party=["Whig", "Federalist"], year=range(1790, 1850))
+        >>> speeches.where(party="Whig")
+        >>> speeches.where(party=["Whig", "Federalist"], year=range(1790, 1850))
         """
-        is_chosen = np.ones(self.n_documents, bool)
-        names, notes = [], Notes()
-        for name, wanted in conditions.items():
-            column, respelled = self._labels(name)
-            values = (
-                wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
-            )
-            values = values if isinstance(values, range) else list(values)
-            is_chosen &= labels.has_label(column, values).to_numpy()
-            shown = f"{values[0]}..{values[-1]}" if isinstance(values, range) and values else None
-            names.append(f"{column.name}={shown or ','.join(map(str, values))}")
-            for old, new in respelled.items():
-                notes.add(f"Spellings of {column.name} taken as one label", f"{old!r} as {new!r}")
-            if missing := column.null_count():
-                notes.add(f"Documents left out for having no {column.name}", f"{missing:,}")
-        if not is_chosen.any():
-            raise ValueError(f"no document has {' and '.join(names)}")
-        earlier = [] if self._chosen is None else [self.name]
-        return self._select(is_chosen, ", ".join(earlier + names) or self.name, notes.sentences())
+        return self._where([(self._labels(name), wanted) for name, wanted in conditions.items()])
 
     def split(self, column: str, values: Sequence[object] | None = None) -> list[Corpus]:
         """One sub-corpus for each of these values in a column, or for all that it has, sorted."""
-        if values is None:
-            values = self._labels(column)[0].drop_nulls().unique().sort().to_list()
-        if len(set(map(labels.key, values))) < len(values):
-            raise ValueError(f"the values of {column} must differ, but they are {some_of(values)}")
-        return [self.where(**{column: value}) for value in values]
+        labels = self._labels(column)
+        values = labels.values if values is None else list(map(labels.spell, values))
+        if len(set(values)) < len(values):
+            raise ValueError(f"the values of {column} must differ, but they are {values}")
+        return [self._where([(labels, value)]) for value in values]
 
     def locate(self, document: int) -> Located:
         """A document's text as it was written, and each token's span of characters in it.
@@ -219,9 +219,35 @@ class Corpus:
         describe = from_columns(metadata, self.n_documents)
         return replace(self, _catalog=Catalog(self._catalog.entries, Reading(), describe))
 
-    def _labels(self, name: str) -> tuple[pl.Series, dict[str, str]]:
+    def _series(self, name: str) -> pl.Series:
+        column = self._catalog.column(name)
+        return column if self._chosen is None else column.gather(self._chosen)
+
+    def _labels(self, name: str) -> Labels:
         owner = f"the metadata of {self.name or 'the corpus'}"
-        return labels.unify(self.metadata[labels.find_column(self.metadata.columns, name, owner)])
+        name = find_column(self._catalog.column_names, name, owner)
+        return Labels(name, cells_of(self._series(name)))
+
+    def _where(self, conditions: list[tuple[Labels, object]]) -> Corpus:
+        is_chosen = np.ones(self.n_documents, bool)
+        names, notes = [], Notes()
+        for labels, wanted in conditions:
+            if isinstance(wanted, range):
+                is_chosen &= labels.has(wanted)
+                names.append(f"{labels.name}={wanted.start}..{wanted.stop - 1}")
+            else:
+                several = wanted if isinstance(wanted, Iterable) else [wanted]
+                values = list(map(labels.spell, [wanted] if isinstance(wanted, str) else several))
+                is_chosen &= labels.has(values)
+                names.append(f"{labels.name}={','.join(map(str, values))}")
+            for old, new in labels.respelled.items():
+                notes.add(f"Spellings of {labels.name} taken as one label", f"{old!r} as {new!r}")
+            if missing := np.count_nonzero(labels.codes < 0):
+                notes.add(f"Documents left out for having no {labels.name}", f"{missing:,}")
+        if not is_chosen.any():
+            raise ValueError(f"no document has {' and '.join(names)}")
+        earlier = [] if self._chosen is None else [self.name]
+        return self._select(is_chosen, ", ".join(earlier + names) or self.name, notes.sentences())
 
     def _select(self, is_chosen: NDArray[np.bool_], name: str, notes: tuple[str, ...]) -> Corpus:
         lengths = np.diff(self.offsets)

@@ -56,7 +56,9 @@ def _describe(step: Step) -> str:
         from importlib.metadata import version
 
         return f"simplemma {version('simplemma')} ({step})"
-    return f"a list of {len(step):,} forms" if isinstance(step, Mapping) else name_of(step)
+    if isinstance(step, Mapping):
+        return f"a list of {len(step):,} form{'s' * (len(step) != 1)}"
+    return name_of(step)
 
 
 def _simplemma(language: str) -> Lookup:

@@ -99,7 +99,7 @@ class Tokenizer:
         self._check()
         pos = [self.pos] if isinstance(self.pos, str) else self.pos
         object.__setattr__(self, "pos", tuple(sorted(set(pos))))
-        stop_words = {self.spell(word) for word in self.stop_words}
+        stop_words = {self.spell(word) for word in check_tokens(self.stop_words, "stop_words has")}
         object.__setattr__(self, "stop_words", frozenset(stop_words))
         _ = self.rules, self._lemmatizer  # Both refuse bad settings.
 
@@ -228,6 +228,11 @@ class Tokenizer:
             raise ValueError(f"language must be two small letters like 'tr', not {self.language!r}")
         if isinstance(self.stop_words, str) or not isinstance(self.stop_words, Iterable):
             raise ValueError(f"stop_words must be a list of words, not {self.stop_words!r}")
+        if not isinstance(self.token_pattern, str | None):
+            raise ValueError(f"token_pattern must be a string, not {self.token_pattern!r}")
+        for name in ("keep_case", *_KINDS):
+            if not isinstance(value := getattr(self, name), bool):
+                raise ValueError(f"{name} must be True or False, not {value!r}")
         if self.tokenizer is not None:
             if not callable(self.tokenizer):
                 raise ValueError(f"tokenizer must be a function, not {self.tokenizer!r}")

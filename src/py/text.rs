@@ -181,15 +181,20 @@ fn align(py: Python<'_>, text: Text, tokens: Vec<PyBackedStr>) -> PyResult<Spans
 }
 
 #[pyfunction]
-fn word_frequencies<'py>(
+fn word_list<'py>(
     py: Python<'py>,
     tokens: PyReadonlyArray1<'py, u32>,
     offsets: PyReadonlyArray1<'py, i64>,
-    n_words: usize,
-) -> PyResult<(Array<'py, i64>, Array<'py, i64>)> {
+    vocabulary: Vec<PyBackedStr>,
+) -> PyResult<(Bound<'py, PyList>, Array<'py, i64>, Array<'py, i64>)> {
     let (tokens, offsets) = (tokens.as_slice()?, offsets.as_slice()?);
-    let (counts, ranges) = py.detach(|| text::frequencies(tokens, offsets, n_words));
-    Ok((counts.into_pyarray(py), ranges.into_pyarray(py)))
+    let words: Vec<&str> = vocabulary.iter().map(AsRef::as_ref).collect();
+    let list = py.detach(|| text::word_list(tokens, offsets, &words));
+    Ok((
+        PyList::new(py, list.iter().map(|&(word, _)| &vocabulary[word]))?,
+        PyArray1::from_iter(py, list.iter().map(|(_, tally)| tally.count)),
+        PyArray1::from_iter(py, list.iter().map(|(_, tally)| tally.range.into())),
+    ))
 }
 
 fn character_spans<'py>(
@@ -208,5 +213,5 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyRules>()?;
     module.add_class::<Encoder>()?;
     module.add_function(wrap_pyfunction!(align, module)?)?;
-    module.add_function(wrap_pyfunction!(word_frequencies, module)?)
+    module.add_function(wrap_pyfunction!(word_list, module)?)
 }

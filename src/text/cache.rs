@@ -1,4 +1,7 @@
 //! Remembers the tokens of each distinct piece of text.
+//!
+//! Waiting for this table's memory is the largest cost of tokenizing. Looking up 32 pieces ahead
+//! was tried, and was 5 to 14% slower.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;

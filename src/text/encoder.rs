@@ -92,7 +92,7 @@ impl Encoder {
         }
         let mut previous = 0;
         for_each_piece(text, rules, |span| {
-            if text.as_bytes()[previous..span.start] != *b" " {
+            if !matches!(text.as_bytes()[previous..span.start], [b' '] | [b',', b' ']) {
                 output.gap |= gap(text, previous..span.start);
             }
             previous = span.end;

@@ -8,6 +8,7 @@ pub const SENTENCE: u8 = 1;
 pub const REMOVED: u8 = 2;
 
 /// Abbreviations that are rarely the last word of a sentence, and are no words themselves.
+#[rustfmt::skip]
 const ABBREVIATIONS: [&str; 36] = [
     "mr", "mrs", "ms", "messrs", "dr", "prof", "st", "rev", "hon", "capt", "col", "gen", "gov",
     "lt", "sgt", "sen", "rep", "jr", "sr", "mt", "vs", "cf", "viz", "vol", "pp", "mme", "mlle",

@@ -11,12 +11,14 @@ mod gaps;
 mod pieces;
 mod rules;
 mod spans;
+#[cfg(test)]
+mod tests;
 mod unspaced;
 mod vocabulary;
 
 pub use clean::Normalization;
 pub use encoder::{Batch, Encoder};
-pub use frequencies::frequencies;
+pub use frequencies::{Tally, word_list};
 pub use gaps::{REMOVED, SENTENCE};
 pub use rules::{Apostrophes, Kind, Rules};
 pub use spans::{align, in_characters};

@@ -20,6 +20,7 @@ struct Words {
 }
 
 impl Words {
+    #[inline]
     fn get(&self, id: usize) -> &str {
         let start = id.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.text[start..self.ends[id]]

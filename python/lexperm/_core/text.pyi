@@ -45,7 +45,7 @@ class Encoder:
 def align(text: str, tokens: Sequence[str]) -> NDArray[np.int64]:
     """The span of each token in the text, empty where the text does not show it."""
 
-def word_frequencies(
-    tokens: NDArray[np.uint32], offsets: NDArray[np.int64], n_words: int
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each word's count, and the number of documents that hold it."""
+def word_list(
+    tokens: NDArray[np.uint32], offsets: NDArray[np.int64], vocabulary: Sequence[str]
+) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
+    """The words that occur, their counts and their ranges, most frequent first."""

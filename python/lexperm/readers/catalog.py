@@ -6,11 +6,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby
-from typing import TYPE_CHECKING
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from lexperm.readers.columns import Columns, as_series, cells_of, with_numbers
 from lexperm.readers.documents import Rows, Section
 from lexperm.readers.files import File
 from lexperm.readers.labels import key
@@ -27,7 +26,7 @@ class Entry:
     name: str
     numbers: Sequence[int] | None = None
     fields: Mapping[str, str] | None = None
-    table: pl.DataFrame | None = None
+    table: Columns | None = None
     #: The file and the section of it that has the text, or the section itself if it is in memory.
     source: File | Section | None = None
     section: int = 0
@@ -53,13 +52,7 @@ class Entry:
 class Catalog:
     """All the documents of one reading. A corpus and its sub-corpora share it."""
 
-    def __init__(
-        self,
-        entries: list[Entry],
-        reading: Reading,
-        describe: Callable[[Catalog], pl.DataFrame] | None = None,
-    ) -> None:
-        """`describe` gives further columns of metadata, when they are first needed."""
+    def __init__(self, entries: list[Entry], reading: Reading, describe: Describe | None) -> None:
         self.entries = entries
         self.reading = reading
         self._describe = describe
@@ -76,68 +69,46 @@ class Catalog:
         return [name for entry in self.entries for name in entry.names()]
 
     @cached_property
-    def metadata(self) -> pl.DataFrame:
-        """One row for each document. Of two columns with one name, the user's own is kept."""
-        import polars as pl
+    def column_names(self) -> list[str]:
+        """The user's columns, then the documents' own, then `file` and `folder`."""
+        names, taken = list(self._described), set(map(key, self._described))
+        for entry in self.entries:
+            own = [name for name in entry.table or entry.fields or () if key(name) not in taken]
+            names += own
+            taken.update(map(key, own))
+        if self.entries and isinstance(self.entries[0].source, File):
+            names += [name for name in ("file", "folder") if name not in taken]
+        return names
 
-        described = [self._describe(self)] if self._describe else []
-        columns: list[pl.Series] = []
-        for frame in [*described, self._own_columns(), self._file_columns()]:
-            taken = {key(column.name) for column in columns}
-            columns += [column for column in frame if key(column.name) not in taken]
-        return pl.DataFrame(columns)
-
-    def _own_columns(self) -> pl.DataFrame:
-        """The other columns of tables, and the attributes of annotated documents."""
-        import polars as pl
-
-        if all(entry.table is None and not entry.fields for entry in self.entries):
-            return pl.DataFrame()
-        frames = []
-        for is_rows, run in groupby(self.entries, lambda entry: entry.numbers is not None):
-            # The column "" keeps the height of frames that have no other.
-            if is_rows:
-                for entry in run:
-                    filler = pl.repeat(None, len(entry), eager=True).alias("")
-                    frames.append(
-                        pl.DataFrame([filler, *(() if entry.table is None else entry.table)])
-                    )
+    def column(self, name: str) -> pl.Series:
+        """One of `column_names`, with a cell for each document."""
+        if name in self._described:
+            return self._described[name]
+        cells: list[Any] = []
+        is_own = False
+        for entry in self.entries:
+            own: Mapping[str, Any] = entry.table or entry.fields or {}
+            spelled = name if name in own else next((c for c in own if key(c) == key(name)), None)
+            if spelled is None:
+                cells += [None] * len(entry)
             else:
-                rows = [{"": None, **(entry.fields or {})} for entry in run]
-                frames.append(pl.DataFrame(rows, infer_schema_length=None))
-        names: dict[str, str] = {}
-        for index, frame in enumerate(frames):
-            if len(set(map(key, frame.columns))) == frame.width:
-                frames[index] = frame.rename(
-                    {c: names.setdefault(key(c), c) for c in frame.columns}
-                )
-        frame = pl.concat(frames, how="diagonal_relaxed").drop("")
-        return with_numbers(frame) if isinstance(self.entries[0].source, File) else frame
+                cells += cells_of(own[spelled]) if entry.table else [own[spelled] or None]
+                is_own = True
+        if not is_own:
+            cells = self.files() if name == "file" else [f.rpartition("/")[0] for f in self.files()]
+        elif isinstance(self.entries[0].source, File):
+            cells = with_numbers(cells)
+        return as_series(name, cells)
 
-    def _file_columns(self) -> pl.DataFrame:
-        import polars as pl
+    def files(self) -> list[str]:
+        """The name of each document's file."""
+        sources = ((entry.source, len(entry)) for entry in self.entries)
+        return [name for file, n in sources if isinstance(file, File) for name in [file.name] * n]
 
-        files = [entry.source.name for entry in self.entries if isinstance(entry.source, File)]
-        if not files:
-            return pl.DataFrame()
-        frame = pl.DataFrame({"file": files, "folder": [n.rpartition("/")[0] for n in files]})
-        return frame[np.repeat(np.arange(len(files)), np.diff(self._starts))]
+    @cached_property
+    def _described(self) -> Columns:
+        return self._describe(self) if self._describe else {}
 
 
-def with_numbers(frame: pl.DataFrame) -> pl.DataFrame:
-    """Turns columns of text into numbers where that loses nothing, as it would for "007"."""
-    import polars as pl
-
-    def convert(column: pl.Series) -> pl.Series:
-        if column.dtype != pl.String or column.null_count() == len(column):
-            return column
-        text = column.str.strip_chars().replace("", None)
-        for dtype in (pl.Int64, pl.Float64):
-            numbers = text.cast(dtype, strict=False)
-            spelled = numbers.cast(pl.String)
-            is_same = spelled.eq_missing(text) | spelled.eq(text + ".0").fill_null(False)
-            if is_same.all() and numbers.is_finite().all():
-                return numbers
-        return column
-
-    return pl.DataFrame([convert(column) for column in frame])
+#: Gives the metadata that the user keeps apart from the texts, when it is first needed.
+Describe = Callable[[Catalog], Columns]

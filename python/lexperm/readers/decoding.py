@@ -20,11 +20,20 @@ class NotTextError(ValueError):
 
 
 def decode(
-    read: Callable[[int], bytes], name: str, encoding: str | None, notes: Notes
+    read: Callable[[int], bytes],
+    name: str,
+    encoding: str | None,
+    notes: Notes,
+    *,
+    is_html: bool = False,
 ) -> Iterator[str]:
     """The text of a file without its byte-order mark."""
     blocks = _byte_blocks(read, name)
-    texts = _guessed(blocks, name, notes) if encoding is None else _known(blocks, name, encoding)
+    texts = (
+        _guessed(blocks, name, notes, is_html)
+        if encoding is None
+        else _known(blocks, name, encoding)
+    )
     for text in texts:
         if "\0" in text:
             raise NotTextError(
@@ -70,14 +79,14 @@ def _last_character_start(block: bytes) -> int:
     return next(starts, len(block))
 
 
-def _guessed(blocks: Iterable[bytes], name: str, notes: Notes) -> Iterator[str]:
+def _guessed(blocks: Iterable[bytes], name: str, notes: Notes, is_html: bool) -> Iterator[str]:
     from bs4 import UnicodeDammit
 
     settled: list[str] = []
     for block in blocks:
         if block in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
             continue
-        decoded = UnicodeDammit(block, settled, user_encodings=["utf-8"])
+        decoded = UnicodeDammit(block, settled, user_encodings=["utf-8"], is_html=is_html)
         encoding = decoded.original_encoding or "unknown"
         if encoding != "utf-8":
             settled = [encoding]
@@ -85,7 +94,7 @@ def _guessed(blocks: Iterable[bytes], name: str, notes: Notes) -> Iterator[str]:
         if not encoding.startswith("utf"):
             if b"\0" in block:
                 text = "\0"
-            else:
+            elif decoded.detector.declared_encoding is None:
                 notes.add("Not Unicode, so the encoding was guessed", f"{name} ({encoding})")
         yield text
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    import polars as pl
+from lexperm.readers.columns import Columns
 
 
 @dataclass
@@ -48,7 +47,7 @@ class Rows:
     name: str
     numbers: Sequence[int]
     texts: Sequence[str]
-    table: pl.DataFrame | None = None
+    table: Columns | None = None
 
 
 Section = Text | Annotated | Rows

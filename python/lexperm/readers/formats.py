@@ -1,32 +1,74 @@
-"""Hands each file to the reader of its format."""
+"""Hands each file to the reader of its format, which is imported only then."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import chain
 
-from lexperm.readers.decoding import decode
+from lexperm.readers.decoding import NotTextError
 from lexperm.readers.documents import Section, Text
-from lexperm.readers.files import File, Opener
-from lexperm.readers.notes import Notes
-from lexperm.readers.options import Reading
+from lexperm.readers.gutenberg import without_boilerplate
+from lexperm.readers.input import Input
 
-
-@dataclass
-class Input:
-    """One file, with all that its reader needs."""
-
-    file: File
-    reading: Reading
-    opener: Opener
-    notes: Notes
-
-    def blocks(self) -> Iterator[str]:
-        """The file's text from its start."""
-        with self.opener.open(self.file) as read:
-            yield from decode(read, self.file.name, self.reading.encoding, self.notes)
+_HEAD = 1 << 14
+_MARKUP_START = re.compile(r"(?i)\s*<(\?xml\s|!doctype\s+html|html[\s>]|tei[\s>])")
+_COLUMNS = re.compile(r"[^ \t]+(\t[^ \t]*)+")
 
 
 def sections(source: Input) -> Iterator[Section]:
     """The documents of a file. Each must be read to its end before the next is asked for."""
-    yield Text(source.file.name, source.blocks())
+    match source.file.format:
+        case "text":
+            return _plain_text(source)
+        case "xml" | "html":
+            from lexperm.readers.markup import read_markup
+
+            return read_markup(source, _checked_blocks(source))
+        case "conllu" | "vertical":
+            from lexperm.readers.annotations import read_annotations
+
+            return read_annotations(source)
+        case _:
+            from lexperm.readers.tables import read_rows
+
+            return read_rows(source)
+
+
+def _plain_text(source: Input) -> Iterator[Text]:
+    name = source.file.name
+    try:
+        blocks = _checked_blocks(source)
+    except NotTextError:
+        if not source.file.is_doubtful:
+            raise
+        source.notes.add("Skipped as files of other types", name)
+    else:
+        yield Text(name, without_boilerplate(blocks, name, source.notes))
+
+
+def _checked_blocks(source: Input) -> Iterator[str]:
+    """The text, unless its extension would have tags or lemmas counted as words."""
+    blocks = source.blocks()
+    first = next(blocks, "")
+    if source.reading.format is None:
+        head = first[:_HEAD]
+        if source.file.format == "text" and _MARKUP_START.match(head):
+            raise _looks_like(source, "markup", "'xml' or 'html'")
+        if source.file.format != "html" and _has_columns(head):
+            raise _looks_like(source, "one token a line", "'vertical' or 'conllu'")
+    return chain([first], blocks)
+
+
+def _has_columns(head: str) -> bool:
+    if head.count("\t") < 5:
+        return False
+    rows = [line for line in map(str.strip, head.splitlines()[:-1]) if line and line[0] not in "<#"]
+    return len(rows) >= 4 and sum(map(bool, map(_COLUMNS.fullmatch, rows))) >= 0.9 * len(rows)
+
+
+def _looks_like(source: Input, content: str, formats: str) -> ValueError:
+    return ValueError(
+        f"{source.file.name} looks like {content}; give the format {formats}, "
+        f"or {source.file.format!r} to count all that it holds"
+    )

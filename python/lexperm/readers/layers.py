@@ -43,6 +43,8 @@ class Layers:
             for place, (form, lemma, tag, fine_tag, _) in enumerate(sentence):
                 if (left_behind := self._gap_if_dropped(form)) is not None:
                     gap |= left_behind
+                elif not form:
+                    continue
                 elif pos and not (self._is_wanted(tag) or self._is_wanted(fine_tag)):
                     gap |= REMOVED
                 else:

@@ -6,6 +6,7 @@ import errno
 import glob
 import os
 import re
+import stat
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -63,6 +64,12 @@ class _Found(NamedTuple):
     def full_path(self) -> str:
         return self.path if self.member is None else f"{self.path}{os.sep}{self.member}"
 
+    def file(self, name: str, kind: Format | None) -> File:
+        is_doubtful = not self.is_named and _extension(name) not in _FORMATS
+        return File(
+            name, self.path, self.member, kind or "text", self.size, self.modified_ns, is_doubtful
+        )
+
 
 def list_files(source: Source, reading: Reading) -> Listing:
     """Find the files of a corpus, or raise an error if there are none."""
@@ -82,9 +89,13 @@ def list_files(source: Source, reading: Reading) -> Listing:
     named = {_name_below(root, path): item for path, item in found.items()}
     _choose(sorted(named.items(), key=lambda pair: pair[0].split("/")), reading, listing)
     if not listing.files:
-        reasons = " ".join(listing.notes.sentences())
-        raise ValueError(f"{', '.join(paths)} holds no texts. {reasons}".strip())
+        raise no_texts(", ".join(paths), listing.notes)
     return listing
+
+
+def no_texts(name: str, notes: Notes) -> ValueError:
+    """The error for a source that came to nothing, with what was skipped."""
+    return ValueError(" ".join([f"found no texts in {name or 'these files'}.", *notes.sentences()]))
 
 
 def _paths(source: Source) -> list[str]:
@@ -123,8 +134,7 @@ def _find(path: str, is_named: bool, skipped: list[tuple[str, str]]) -> Iterator
             skipped.append(("Skipped as hidden or system files", path))
             continue
         status = os.stat(path)  # noqa: PTH116 (pathlib would double the time for small files)
-        kind = status.st_mode & 0o170000
-        if kind == 0o040000:
+        if stat.S_ISDIR(status.st_mode):
             # A link may lead to a folder twice, or back to one of its parents.
             if (real := os.path.realpath(path)) not in seen:
                 seen.add(real)
@@ -132,7 +142,7 @@ def _find(path: str, is_named: bool, skipped: list[tuple[str, str]]) -> Iterator
                 pending += [(f"{path.rstrip(os.sep)}{os.sep}{child}", False) for child in children]
         elif _is_zip(name):
             yield from _members(path, status.st_mtime_ns, skipped)
-        elif is_named or kind == 0o100000:
+        elif is_named or stat.S_ISREG(status.st_mode):
             yield _Found(path, None, status.st_size, status.st_mtime_ns, is_named)
         else:
             skipped.append(("Skipped as hidden or system files", path))
@@ -154,39 +164,49 @@ def _members(path: str, modified_ns: int, skipped: list[tuple[str, str]]) -> Ite
 
 def _choose(found: list[tuple[str, _Found]], reading: Reading, listing: Listing) -> None:
     """Sort what was found into texts, metadata tables and the rest."""
-    extensions = [_extension(name) for name, _ in found]
-    is_about = [not item.is_named and bool(_ABOUT.fullmatch(_base(name))) for name, item in found]
-    kinds = {
-        _FORMATS.get(end) for end, about in zip(extensions, is_about, strict=True) if not about
-    }
-    has_texts = any(kind not in (None, *TABLE_FORMATS) for kind in kinds)
-    has_tables = any(kind in TABLE_FORMATS for kind in kinds)
-    wants_tables = reading.text is not None or reading.format in TABLE_FORMATS
-    reads_tables = wants_tables or (not has_texts and "" not in extensions and None not in kinds)
-    for (name, item), extension, about in zip(found, extensions, is_about, strict=True):
+    candidates = []
+    for name, item in found:
+        extension = _extension(name)
         kind = _FORMATS.get(extension)
-        is_table = kind in TABLE_FORMATS
-        is_metadata = (
-            is_table
-            and not item.is_named
-            and (not reads_tables or _base(name).lower().startswith("metadata."))
-        )
-        form = kind if is_metadata else reading.format or kind
-        is_doubtful = kind is None and not item.is_named
-        file = File(
-            name, item.path, item.member, form or "text", item.size, item.modified_ns, is_doubtful
-        )
-        if is_metadata:
-            listing.tables.append(file)
-            listing.notes.add("Taken as metadata, not as text", name)
-        elif about:
+        if not item.is_named and _ABOUT.fullmatch(_base(name)):
             listing.notes.add("Skipped as notes about the corpus", name)
-        elif not item.is_named and not is_table and reads_tables and has_tables:
-            listing.notes.add("Skipped because the texts come from tables", name)
-        elif is_doubtful and extension and has_texts and reading.format is None:
-            listing.notes.add("Skipped as files of other types", name)
+        elif not item.is_named and kind in TABLE_FORMATS and is_called_metadata(name):
+            _add_table(item.file(name, kind), listing)
         else:
-            listing.files.append(file)
+            candidates.append((name, item, extension, kind))
+    kinds = {kind for *_, kind in candidates}
+    has_texts = not kinds <= {None, *TABLE_FORMATS}
+    wants_tables = reading.text is not None or reading.format in TABLE_FORMATS
+    reads_tables = kinds <= {*TABLE_FORMATS} or (
+        wants_tables and not kinds.isdisjoint(TABLE_FORMATS)
+    )
+    for name, item, extension, kind in candidates:
+        is_table = kind in TABLE_FORMATS
+        is_other_type = extension and kind is None and has_texts and reading.format is None
+        if item.is_named or (is_table == reads_tables and not is_other_type):
+            listing.files.append(item.file(name, reading.format or kind))
+        elif is_table and kind != "json":
+            _add_table(item.file(name, kind), listing)
+        else:
+            listing.notes.add("Skipped as files of other types", name)
+    if len(formats := {file.format for file in listing.files}) > 1:
+        listing.notes.add("Files of several formats were read", ", ".join(sorted(formats)))
+
+
+def _add_table(table: File, listing: Listing) -> None:
+    listing.tables.append(table)
+    listing.notes.add("Taken as metadata, not as text", table.name)
+
+
+def is_called_metadata(name: str) -> bool:
+    """Whether a table's name says that it describes the texts."""
+    return stem(_base(name)).lower() == "metadata"
+
+
+def stem(name: str) -> str:
+    """A file's name without its extension and compression."""
+    extension = _extension(name)
+    return name[: name.lower().rindex(f".{extension}")] if extension else name
 
 
 def _extension(name: str) -> str:
@@ -221,6 +241,5 @@ def _name_below(root: str, path: str) -> str:
 
 def _label(path: str, root: str) -> str:
     if Path(path).is_file():
-        name = _name_below("", Path(path).name)
-        return name.partition(".")[0] or name
+        return stem(_name_below("", Path(path).name))
     return _name_below("", Path(root).name)

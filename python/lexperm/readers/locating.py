@@ -12,7 +12,8 @@ import numpy as np
 from lexperm.readers.catalog import Catalog, Entry
 from lexperm.readers.documents import Annotated, Rows, Section, Text
 from lexperm.readers.files import File, Opener
-from lexperm.readers.formats import Input, sections
+from lexperm.readers.formats import sections
+from lexperm.readers.input import Input
 from lexperm.readers.layers import Layers, running_text
 from lexperm.readers.notes import Notes
 from lexperm.readers.parts import parts

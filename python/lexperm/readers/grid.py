@@ -1,0 +1,80 @@
+"""From rows of cells to named columns: past any title, empty rows and repeated headers."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from lexperm.readers.input import Input
+from lexperm.readers.labels import key
+
+#: A row's line in its file, and its cells.
+Row = tuple[int, list[str]]
+
+HEADER_WITHIN = 30
+CHUNK_ROWS = 1 << 15
+CHUNK_CHARACTERS = 1 << 23
+
+
+class Chunk(NamedTuple):
+    """Consecutive rows of a table, by column."""
+
+    lines: Sequence[int]
+    columns: dict[str, Any]
+
+
+def chunks(
+    source: Input, rows: Iterable[Row], wanted: str | None, *, is_ragged: bool
+) -> Iterator[Chunk]:
+    """At least one chunk. Unless the rows may be ragged, each must be as wide as the header."""
+    rows = (row for row in rows if any(map(str.strip, row[1])))
+    head = list(islice(rows, HEADER_WITHIN))
+    if not head:
+        raise ValueError(f"{source.file.name} is empty")
+    first = _header_index([cells for _, cells in head], wanted)
+    header_line, header = head[first]
+    if first:
+        source.notes.add("Rows above the header skipped", f"{source.file.name} ({first})")
+    names, width = _distinct_names(header), len(header)
+    named_width = max(index for index, name in enumerate(header, 1) if name.strip())
+    lines, kept, size = array("q"), list[str](), 0
+    for line, cells in chain(head[first + 1 :], rows):
+        if len(cells) != width:
+            is_broken = len(cells) < named_width or any(map(str.strip, cells[width:]))
+            if is_broken and not is_ragged:
+                raise source.error(
+                    line,
+                    f"the header on line {header_line} has {named_width} cells and this row has "
+                    f"{len(cells)}; a cell that holds a separator or line end needs quotation marks",
+                )
+            cells = (cells + [""] * width)[:width]
+        if cells == header and width > 1:
+            continue
+        lines.append(line)
+        kept += cells
+        size += sum(map(len, cells))
+        if len(lines) == CHUNK_ROWS or size > CHUNK_CHARACTERS:
+            yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
+            lines, kept, size = array("q"), [], 0
+    yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
+
+
+def _header_index(rows: list[list[str]], wanted: str | None) -> int:
+    """The first row too full for a title, among any with the wanted column."""
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    naming = [
+        i for i, row in enumerate(rows) if wanted is not None and key(wanted) in map(key, row)
+    ]
+    usual = Counter(filled[::-1]).most_common(1)[0][0]
+    is_full = [count > usual / 2 for count in filled]
+    candidates = naming or range(len(rows))
+    return next((index for index in candidates if is_full[index]), candidates[0])
+
+
+def _distinct_names(header: list[str]) -> list[str]:
+    names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(header, 1)]
+    repeats = Counter(names)
+    return [f"{name} ({i})" if repeats[name] > 1 else name for i, name in enumerate(names, 1)]

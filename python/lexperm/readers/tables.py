@@ -1,0 +1,98 @@
+"""Tables in any format, as documents with one in each row or as whole columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from lexperm.readers.columns import Columns, as_columns, as_series, cells_of
+from lexperm.readers.delimited import delimited_rows
+from lexperm.readers.documents import Rows
+from lexperm.readers.grid import CHUNK_ROWS, Chunk, chunks
+from lexperm.readers.input import Input
+from lexperm.readers.labels import find_column, key, list_columns
+from lexperm.readers.memory import make_rows
+from lexperm.readers.notes import Notes
+from lexperm.readers.records import record_chunks
+from lexperm.readers.workbooks import workbook_rows
+
+_USUAL_TEXT_COLUMN = "text"
+
+
+def read_rows(source: Input) -> Iterator[Rows]:
+    """The documents of a table file."""
+    text = source.reading.text
+    table = _chunks(source, text or _USUAL_TEXT_COLUMN)
+    return _as_rows(table, source.file.name, text, source.notes)
+
+
+def frame_rows(frame: Any, text: str | None, notes: Notes) -> Iterator[Rows]:
+    """The documents of a data frame."""
+    return _as_rows(_sliced(as_columns(frame), first=0), "", text, notes)
+
+
+def read_table(source: Input, wanted: str | None = None) -> tuple[list[int], dict[str, list[Any]]]:
+    """Each row's line, and the whole columns. A `wanted` column helps to find the header."""
+    all_lines: list[int] = []
+    table: dict[str, list[Any]] = {}
+    for lines, columns in _chunks(source, wanted):
+        for name, cells in columns.items():
+            table.setdefault(name, [None] * len(all_lines)).extend(_cells(cells))
+        all_lines += lines
+    return all_lines, table
+
+
+def _chunks(source: Input, wanted: str | None) -> Iterator[Chunk]:
+    match source.file.format:
+        case "parquet":
+            return _sliced(_read_parquet(source), first=1)
+        case "jsonl" | "json":
+            return record_chunks(source)
+        case "xlsx":
+            return chunks(source, workbook_rows(source, wanted), wanted, is_ragged=True)
+        case _:
+            return chunks(source, delimited_rows(source, wanted), wanted, is_ragged=False)
+
+
+def _read_parquet(source: Input) -> Columns:
+    try:
+        return pl.read_parquet(source.content()).to_dict()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise ValueError(f"{source.file.name} cannot be read as Parquet: {error}") from None
+
+
+def _sliced(columns: Columns, first: int) -> Iterator[Chunk]:
+    numbers = range(first, first + next(map(len, columns.values()), 0))
+    for start in range(0, max(len(numbers), 1), CHUNK_ROWS):
+        some = {name: column.slice(start, CHUNK_ROWS) for name, column in columns.items()}
+        yield Chunk(numbers[start : start + CHUNK_ROWS], some)
+
+
+def _as_rows(table: Iterable[Chunk], name: str, text: str | None, notes: Notes) -> Iterator[Rows]:
+    for lines, columns in table:
+        text = _text_column(list(columns), text, name or "the data frame")
+        rows = make_rows(name, lines, _cells(columns.pop(text)), notes)
+        rows.table = {
+            column: cells if isinstance(cells, pl.Series) else as_series(column, _cells(cells))
+            for column, cells in columns.items()
+        }
+        yield rows
+
+
+def _text_column(columns: list[str], text: str | None, owner: str) -> str:
+    # A lone column of another name might be a first document with no header above it.
+    if text is None and _USUAL_TEXT_COLUMN not in map(key, columns):
+        raise ValueError(
+            f"name the column of {owner} that holds the texts, with text= or --text; "
+            + list_columns(columns)
+        )
+    return find_column(columns, _USUAL_TEXT_COLUMN if text is None else text, owner)
+
+
+def _cells(column: pl.Series | list[Any]) -> list[Any]:
+    """An empty cell of a file is a missing value."""
+    if isinstance(column, pl.Series):
+        return cells_of(column)
+    return [None if cell == "" else cell for cell in column] if "" in column else column

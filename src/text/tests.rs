@@ -1,0 +1,84 @@
+//! Holds the cached encoder to the plain rules.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use super::*;
+
+/// Bits of text that meet every rule of word boundaries, case, normal form and sentence ends.
+#[rustfmt::skip]
+const BITS: [&str; 58] = [
+    "a", "The", "I", "J", "Mr", "antidisestablishmentarianism", "3", "14", " ", " ", " ", "\n",
+    "\n", "\r", "\t", "\0", "\x0c", ".", ".", ",", ":", ";", "'", "\"", "_", "-", "!", "(", "’",
+    "“", "—", "…", "é", "e\u{301}", "\u{301}", "İ", "Σ", "ß", "ﬁ", "слово", "ג", "कि", "\u{93f}",
+    "猫", "喜欢", "แมว", "カ", "한", "。", "\u{a0}", "\u{202f}", "\u{ad}", "\u{feff}", "\u{200d}", "😀",
+    "½", "·", "\u{200b}",
+];
+
+fn random_text(random: &mut Xoshiro256PlusPlus) -> String {
+    let length = random.next_u32() % 90;
+    (0..length).map(|_| BITS[random.next_u32() as usize % BITS.len()]).collect()
+}
+
+fn each_kind_of_rules() -> [Rules; 8] {
+    let usual = Rules::default;
+    [
+        usual(),
+        Rules { keep_case: true, keep_numbers: true, ..usual() },
+        Rules { keep_punctuation: true, ..usual() },
+        Rules { keep_underscores: true, ..usual() },
+        Rules { apostrophes: Apostrophes::Split, ..usual() },
+        Rules { apostrophes: Apostrophes::Keep, normalization: Normalization::None, ..usual() },
+        Rules { normalization: Normalization::Nfkc, ..usual() },
+        Rules { language: "tr".parse().ok(), ..usual() },
+    ]
+}
+
+fn spelled(encoder: &mut Encoder) -> Vec<(String, u8)> {
+    let batch = encoder.take();
+    let words: Vec<&str> = encoder.vocabulary().words(0).collect();
+    batch.tokens.iter().map(|&id| words[id as usize].to_owned()).zip(batch.gaps).collect()
+}
+
+#[test]
+fn the_encoder_gives_the_tokens_and_gaps_of_the_rules() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    for rules in each_kind_of_rules() {
+        let mut encoder = Encoder::new(rules.clone());
+        for _ in 0..1500 {
+            let (text, mut expected) = (random_text(&mut random), Vec::new());
+            rules.tokens(&text, |word, _, gap| expected.push((word.to_owned(), gap)));
+            encoder.add_text(&text);
+            encoder.end_document();
+            assert_eq!(spelled(&mut encoder), expected, "in {text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_full_cache_changes_nothing() {
+    let word = |n: u32| format!("w{n}");
+    let mut encoder = Encoder::new(Rules::default());
+    for first in (0..1_000_000).step_by(10_000) {
+        let words: Vec<_> = (first..first + 10_000).map(word).collect();
+        encoder.add_text(&format!("a—b {} ", words.join(" ")));
+        assert!(encoder.take().tokens.into_iter().eq((0..2).chain(first + 2..first + 10_002)));
+    }
+}
+
+#[test]
+fn a_removed_word_leaves_its_mark_across_batches_but_not_documents() {
+    let mut encoder = Encoder::new(Rules::default());
+    let mut add = |text: &str, ends_document: bool| {
+        encoder.add_text(text);
+        if ends_document {
+            encoder.end_document();
+        }
+        let forms: Vec<String> = encoder.new_forms().map(str::to_owned).collect();
+        encoder.rewrite(forms.iter().map(|form| (form != "of").then_some(form.as_str())));
+        spelled(&mut encoder)
+    };
+    assert_eq!(add("cup. Of", false), [("cup".to_owned(), 0)]);
+    assert_eq!(add(" tea of", true), [("tea".to_owned(), SENTENCE | REMOVED)]);
+    assert_eq!(add("cup", true), [("cup".to_owned(), 0)]);
+}

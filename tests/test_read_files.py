@@ -1,0 +1,242 @@
+import bz2
+import gzip
+import lzma
+import os
+import sys
+import time
+import zipfile
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from lexperm.corpus import Corpus
+from lexperm.readers import decoding, files
+
+RUSSIAN = "Все счастливые семьи похожи друг на друга, каждая несчастливая семья несчастлива. "
+
+
+def write(folder, contents):
+    for name, content in contents.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def write_zip(path, contents, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return path
+
+
+def words(corpus):
+    return [corpus.vocabulary[token] for token in corpus.tokens]
+
+
+CLUTTERED = {
+    "b/two.TXT": "two",
+    "a.txt": "one",
+    "c": "three",
+    ".DS_Store": b"\0\1",
+    ".git/config": "hidden",
+    "__MACOSX/._a.txt": b"\0",
+    "Thumbs.db": b"\0",
+    "a.txt~": "backup",
+    "README.md": "about",
+    "count.py": "code",
+    "paper.pdf": "%PDF-1.4",
+    "core": b"\x7fELF\0",
+    "metadata.csv": "file,side\na.txt,x\nb/two.TXT,y",
+}
+
+
+@pytest.mark.parametrize("is_zip", [False, True])
+def test_a_cluttered_folder_gives_its_texts_and_reports_the_rest(tmp_path, is_zip):
+    source = (
+        write_zip(tmp_path / "c.ZIP", CLUTTERED) if is_zip else write(tmp_path / "c", CLUTTERED)
+    )
+    corpus = Corpus.read(source)
+    assert (corpus.name, corpus.names) == ("c", ["a.txt", "b/two.TXT", "c"])
+    assert words(corpus) == ["one", "two", "three"]
+    assert corpus.column("side").tolist() == ["x", "y", None]
+    assert [corpus.locate(i)[0] for i in (2, 0, 1)] == ["three", "one", "two"]
+    for name in CLUTTERED.keys() - set(corpus.names):
+        assert name.partition("/")[0] in " ".join(corpus.notes)
+
+
+def test_globs_and_lists_come_in_sorted_order_with_each_file_once(tmp_path):
+    write(tmp_path, {"x/b.txt": "b", "x/a[1].txt": "a", "y/c.txt": "c", "y/d.md": "d"})
+    assert Corpus.read(tmp_path / "**" / "*.txt").names == ["x/a[1].txt", "x/b.txt", "y/c.txt"]
+    corpus = Corpus.read([tmp_path / "y/c.txt", tmp_path / "x", str(tmp_path / "x/a[1].txt")])
+    assert words(corpus) == ["a", "b", "c"]
+    assert corpus.column("folder").tolist() == ["x", "x", "y"]
+
+
+def test_texts_with_odd_extensions_are_read_when_there_are_no_others(tmp_path):
+    write(tmp_path, {"a.eng": "one", "b.001": "two", "labels.csv": "id,side\na,x\nb.001,y"})
+    assert words(Corpus.read(tmp_path).where(side="y")) == ["two"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
+def test_links_and_pipes_cannot_trap_the_reader(tmp_path):
+    write(tmp_path, {"a/x.txt": "x"})
+    (tmp_path / "a/loop").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "pipe.txt")
+    assert Corpus.read(tmp_path).names == ["a/x.txt"]
+    (tmp_path / "lost.txt").symlink_to(tmp_path / "nowhere")
+    with pytest.raises(OSError, match=r"lost\.txt"):
+        Corpus.read(tmp_path)
+
+
+@pytest.mark.parametrize(("extension", "module"), [("GZ", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_compressed_files(tmp_path, extension, module):
+    data = module.compress(b"text,side\nred fox,x")
+    assert words(Corpus.read(write(tmp_path, {f"a.csv.{extension}": data}))) == ["red", "fox"]
+    with pytest.raises(OSError, match=f"a.csv.{extension} is damaged"):
+        Corpus.read(write(tmp_path, {f"a.csv.{extension}": data[:-9]}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(tmp_path, encoding, line_end):
+    corpus = Corpus.read(write(tmp_path, {"a.txt": f"café{line_end}café".encode(encoding)}))
+    assert corpus.frequencies().rows() == [("café", 2, 1)]
+    assert corpus.gaps.tolist() == [0, 0]
+    assert any("a.txt" in note for note in corpus.notes) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_is_an_empty_document(tmp_path, encoding):
+    corpus = Corpus.read(write(tmp_path, {"a.txt": "".encode(encoding)}))
+    assert (corpus.n_documents, corpus.n_tokens, corpus.notes) == (1, 0, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (RUSSIAN, "cp1251"),
+        (RUSSIAN + "😠", "utf-8"),
+        (RUSSIAN + "😠", "utf-16"),
+        ("我喜欢猫，", "utf-8"),
+        ("吾輩は猫である。名前はまだ無い。\n", "shift_jis"),
+    ],
+)
+def test_a_file_of_many_blocks_reads_like_a_short_one(tmp_path, monkeypatch, text, encoding):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 16)
+    text *= 400_000 // len(text.encode(encoding))
+    corpus = Corpus.read(write(tmp_path, {"a.txt": text.encode(encoding)}))
+    assert corpus.locate(0)[0] == text
+
+
+def test_a_given_encoding_overrides_the_guess(tmp_path):
+    write(tmp_path, {"a.txt": "\nмир".encode("koi8-r")})
+    corpus = Corpus.read(tmp_path, encoding="koi8-r")
+    assert (words(corpus), corpus.notes) == (["мир"], ())
+    with pytest.raises(ValueError, match=r"a\.txt, line 2: the text is not in utf-8"):
+        Corpus.read(tmp_path, encoding="utf-8")
+    with pytest.raises(ValueError, match="not a known encoding"):
+        Corpus.read(tmp_path, encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.pdf", b"%PDF-1.7 text", "a.pdf is a PDF"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.txt is a binary file"),
+        ("a.txt", "no mark".encode("utf-16-le"), "utf-16-le"),
+        ("a.rtf", rb"{\rtf1 text}", "a.rtf is an RTF"),
+        ("a.zip", b"not a zip", "a.zip is damaged"),
+        ("a.txt", "<!DOCTYPE html><p>a", "looks like markup"),
+        ("a.txt", "cats\tNNS\tcat\n" * 9, "looks like one token a line"),
+    ],
+)
+def test_what_is_not_text_is_refused_by_name(tmp_path, name, content, cause):
+    with pytest.raises((ValueError, OSError), match=cause):
+        Corpus.read(write(tmp_path, {name: content}) / name)
+
+
+def test_sources_without_texts_say_so(tmp_path):
+    with pytest.raises(FileNotFoundError, match="nowhere"):
+        Corpus.read(tmp_path / "nowhere")
+    with pytest.raises(ValueError, match=r"found no texts.*a\.pdf"):
+        Corpus.read(write(tmp_path, {"a.pdf": "%PDF-1.7"}))
+    with pytest.raises(ValueError, match="list of files is empty"):
+        Corpus.read([])
+
+
+@pytest.mark.parametrize("name", ["a.txt.gz", "a.zip"])
+def test_an_archive_may_not_expand_without_limit(tmp_path, monkeypatch, name):
+    blanks = b" " * (8 << 20)
+    write(tmp_path, {"a.txt.gz": gzip.compress(blanks)})
+    write_zip(tmp_path / "a.zip", {"a.txt": blanks})
+    assert Corpus.read(tmp_path / name).n_documents == 1
+    monkeypatch.setattr(files, "EXPANSION_FLOOR", 1 << 20)
+    with pytest.raises(ValueError, match=f"{name} expands to over 1 MiB"):
+        Corpus.read(tmp_path / name)
+
+
+def test_archives_whose_size_cannot_be_known_are_refused(tmp_path):
+    with pytest.raises(ValueError, match="archive in an archive"):
+        Corpus.read(write_zip(tmp_path / "a.zip", {"b.txt.gz": gzip.compress(b"b")}))
+    with pytest.raises(ValueError, match="other than Deflate"):
+        Corpus.read(write_zip(tmp_path / "a.zip", {"b.txt": "b"}, zipfile.ZIP_BZIP2))
+
+
+BOOK = (
+    "The Project Gutenberg eBook of Foxes\n\n*** START OF THE PROJECT GUTENBERG EBOOK\nFOXES ***\n\n"
+    "Produced by some\nvolunteers\n\n{}\n\nEnd of Project Gutenberg's Foxes\n\n"
+    "*** END OF THE PROJECT GUTENBERG EBOOK FOXES ***\n\nThe licence\n"
+)
+
+
+@pytest.mark.parametrize("repeats", [1, 16_340, 16_350, 40_000])
+def test_project_gutenberg_boilerplate_is_removed_from_each_book(tmp_path, monkeypatch, repeats):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 16)
+    text = BOOK.format("fox " * repeats) + BOOK.format("hen")
+    corpus = Corpus.read(write(tmp_path, {"a.txt": text}))
+    assert corpus.frequencies().select("word", "count").rows() == [("fox", repeats), ("hen", 1)]
+    assert corpus.notes == ("Project Gutenberg's header and licence removed: a.txt.",)
+
+
+def test_a_real_gutenberg_download(corpora):
+    path = corpora / "formats/gutenberg-1212-raw.txt"
+    lines = path.read_text("utf-8-sig").splitlines()
+    first = next(i for i, line in enumerate(lines) if line.startswith("LOVE AND FREINDSHIP"))
+    last = next(i for i, line in enumerate(lines) if line.startswith("End of"))
+    assert words(Corpus.read(path)) == words(Corpus.from_texts(["\n".join(lines[first:last])]))
+
+
+SCRAPS = [
+    *'\t\t\n\n\r ,;"<>&[]{}:#_-.=/1\0é', "text", "<text>", "<s>", "</s>", "<body>", "<p", "&amp;",
+    "# newdoc", "1\ta\ta\tX\t_\t_\t0\tr\t_\t_\n", "1-2", '{"text": ', "<!--", "<lb break='no'/>",
+]  # fmt: skip
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(content=st.lists(st.sampled_from(SCRAPS), max_size=25).map("".join) | st.binary())
+@pytest.mark.parametrize(
+    "extension",
+    ["txt", "csv", "tsv", "jsonl", "parquet", "xlsx", "conllu", "vrt", "xml", "html", "gz"],
+)
+def test_any_content_is_read_or_refused_by_name(tmp_path, extension, content):
+    name = f"any.{extension}"
+    try:
+        corpus = Corpus.read(write(tmp_path, {name: content}))
+    except (ValueError, OSError) as error:
+        assert tmp_path.name in str(error) or name in str(error)
+    else:
+        assert corpus.metadata.height == len(corpus.names) == corpus.n_documents
+        assert sum(len(corpus.locate(i)[1]) for i in range(corpus.n_documents)) == corpus.n_tokens
+
+
+@pytest.mark.parametrize("extension", ["txt", "csv", "conllu", "vrt", "xml", "html"])
+@pytest.mark.parametrize("scrap", [" ", '"', "<a ", "*** START OF PROJECT GUTENBERG", "\t", "&a"])
+def test_no_repetition_makes_a_reader_slow(tmp_path, extension, scrap):
+    write(tmp_path, {f"a.{extension}": "<text " + scrap * (300_000 // len(scrap)) + ">"})
+    started = time.process_time()
+    try:
+        Corpus.read(tmp_path)
+    except ValueError as error:
+        assert f"a.{extension}" in str(error)
+    assert time.process_time() - started < 3

@@ -1,0 +1,207 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from lexperm.corpus import Corpus
+from lexperm.readers import grid
+
+ROWS = [["party", "body", "year"], ["D", 'Say "yes", now;\nor never', 1990], ["R", "null NA", 1991]]
+FRAME = pl.DataFrame(ROWS[1:], ROWS[0], orient="row")
+
+
+def as_csv(rows, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(rows)
+    return out.getvalue()
+
+
+def write_workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def save(path, content):
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def texts(corpus):
+    return [corpus.locate(document)[0] for document in range(corpus.n_documents)]
+
+
+def assert_is_the_table(corpus):
+    assert texts(corpus) == FRAME["body"].to_list()
+    assert corpus.column("year").tolist() == [1990, 1991]
+    assert corpus.where(party="r").frequencies()["word"].to_list() == ["na", "null"]
+
+
+TITLED = [["Reviews, by party"], ["Exported", "today"], [], *ROWS]
+SAVED = {
+    "clean.csv": as_csv(ROWS),
+    "semicolons.CSV": as_csv(ROWS, delimiter=";").encode("utf-8-sig"),
+    "declared.csv": "sep=|\r\n" + as_csv(ROWS, delimiter="|"),
+    "excel.tsv": as_csv(ROWS, delimiter="\t").encode("utf-16"),
+    "mac.csv": as_csv(ROWS).replace("\r\n", "\r"),
+    "quoted.csv": as_csv(ROWS, quoting=csv.QUOTE_ALL).replace('","', '", "'),
+    "title.csv": as_csv(TITLED, delimiter=";"),
+    "padded.csv": as_csv([(["", *row] + [""] * 5)[:6] for row in [*TITLED, [], []]]),
+    "joined.csv": as_csv([*ROWS[:2], [], ROWS[0], ROWS[2]]),
+    "spelling.csv": as_csv([[" Party", "BODY ", "Year"], ROWS[1], ["r ", "null NA", " 1991"]]),
+    "pandas.csv": FRAME.to_pandas().to_csv(),
+    "lines.jsonl": FRAME.write_ndjson().replace("\n", "\r\n\r\n"),
+    "list.json": json.dumps(FRAME.to_dicts(), indent=2),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_as_people_save_it(tmp_path, name):
+    assert_is_the_table(Corpus.read(save(tmp_path / name, SAVED[name]), text="body"))
+
+
+def test_frames_and_parquet(tmp_path):
+    FRAME.write_parquet(tmp_path / "a.parquet")
+    for source in (FRAME, FRAME.lazy(), FRAME.to_pandas(), tmp_path):
+        assert_is_the_table(Corpus.read(source, text="Body"))
+
+
+def test_a_workbook_is_read_from_the_sheet_with_the_texts(tmp_path):
+    path = write_workbook(
+        tmp_path / "a.xlsx", About=[["Notes"]], Data=TITLED, Old=[["body"], ["x"]]
+    )
+    corpus = Corpus.read(path, text="body")
+    assert_is_the_table(corpus)
+    assert corpus.names == ["a.xlsx:5", "a.xlsx:6"]
+    assert "Only one of several sheets was read: a.xlsx (Data)." in corpus.notes
+    assert texts(Corpus.read(path, text="body", sheet="old")) == ["x"]
+    with pytest.raises(ValueError, match="no sheet 'New'"):
+        Corpus.read(path, sheet="New")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.tsv", 'id\ttext\n1\t"Great" film\n2\tno', ['"Great" film', "no"]),
+        ("a.tsv", 'id\ttext\n1\t"open\n2\tmid\n3\tshut"', ['"open', "mid", 'shut"']),
+        ("a.tsv", "text\na, b, c\nd, e, f", ["a, b, c", "d, e, f"]),
+        ("a.csv", "id;text\n1;a, b, c\n2;d, e, f", ["a, b, c", "d, e, f"]),
+        ("a.csv", "text,id\n,1\nNA,2", ["", "NA"]),
+        ("a.csv", f"text\n{'word ' * 50_000}", ["word " * 50_000]),
+        ("a.jsonl", '{"id": 1}\n{"Text": "a\\ud83d"}\n{"text ": 1984}', ["", "a\ud83d", "1984"]),
+    ],
+    ids=range(7),
+)
+def test_awkward_cells(tmp_path, name, content, expected):
+    assert texts(Corpus.read(save(tmp_path / name, content))) == expected
+
+
+CELLS = st.text(st.sampled_from('ab ,;\t|"\n'), max_size=8).map("x{}".format)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(rows=st.lists(st.tuples(CELLS, CELLS), min_size=1), separator=st.sampled_from(",;|"))
+def test_whatever_pandas_writes_is_read_back(tmp_path, monkeypatch, rows, separator):
+    monkeypatch.setattr(grid, "CHUNK_ROWS", 3)
+    pd.DataFrame(rows, columns=["label", "text"]).to_csv(tmp_path / "a.csv", sep=separator)
+    corpus = Corpus.read(tmp_path)
+    assert list(zip(corpus.metadata["label"], texts(corpus), strict=True)) == rows
+
+
+def test_labels_keep_what_numbers_would_lose(tmp_path):
+    path = save(tmp_path / "a.csv", "text,code,part,score\na,007,1.1,2\nb,7,1.10,2.5")
+    assert Corpus.read(path).metadata.rows()[0][:3] == ("007", "1.1", 2.0)
+    assert texts(Corpus.read(path).where(code="007", score=2)) == ["a"]
+
+
+def test_nested_json_gives_columns(tmp_path):
+    path = save(
+        tmp_path / "a.jsonl", '{"text": "a", "meta": {"ok": true}, "tags": [1]}\n{"text": "b"}'
+    )
+    assert texts(Corpus.read(path).where(**{"meta.ok": "true"})) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "id,text\n1,fine\n2,one, too many", r"a\.csv, line 3: .* has 2 cells .* has 3"),
+        ("a.csv", "id,text\n1,broken\nline\n2,b", r"a\.csv, line 3"),
+        ("a.csv", 'id,text\n1,"a\nb"\n2,"open\n3,c', r"a\.csv, line 4: a quotation mark"),
+        ("a.csv", "id,body\n1,a", "--text; its columns are 'id', 'body'"),
+        ("a.csv", "Text,TEXT \na,b", "could be any of"),
+        ("a.csv", "\n\n", r"a\.csv is empty"),
+        ("a.jsonl", '{"text": "a"}\n{"text": ', r"a\.jsonl, line 2: this is not JSON"),
+        ("a.jsonl", '{"text": "a"}\n"b"', "line 2: a row must be a JSON object"),
+        ("a.jsonl", '{"text": ["a"]}', r"a\.jsonl:1 is not a string"),
+        ("a.json", "[" * 100_000, "nests too deeply"),
+        ("a.xlsx", "text\na", r"a\.xlsx is damaged"),
+        ("a.parquet", "text\na", r"a\.parquet cannot be read"),
+    ],
+    ids=range(12),
+)
+def test_a_broken_table_names_the_place(tmp_path, name, content, cause):
+    with pytest.raises((ValueError, OSError), match=cause):
+        Corpus.read(save(tmp_path / name, content))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name in ("old/1.txt", "old/Émile.txt", "new/2.txt"):
+        save(tmp_path / name, name)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "file,party\nold/1.txt,D\nold/Émile.txt,R\nnew/2.txt,R",
+        "Our texts\n\nrating;ID;Party \n1;2;R\n\n2;E\u0301MILE;r\n2;1;D\n1;gone;D",
+        "path,party\nC:\\texts\\new\\2.TXT,R\n./old/1.txt,D\n Émile.txt ,R\n./old/1.txt,D",
+    ],
+)
+def test_a_metadata_table_names_files_in_any_usual_way(folder, table):
+    path = save(folder / "info.csv", table)
+    for corpus in (Corpus.read(folder), Corpus.read(folder, metadata=path)):
+        assert texts(corpus.where(party="R")) == ["new/2.txt", "old/Émile.txt"]
+
+
+def test_each_folder_may_have_its_own_table(folder):
+    save(folder / "old/metadata.csv", "file,party\n1.txt,D")
+    write_workbook(folder / "new/metadata.xlsx", Data=[["file", "Party"], [2, "R"]])
+    assert Corpus.read(folder).column("party").tolist() == ["R", "D", None]
+
+
+def test_files_without_a_row_are_named(folder):
+    corpus = Corpus.read(folder, metadata={"file": ["1.txt"], "party": ["D"]})
+    assert corpus.notes == ("No row in the metadata: new/2.txt, old/Émile.txt.",)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("file,party\n1.txt,D\n1.txt,R", r"could be any of new/1\.txt, old/1\.txt"),
+        ("file,party\nnew/2.txt,D\nnew/2.txt,R", r"2 different rows for new/2\.txt"),
+        ("party\nD\nR", "no column of metadata.csv holds the names of the files"),
+    ],
+)
+def test_an_ambiguous_metadata_table_is_refused(folder, table, cause):
+    save(folder / "new/1.txt", "again")
+    save(folder / "metadata.csv", table)
+    with pytest.raises(ValueError, match=cause):
+        Corpus.read(folder).where(party="D")
+
+
+def test_the_real_speeches_have_their_parties(corpora):
+    speeches = Corpus.read(corpora / "state-of-the-union")
+    parties = speeches.split("party", ["Democratic", "Republican"])
+    assert [party.n_documents for party in parties] == [93, 92]
