@@ -8,9 +8,11 @@ pub mod problem;
 #[cfg(feature = "python")]
 mod py;
 mod random;
+pub mod richness;
 pub mod sample;
 pub mod scores;
 mod search;
+pub mod sequences;
 pub mod simd;
 #[cfg(test)]
 mod testing;

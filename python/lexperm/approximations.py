@@ -23,6 +23,22 @@ def chi_squared_test(signed_g2: Floats, options: Options) -> PValues:
     return PValues(np.sign(z).astype(np.int8), ln_p, "asymptotic")
 
 
+def ln_upper_chi_squared(statistic: Floats, freedom: int) -> Floats:
+    """ln P(χ² ≥ statistic)."""
+    from scipy.special import gammaincc, gammaln
+
+    shape, tail = freedom / 2, gammaincc(freedom / 2, statistic / 2)
+    ln_tail: Floats = np.log(np.maximum(tail, sys.float_info.min))
+    x = statistic[tail < 1e-290] / 2
+    # The asymptotic series of the incomplete gamma function, whose terms fall by shape / x.
+    term, series = np.ones_like(x), np.ones_like(x)
+    for step in range(1, freedom // 2 + 10):
+        term *= (shape - step) / x
+        series += term
+    ln_tail[tail < 1e-290] = (shape - 1) * np.log(x) - x - gammaln(shape) + np.log(series)
+    return ln_tail
+
+
 def t_test(
     problem: Problem, sides: NDArray[np.int8], options: Options, workers: Workers
 ) -> PValues:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lexperm import approximations, corrections, engine, notes, tabulation
+from lexperm import _core, approximations, corrections, engine, notes, tabulation
 from lexperm.comparison import Comparison, Side
 from lexperm.design import Design
 from lexperm.display import plural
+from lexperm.frequency_lists import WordList
 from lexperm.inputs import Rows
 from lexperm.matrix import Aligned, Margins, Matrix
 from lexperm.measures import Keyness, dispersion, signed_g2
@@ -20,7 +21,8 @@ from lexperm.options import CorpusKeywords, CountKeywords, Options
 from lexperm.problem import Problem
 from lexperm.pvalues import Floats, PValues
 from lexperm.result import Columns
-from lexperm.units import ROLES, Units
+from lexperm.sequences import align, describe_limits
+from lexperm.units import ROLES, Units, roles
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
@@ -33,7 +35,9 @@ _DOCUMENT_WORK = 5e9
 
 
 def compare(
-    target: Corpus | Source, reference: Corpus | Source, **options: Unpack[CorpusKeywords]
+    target: Corpus | WordList | Source,
+    reference: Corpus | WordList | Source,
+    **options: Unpack[CorpusKeywords],
 ) -> Comparison:
     """Test every word for a difference in frequency between two corpora, or two paths.
 
@@ -42,8 +46,11 @@ def compare(
 
         result = compare("austen/", "shakespeare/")
         result = compare(novels, plays, unit="document", strata="decade")
+        result = compare(novels, WordList.read("reference.txt"), method="asymptotic")
     """
     settings = Options(**options)
+    if isinstance(target, WordList) or isinstance(reference, WordList):
+        return _compare_lists([target, reference], settings)
     return compare_corpora(read_pair(target, reference), settings)
 
 
@@ -65,7 +72,7 @@ def compare_counts(
 
         compare_counts([[3, 0], [4, 1], [0, 2], [1, 2]], [True, True, False, False], sizes=10)
     """
-    if only_for_corpora := options.keys() & {"page_size", "ngram"}:
+    if only_for_corpora := options.keys() & {"page_size", "ngram", "cross_sentences"}:
         raise ValueError(f"{only_for_corpora.pop()} is for corpora; here the rows are the units")
     settings = Options(
         **options,
@@ -90,59 +97,120 @@ def compare_counts(
 
 def read_pair(target: Corpus | Source, reference: Corpus | Source) -> tuple[Corpus, Corpus]:
     """Two comparable corpora. A path is read with the other corpus's tokenizer."""
+    first, second = read_all([target, reference])
+    return first, second
+
+
+def read_all(sources: Sequence[Corpus | Source]) -> list[Corpus]:
+    """Comparable corpora. A path is read with the tokenizer of the first that is already read."""
     from lexperm.corpus import Corpus, as_corpus, check_comparable
 
-    like = next((given for given in (target, reference) if isinstance(given, Corpus)), None)
-    corpora = as_corpus(target, like=like), as_corpus(reference, like=like)
-    for role, corpus in zip(ROLES, corpora, strict=True):
+    like = next((given for given in sources if isinstance(given, Corpus)), None)
+    corpora = [as_corpus(source, like=like) for source in sources]
+    for role, corpus in zip(roles(corpora), corpora, strict=True):
         if not corpus.n_tokens:
-            raise ValueError(
-                f"the {role} corpus {corpus.name and corpus.name + ' '}is empty: it has no words"
-            )
+            name = f"{corpus.name} " if corpus.name and role in ROLES else ""
+            raise ValueError(f"the {role} corpus {name}is empty: it has no words")
     check_comparable(*corpora)
     return corpora
 
 
 def compare_corpora(corpora: tuple[Corpus, Corpus], options: Options) -> Comparison:
     """`compare`, for corpora from `read_pair` and options already checked."""
-    aligned = Aligned.of(*corpora)
-    documents = Units.documents(aligned.corpora, options)
-    by_page = options.unit == "page" and options.method != "asymptotic"
-    units = Units.pages(aligned.corpora, options) if by_page else documents
-
-    matrix = aligned.count(documents.spans)
-    margins = matrix.margins(documents.is_target)
-    tokens = [corpus.n_tokens for corpus in aligned.corpora]
-    chosen = Chosen.alphabetical(aligned.words, margins, tokens, options)
-    further: dict[str, NDArray[Any]] = {
-        "range_target": margins.range_target[chosen.columns],
-        "range_reference": margins.range_reference[chosen.columns],
-    }
-    dispersions = chosen.dispersions(matrix, documents.sizes, documents.is_target)
-    on_documents: list[str] = []
-    if options.unit == "document" and options.method != "asymptotic":
-        tested = chosen.test(matrix, documents.sizes, documents.design, "document")
-        further["p_documents"] = tested.pvalues.p(options.sides)
-    else:
-        further["p_documents"], on_documents = chosen.p_documents(matrix, documents)
-        if by_page:
-            del matrix  # Two matrices at once would set the peak of memory.
-            matrix = aligned.count(units.spans)
-        tested = chosen.test(matrix, units.sizes, units.design, options.unit)
-
-    n_units = [int(own.sum()) for own in (units.is_target, ~units.is_target)]
+    trial = Trial.run(align(corpora, options), options)
     target, reference = (
-        Side(
-            corpus.name,
-            corpus.n_tokens,
-            corpus.n_documents,
-            None if options.method == "asymptotic" else n,
-        )
-        for corpus, n in zip(aligned.corpora, n_units, strict=True)
+        Side(corpus.name, corpus.n_tokens, corpus.n_documents, units)
+        for corpus, units in zip(corpora, trial.units, strict=True)
     )
-    remarks = (*_on_corpora(aligned.corpora), *tested.notes, *on_documents)
-    table = chosen.tabulate(tested, further | dispersions)
+    remarks = (*on_corpora(corpora), *on_options(options), *trial.tested.notes)
+    table = trial.chosen.tabulate(trial.tested, trial.further)
     return Comparison(table, options, target, reference, options.unit, remarks, corpora)
+
+
+def check_list_options(options: Options) -> None:
+    """Refuse the options that need more than a word list holds."""
+    if options.method != "asymptotic":
+        raise ValueError(
+            f"method={options.method!r} needs pages or documents, and a word list has only totals. "
+            "The one test possible is method='asymptotic', the χ² test of G², whose p-values are "
+            "usually far too small because words come in bursts"
+        )
+    if options.ngram > 1 or options.unit != "page" or "dp" in tabulation.wanted_measures(options):
+        raise ValueError("phrases, documents and DP need the texts, and a word list has none")
+
+
+def _compare_lists(given: Sequence[Corpus | WordList | Source], options: Options) -> Comparison:
+    from lexperm.corpus import as_corpus
+
+    check_list_options(options)
+    sources = [own if isinstance(own, WordList) else as_corpus(own) for own in given]
+    corpus = next((own for own in sources if not isinstance(own, WordList)), None)
+    lists, sides = [], []
+    for own in sources:
+        if isinstance(own, WordList):
+            lists.append(own if corpus is None else own.tokenized(corpus.tokenizer))
+            sides.append(Side(own.name, lists[-1].n_tokens))
+        else:
+            lists.append(WordList.of(own))
+            sides.append(Side(own.name, own.n_tokens, own.n_documents))
+    remarks = [note for own in lists for note in own.notes]
+    known = lists[0].counts.keys() | lists[1].counts.keys()
+    for role, own in zip(ROLES, lists, strict=True):
+        if own.unlisted:
+            remarks.append(
+                f"The {role} list leaves out {plural(own.unlisted, 'token')}, so the count of a "
+                f"word that it lacks is unknown. Not tested for that reason: "
+                f"{plural(len(known - own.counts.keys()), 'word')}."
+            )
+            known &= own.counts.keys()
+    words = list(known)
+    a, b = (np.array([own.counts.get(word, 0) for word in words], np.int64) for own in lists)
+    margins = Margins(a, b, np.sign(a), np.sign(b))
+    chosen = Chosen.alphabetical(words, margins, [side.tokens for side in sides], options)
+    table = chosen.tabulate(chosen.test_asymptotically(), {})
+    remarks += on_options(options)
+    return Comparison(table, options, sides[0], sides[1], options.unit, tuple(remarks))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One corpus tested against the others, before it becomes a table."""
+
+    chosen: Chosen
+    tested: Tested
+    further: Columns
+    units: Sequence[int | None]
+    """The pages or documents in the test, on each side."""
+
+    @classmethod
+    def run(cls, aligned: Aligned, options: Options, target: int = 0) -> Trial:
+        documents = Units.documents(aligned.corpora, options, target)
+        has_units = options.method != "asymptotic"
+        by_page = options.unit == "page" and has_units
+        units = Units.pages(aligned.corpora, options, target) if by_page else documents
+
+        matrix = aligned.count(documents.spans)
+        margins = matrix.margins(documents.is_target)
+        sides = (documents.is_target, ~documents.is_target)
+        tokens = [int(documents.sizes[own].sum()) for own in sides]
+        chosen = Chosen.alphabetical(aligned.words, margins, tokens, options)
+        further: dict[str, NDArray[Any]] = {
+            "range_target": margins.range_target[chosen.columns],
+            "range_reference": margins.range_reference[chosen.columns],
+        }
+        dispersions = chosen.dispersions(matrix, documents.sizes, documents.is_target)
+        if options.unit == "document" and has_units:
+            tested = chosen.test(matrix, documents.sizes, documents.design, "document")
+            further["p_documents"] = tested.pvalues.p(options.sides)
+        else:
+            further["p_documents"], on_documents = chosen.p_documents(matrix, documents)
+            if by_page:
+                del matrix  # Two matrices at once would set the peak of memory.
+                matrix = aligned.count(units.spans)
+            tested = chosen.test(matrix, units.sizes, units.design, options.unit)
+            tested = replace(tested, notes=[*tested.notes, *on_documents])
+        n_units = [int(own.sum()) for own in (units.is_target, ~units.is_target)]
+        return cls(chosen, tested, further | dispersions, n_units if has_units else [None, None])
 
 
 @dataclass(frozen=True)
@@ -233,7 +301,27 @@ class Chosen:
         return repr(self.words[row])
 
 
-def _on_corpora(corpora: Sequence[Corpus]) -> Iterator[str]:
+def on_corpora(corpora: Sequence[Corpus]) -> Iterator[str]:
+    """What reading left out or guessed."""
     yield from dict.fromkeys(note for corpus in corpora for note in corpus.notes)
     if empty := sum(int((np.diff(corpus.offsets) == 0).sum()) for corpus in corpora):
         yield f"Left out of the test: {plural(empty, 'empty document')}."
+    for corpus in corpora:
+        if corpus.n_documents == 1 and (corpus.gaps & _core.REMOVED != 0).mean() > 0.9:
+            yield (
+                f"{corpus.name or 'A corpus'} was read as running text, but has a number or a "
+                "removed word beside nearly every word. If it is a word list, use WordList.read "
+                "or --word-list."
+            )
+
+
+def on_options(options: Options) -> Iterator[str]:
+    """What the summary of a comparison does not say of itself."""
+    if options.ngram > 1:
+        yield (
+            f"No phrase crosses {describe_limits(options.cross_sentences)}. A phrase belongs to "
+            "the page of its first word, and rates are per million words."
+        )
+    has_pages = options.unit == "page" and options.method != "asymptotic"
+    if not has_pages and options.page_size != Options.page_size:
+        yield "This test has no pages, so page_size has no effect."

@@ -28,10 +28,7 @@ def g2(
     2.9545
     """
     given = {"count_a": count_a, "size_a": size_a, "count_b": count_b, "size_b": size_b}
-    cells = {name: as_numbers(name, values).astype(np.float64) for name, values in given.items()}
-    for name, values in cells.items():
-        if (wrong := values[~((values >= 0) & (values <= 1e150))]).size:
-            raise ValueError(f"{name} must be finite and not negative or NaN, but holds {wrong[0]}")
+    cells = {name: _as_cells(name, values) for name, values in given.items()}
     for side in "ab":
         if (cells[f"size_{side}"] == 0).any():
             raise ValueError(f"size_{side} must be positive")
@@ -41,10 +38,69 @@ def g2(
     return result if result.ndim else float(result)
 
 
+def g2_table(table: ArrayLike) -> float | Floats:
+    """The multinomial G² of a table of counts with any number of rows and columns.
+
+    With more than two dimensions, the last two are the table and the result is an array.
+
+    >>> round(g2_table([[7, 993], [2, 998]]), 4)
+    2.9545
+    """
+    cells = _as_cells("table", table)
+    if cells.ndim < 2 or min(cells.shape[-2:]) < 2:
+        raise ValueError(f"table must have at least two rows and two columns, not {cells.shape}")
+    # G² splits exactly into 2 × 2 tables, each cell against the sums above it and to its left
+    # (Lancaster 1949). Their terms are never negative, so nothing cancels.
+    row, column = cells.cumsum(-1), cells.cumsum(-2)
+    block = row.cumsum(-2)
+    parts = cells[..., 1:, 1:], row[..., 1:, 1:], column[..., :-1, 1:], block[..., :-1, 1:]
+    result = np.nansum(np.abs(signed_g2(*parts)), axis=(-2, -1))
+    return result if result.ndim else float(result)
+
+
+def _as_cells(name: str, given: ArrayLike) -> Floats:
+    values = as_numbers(name, given).astype(np.float64)
+    if (wrong := values[~((values >= 0) & (values <= 1e150))]).size:
+        raise ValueError(f"{name} must be finite and not negative or NaN, but holds {wrong[0]}")
+    return values
+
+
 def signed_g2(*cells: ArrayLike) -> Floats:
     """G² of valid (count, size, count, size), negative where the first rate is the lower."""
     arrays = np.broadcast_arrays(*(np.asarray(cell, np.float64) for cell in cells))
     return _core.signed_g2([array.ravel() for array in arrays]).reshape(arrays[0].shape)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A row of words' counts for each of any number of corpora, and a column of their sizes."""
+
+    counts: NDArray[Any]
+    sizes: NDArray[Any]
+
+    def g2(self) -> Floats:
+        """G² of each word, and of all other words, across the corpora."""
+        return np.asarray(g2_table(np.array([self.counts, self.sizes - self.counts]).T))
+
+    def log_likelihood(self) -> Floats:
+        """Rayson and Garside's form, with only the word's own cells."""
+        from scipy.special import kl_div
+
+        cells = np.asarray(kl_div(self.counts, self._expected()), np.float64)
+        return np.asarray(np.maximum(2 * cells.sum(0), 0.0))
+
+    def bic(self) -> Floats:
+        """Wilson's approximate Bayes factor."""
+        return np.asarray(self.log_likelihood() - (len(self.sizes) - 1) * np.log(self.sizes.sum()))
+
+    def ell(self) -> Floats:
+        """Johnston, Berry and Mielke's effect size for log-likelihood."""
+        with np.errstate(divide="ignore"):
+            scale = self.sizes.sum() * np.log(self._expected().min(0))
+        return _quotient(self.log_likelihood(), scale)
+
+    def _expected(self) -> Floats:
+        return np.asarray(self.counts.sum(0) / self.sizes.sum() * self.sizes)
 
 
 @dataclass(frozen=True)
@@ -63,12 +119,7 @@ class Keyness:
         return np.where(np.sign(ratio) == np.sign(self._excess()), ratio, 0.0)
 
     def log_likelihood(self) -> Floats:
-        """Rayson and Garside's two cells."""
-        from scipy.special import kl_div
-
-        rate = (self.a + self.b) / (self.n1 + self.n2)
-        cells = kl_div(self.a, rate * self.n1) + kl_div(self.b, rate * self.n2)
-        return np.maximum(2 * np.asarray(cells, np.float64), 0.0)
+        return self._spread().log_likelihood()
 
     def chi2(self) -> Floats:
         """Pearson's χ² without Yates's correction."""
@@ -82,15 +133,10 @@ class Keyness:
         return np.asarray(100 * self._excess() / np.where(self.b > 0, self.b / self.n2, 1e-18))
 
     def bic(self) -> Floats:
-        """Wilson's approximate Bayes factor."""
-        return np.asarray(self.log_likelihood() - np.log(self.n1 + self.n2))
+        return self._spread().bic()
 
     def ell(self) -> Floats:
-        """Johnston, Berry and Mielke's effect size for log-likelihood."""
-        size = self.n1 + self.n2
-        least_expected = (self.a + self.b) / size * min(self.n1, self.n2)
-        with np.errstate(divide="ignore"):
-            return _quotient(self.log_likelihood(), size * np.log(least_expected))
+        return self._spread().ell()
 
     def relative_risk(self) -> Floats:
         return _quotient(self.a / self.n1, self.b / self.n2)
@@ -108,6 +154,9 @@ class Keyness:
         with np.errstate(divide="ignore"):
             low, high = np.log2(self.n2 / self.n1 * shares / (1 - shares))
         return np.asarray(np.maximum(low, 0.0) + np.minimum(high, 0.0))
+
+    def _spread(self) -> Spread:
+        return Spread(np.array([self.a, self.b]), np.array([[self.n1], [self.n2]]))
 
     def _excess(self) -> Floats:
         return np.asarray(self.a / self.n1 - self.b / self.n2)

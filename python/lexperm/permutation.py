@@ -13,9 +13,12 @@ from lexperm import engine
 from lexperm.design import Design
 from lexperm.display import format_p
 from lexperm.matrix import as_numbers
-from lexperm.options import Alternative, Method, Options
+from lexperm.options import Alternative, Method, Options, check_tests_means
 from lexperm.problem import Problem
 from lexperm.pvalues import PValues, p_intervals
+from lexperm.tabulation import DIRECTIONS
+
+_MOST_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,11 @@ class PermutationResult:
     """For the t-tests, with Pearson's r."""
     r: float | None
     _pvalues: PValues = field(repr=False, compare=False)
+
+    @property
+    def direction(self) -> str:
+        """The side that the test favours: "target" (x), "reference" (y) or "neither"."""
+        return str(DIRECTIONS[self._pvalues.sides[0]])
 
     @property
     def at_floor(self) -> bool:
@@ -69,7 +77,8 @@ def permutation_test(
 ) -> PermutationResult:
     """Test mean(x) - mean(y) by shuffling the values between the two samples.
 
-    p is exact for integers and wherever the arrangements are few, and sampled otherwise.
+    p is exact for integers, for values in equal steps such as counts divided by one page size, and
+    wherever the arrangements are few. It is sampled otherwise.
 
     >>> permutation_test([70, 74, 72], [67, 69, 71], alternative="greater").pvalue
     0.1
@@ -84,11 +93,9 @@ def permutation_test(
 
 def test_values(values: NDArray[Any], design: Design, options: Options) -> PermutationResult:
     """Test the difference in mean of one finite value for each row of any design."""
-    if options.method == "asymptotic":
-        raise ValueError(
-            "method='asymptotic' is the χ² test of word counts; method='t' tests means"
-        )
-    pvalues = engine.find_p(Problem.of_values(values, design), options, lambda _: "these values")
+    check_tests_means(options.method)
+    problem = Problem.of_values(_in_steps(values), design)
+    pvalues = engine.find_p(problem, options, lambda _: "these values")
     is_target, is_sampled = design.by_row(design.is_target), bool(pvalues.draws[0])
     x, y = values[is_target].tolist(), values[~is_target].tolist()
     t, r = (float(pvalues.extra[name][0]) if pvalues.extra else None for name in "tr")
@@ -104,6 +111,25 @@ def test_values(values: NDArray[Any], design: Design, options: Options) -> Permu
         r=r,
         _pvalues=pvalues,
     )
+
+
+def _in_steps(values: NDArray[Any]) -> NDArray[Any]:
+    """Whole numbers with the same test, if the values lie on a grid but for rounding."""
+    if values.dtype.kind != "f":
+        return values
+    distinct = np.unique(values).astype(np.float64)
+    size = np.abs(distinct).max()
+    if len(distinct) < 2 or not 1e-300 < size < 1e300 or (distinct == np.floor(distinct)).all():
+        return values
+    blur = 2 * max(float(np.finfo(values.dtype).eps), 2.0**-52) * size
+    least, span, gap = distinct[0], distinct[-1] - distinct[0], np.diff(distinct).min()
+    # Only a step far above the rounding of all values together tells ties from differences.
+    if gap < max(span / _MOST_STEPS, 4 * blur * len(values)):
+        return values
+    step = span / round(span / gap)
+    steps = np.round((values - least) / step)
+    is_on_grid = np.abs(values - least - steps * step).max() <= blur
+    return steps.astype(np.int64) if is_on_grid else values
 
 
 def _difference_in_means(x: list[Any], y: list[Any]) -> float:

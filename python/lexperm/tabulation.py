@@ -13,13 +13,16 @@ from lexperm.measures import Keyness, signed_g2
 from lexperm.options import Options
 from lexperm.pvalues import Floats, PValues, from_logarithm, p_intervals
 from lexperm.result import Columns
+from lexperm.sequences import NO_PHRASE
 
-_DIRECTIONS = np.array(["neither", "target", "reference"], dtype=object)
+DIRECTIONS = np.array(["neither", "target", "reference"], dtype=object)
 
 
 def frequent(margins: Margins, options: Options) -> NDArray[np.intp]:
     """The columns to test. The choice never looks at the labels."""
     totals = margins.count_target + margins.count_reference
+    if options.ngram > 1:
+        totals[NO_PHRASE] = -1
     columns = np.flatnonzero(totals >= options.min_count)
     if not columns.size:
         raise ValueError(f"no word has the min_count of {options.min_count:,} tokens")
@@ -42,43 +45,52 @@ def tabulate(
     options: Options,
 ) -> Columns:
     """The table, ranked. `further` has the columns that only some inputs can give."""
-    p, is_sampled = pvalues.p(options.sides), pvalues.draws > 0
+    tested = outcomes(pvalues, ln_adjusted, options)
     columns: dict[str, NDArray[Any]] = {
         "word": words,
         "count_target": counts.a,
         "count_reference": counts.b,
         "per_million_target": 1e6 * counts.a / counts.n1,
         "per_million_reference": 1e6 * counts.b / counts.n2,
-        "direction": _DIRECTIONS[pvalues.sides],
+        "direction": tested.pop("direction"),
         "log_ratio": counts.log_ratio(),
         "g2": np.abs(signed_g2(counts.a, counts.n1, counts.b, counts.n2)),
-        "p": p,
-        "log10_p": pvalues.ln_p / np.log(10),
-        "p_adjusted": np.where(ln_adjusted == pvalues.ln_p, p, from_logarithm(ln_adjusted)),
-        "method": np.array([pvalues.method, "sample"], dtype=object)[is_sampled.view(np.int8)],
+        **{name: tested.pop(name) for name in ("p", "log10_p", "p_adjusted", "method")},
         **further,
-        "log10_p_adjusted": ln_adjusted / np.log(10),
-        "hits": np.ma.array(pvalues.hits, mask=~is_sampled),
-        "draws": np.ma.array(pvalues.draws, mask=~is_sampled),
-        "at_floor": is_sampled & (pvalues.hits == 0),
-        **pvalues.extra,
+        **tested,
     }
     for measure in wanted_measures(options):
         if measure == "p_interval":
             columns["p_low"], columns["p_high"] = p_intervals(pvalues, options.sides, 0.95)
         elif measure != "dp":
             columns[measure] = getattr(counts, measure)()
-    order = _ranking(columns, options.rank_by)
-    return {name: values[order] for name, values in columns.items()}
+    return ranked(columns, options.rank_by)
+
+
+def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[str, NDArray[Any]]:
+    """The columns that say what the test found, and how."""
+    p, is_sampled = pvalues.p(options.sides), pvalues.draws > 0
+    return {
+        "direction": DIRECTIONS[pvalues.sides],
+        "p": p,
+        "log10_p": pvalues.ln_p / np.log(10),
+        "p_adjusted": np.where(ln_adjusted == pvalues.ln_p, p, from_logarithm(ln_adjusted)),
+        "method": np.array([pvalues.method, "sample"], dtype=object)[is_sampled.view(np.int8)],
+        "log10_p_adjusted": ln_adjusted / np.log(10),
+        "hits": np.ma.array(pvalues.hits, mask=~is_sampled),
+        "draws": np.ma.array(pvalues.draws, mask=~is_sampled),
+        "at_floor": is_sampled & (pvalues.hits == 0),
+        **pvalues.extra,
+    }
 
 
 def wanted_measures(options: Options) -> list[str]:
     """The optional columns: those asked for, and the one to rank by."""
-    ranked = [] if options.rank_by in ("p", "g2", "log_ratio") else [options.rank_by]
-    return list(dict.fromkeys([*options.measures, *ranked]))
+    ranking = [] if options.rank_by in ("p", "g2", "log_ratio") else [options.rank_by]
+    return list(dict.fromkeys([*options.measures, *ranking]))
 
 
-def _ranking(columns: Columns, rank_by: str) -> NDArray[np.intp]:
+def ranked(columns: Columns, rank_by: str) -> Columns:
     """The strongest first, on either side. Ties go by p, then G², then the words' own order."""
     # Rounding keeps the last bits, which differ between processors, from deciding ties.
     keys = [-columns["g2"], np.round(columns["log10_p"], 9)]
@@ -93,4 +105,5 @@ def _ranking(columns: Columns, rank_by: str) -> NDArray[np.intp]:
             elif rank_by == "pct_diff":
                 values = np.log1p(np.maximum(values / 100, -1))
         keys.append(-values if rank_by in ("bic", "ell") else -np.abs(values))
-    return np.lexsort(keys)
+    order = np.lexsort(keys)
+    return {name: values[order] for name, values in columns.items()}

@@ -18,9 +18,13 @@ if TYPE_CHECKING:
 ROLES = ("target", "reference")
 
 
+class TooShortError(ValueError):
+    """A corpus has no unit to test."""
+
+
 @dataclass(frozen=True)
 class Units:
-    """The target's units and then the reference's, numbered together."""
+    """The units of two or more corpora, numbered together. One corpus is the target."""
 
     spans: Sequence[NDArray[np.uint64]]
     """For each corpus, rows of (first token, end, unit)."""
@@ -29,34 +33,25 @@ class Units:
     design: Design
 
     @classmethod
-    def documents(cls, corpora: Sequence[Corpus], options: Options) -> Units:
+    def documents(cls, corpora: Sequence[Corpus], options: Options, target: int = 0) -> Units:
         """The documents that have a token."""
         kept = [np.flatnonzero(np.diff(corpus.offsets)) for corpus in corpora]
         spans = [
             np.column_stack([corpus.offsets[own], corpus.offsets[own + 1], np.arange(len(own))])
             for corpus, own in zip(corpora, kept, strict=True)
         ]
-        strata, clusters = (
-            None
-            if column is None
-            else np.concatenate(
-                [_labels(corpus, column, own) for corpus, own in zip(corpora, kept, strict=True)]
-            )
-            for column in (options.strata, options.cluster)
-        )
-        return cls._join(spans, strata, clusters)
+        return cls._join(spans, target, *group_labels(corpora, kept, options))
 
     @classmethod
-    def pages(cls, corpora: Sequence[Corpus], options: Options) -> Units:
+    def pages(cls, corpora: Sequence[Corpus], options: Options, target: int = 0) -> Units:
         """The full pages of each corpus's documents, joined within each stratum."""
         if options.cluster is not None:
             raise ValueError("cluster= moves whole documents together, so it needs unit='document'")
         spans, strata = [], []
-        for role, corpus in zip(ROLES, corpora, strict=True):
+        for role, corpus in zip(roles(corpora), corpora, strict=True):
             if options.strata is None:
-                own = page_spans(np.array([[0, corpus.n_tokens]]), np.zeros(1), options.page_size)[
-                    0
-                ]
+                whole = np.array([[0, corpus.n_tokens]])
+                own, _ = page_spans(whole, np.zeros(1), options.page_size)
             else:
                 kept = np.flatnonzero(np.diff(corpus.offsets))
                 names = _labels(corpus, options.strata, kept)
@@ -66,22 +61,44 @@ class Units:
                 strata.append(page_strata)
             check_has_page(role, corpus.n_tokens, len(own), options)
             spans.append(own)
-        return cls._join(spans, np.concatenate(strata) if strata else None, None)
+        return cls._join(spans, target, np.concatenate(strata) if strata else None, None)
 
     @classmethod
     def _join(
         cls,
         spans: list[NDArray[np.int64]],
+        target: int,
         strata: NDArray[Any] | None,
         clusters: NDArray[Any] | None,
     ) -> Units:
-        n_target = spans[0][-1, 2] + 1
-        spans[1][:, 2] += n_target
+        counts = [own[-1, 2] + 1 for own in spans]
+        for own, before in zip(spans, np.cumsum(counts) - counts, strict=True):
+            own[:, 2] += before
         starts, ends, units = np.concatenate(spans).T
         sizes = np.bincount(units, weights=ends - starts).astype(np.uint64)
-        is_target = np.arange(len(sizes)) < n_target
+        is_target = np.repeat(np.arange(len(spans)) == target, counts)
         design = Design.of(is_target, strata, clusters)
         return cls([own.view(np.uint64) for own in spans], sizes, is_target, design)
+
+
+def roles(corpora: Sequence[Corpus]) -> Sequence[str]:
+    """What a message calls each corpus."""
+    if len(corpora) == len(ROLES):
+        return ROLES
+    return [repr(corpus.name) if corpus.name else f"#{n}" for n, corpus in enumerate(corpora, 1)]
+
+
+def group_labels(
+    corpora: Sequence[Corpus], documents: Sequence[NDArray[np.intp]], options: Options
+) -> list[NDArray[np.str_] | None]:
+    """The strata and the clusters of these documents of each corpus, where the options ask."""
+    pairs = list(zip(corpora, documents, strict=True))
+    return [
+        None
+        if column is None
+        else np.concatenate([_labels(corpus, column, own) for corpus, own in pairs])
+        for column in (options.strata, options.cluster)
+    ]
 
 
 def page_spans(
@@ -112,7 +129,7 @@ def page_spans(
 def check_has_page(role: str, tokens: int, pages: int, options: Options) -> None:
     if not pages:
         where = " in any stratum" if options.strata and tokens >= options.page_size else ""
-        raise ValueError(
+        raise TooShortError(
             f"the {role} corpus, with {tokens:,} tokens, is shorter than one page of "
             f"{options.page_size:,}{where}; choose a smaller page_size or unit='document'"
         )

@@ -4,6 +4,7 @@
 
 mod counts;
 mod engines;
+mod sequences;
 mod text;
 
 use std::cell::Cell;
@@ -49,5 +50,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     counts::register(module)?;
     engines::register(module)?;
+    sequences::register(module)?;
     text::register(module)
 }

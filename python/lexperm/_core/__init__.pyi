@@ -2,6 +2,7 @@ import numpy as np
 from lexperm._core.text import *  # noqa: F403
 from lexperm.matrix import Matrix
 from lexperm.problem import Problem
+from lexperm.sequences import Running
 from lexperm.workers import Workers
 from numpy.typing import NDArray
 
@@ -51,3 +52,31 @@ def min_p_hits(
 
 def moments(problem: Problem, workers: Workers) -> NDArray[np.float64]:
     """For each word and side in turn, the mean score and the sum of squares about it."""
+
+def measure_spans(
+    tokens: NDArray[np.uint32],
+    words: int,
+    spans: NDArray[np.uintp],
+    measure: str,
+    window: int,
+    workers: Workers,
+) -> NDArray[np.float64]:
+    """The numerator of a measure of richness, for each row of (first token, end)."""
+
+def count_pairs(text: Running, workers: Workers) -> list[NDArray[np.uint32]]:
+    """The first word, second word and count of each distinct pair, ordered by their words."""
+
+def count_near(
+    text: Running, node: int, window: tuple[int, int], workers: Workers
+) -> NDArray[np.uint32]:
+    """Each other word's tokens in the windows to the left and right of `node`."""
+
+def number_phrases(
+    text: Running, length: int, min_count: int, workers: Workers
+) -> list[NDArray[np.uint32]]:
+    """The phrase that starts at each token, from 1, or else 0; and where each phrase occurs."""
+
+def rank_tables(
+    tables: list[NDArray[np.uint32]], total: int, workers: Workers
+) -> tuple[NDArray[np.uint32], NDArray[np.float64], NDArray[np.float64]]:
+    """Rank counts with two margins each: the order, then by rank signed G² and Fisher's ln p."""

@@ -9,9 +9,11 @@ from typing import Any
 import click
 
 from lexperm.cli.calibrate import calibrate
-from lexperm.cli.compare import compare
+from lexperm.cli.collocations import collocates, collocations
+from lexperm.cli.compare import agreement, compare
 from lexperm.cli.concordance import concordance
 from lexperm.cli.plot import plot
+from lexperm.cli.richness import richness, sensitivity
 from lexperm.display import printable
 
 
@@ -38,5 +40,15 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-for command in (compare, calibrate, concordance, plot):
+for command in (
+    compare,
+    richness,
+    sensitivity,
+    agreement,
+    collocations,
+    collocates,
+    calibrate,
+    concordance,
+    plot,
+):
     main.add_command(command)

@@ -19,14 +19,16 @@ def _draws(text: str) -> int | str:
         raise ValueError(f"{text!r} is neither a whole number nor auto") from None
 
 
-def _names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    return [name.strip() for names in given for name in names.split(",")]
+def names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    """The items of an option that may be repeated, or hold several between commas."""
+    return [name.strip() for several in given for name in several.split(",") if name.strip()]
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {
     "unit": {"help": "What is shuffled."},
     "page_size": {"metavar": "N", "help": "The tokens on a page."},
     "ngram": {"metavar": "N", "help": "Compare phrases of this many words."},
+    "cross_sentences": {"help": "Let a sequence of words run on into the next sentence."},
     "strata": {"metavar": "COLUMN", "help": "Shuffle only within each value of this column."},
     "cluster": {"metavar": "COLUMN", "help": "Move documents with the same value together."},
     "statistic": {"help": "What is compared between shuffles."},
@@ -43,7 +45,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "alpha": {"metavar": "P", "help": "The significance level."},
     "measures": {
         "multiple": True,
-        "callback": _names,
+        "callback": names,
         "metavar": "A,B",
         "help": f"Further columns: {', '.join(MEASURES)}.",
     },
@@ -57,11 +59,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def test_options(*names: str) -> Callable[[Command], Command]:
+def test_options(*fields: str) -> Callable[[Command], Command]:
     """Add these fields of `Options` to a command, or all of them, with the library's defaults."""
 
     def decorate(command: Command) -> Command:
-        for name in reversed(names or _OPTIONS):
+        for name in reversed(fields or _OPTIONS):
             default, flag = getattr(Options, name), name.replace("_", "-")
             spelling = f"--{flag}/--no-{flag}" if isinstance(default, bool) else f"--{flag}"
             choices = {"type": click.Choice(CHOICES[name])} if name in CHOICES else {}
