@@ -3,6 +3,8 @@
 import argparse
 import os
 import platform
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -98,3 +100,13 @@ def describe_machine():
     from lexperm import _core
 
     print(platform.platform(), f"{os.cpu_count()} cores", *_core.instruction_sets(), sep=", ")
+
+
+def peak_megabytes(command):
+    """The peak resident memory of a command, on Linux. A child's starts from its parent's."""
+    script = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", script, *command])) * 1024 / 1e6

@@ -194,10 +194,21 @@ pub fn exceeds<S: Simd>(
     // This is the carry out of number + !bound + or_equal.
     let mut carry = fill(simd, or_equal);
     for (bit, plane) in number.into_iter().enumerate() {
-        carry = majority(*plane.borrow(), fill(simd, bound >> bit & 1 == 0), carry);
+        let byte = usize::from((bound >> (bit & !7)) as u8);
+        carry = majority(*plane.borrow(), Bits::splat(simd, INVERTED[byte][bit & 7]), carry);
     }
     carry
 }
+
+/// Each bit of each byte, inverted and spread over a word: one load in place of three instructions.
+static INVERTED: [[u64; 8]; 256] = {
+    let (mut table, mut i) = ([[0; 8]; 256], 0);
+    while i < 256 * 8 {
+        table[i / 8][i % 8] = ((i / 8) as u64 >> (i % 8) & 1).wrapping_sub(1);
+        i += 1;
+    }
+    table
+};
 
 /// One lane's value.
 #[inline(always)]

@@ -36,6 +36,40 @@ pub fn coarsen(column: &mut Column, units: usize, bits: u32) -> Rounding {
 
 /// The bits at which settling the close lanes one by one costs as much as one more plane.
 pub fn worthwhile_bits(column: &Column) -> u32 {
-    let entries = column.scores.len().max(1);
-    (8 + entries.ilog2() / 2).min(entries.min(64) as u32 + 3)
+    9 + column.scores.len().max(1).ilog2() / 2
+}
+
+/// Replaces a few scores with small ones that put every subset on the same side of `observed`,
+/// if rounding finds such scores. Returns the least and the greatest of their sums that tie.
+pub fn shrink(column: &mut Column, observed: u64) -> Option<(u64, u64)> {
+    const FEW_SCORES: usize = 9;
+    if column.scores.len() > FEW_SCORES {
+        return None;
+    }
+    let tied = observed.saturating_sub(column.slack)..=observed + column.slack;
+    let side = |sum: u64| usize::from(sum >= *tied.start()) + usize::from(sum > *tied.end());
+    let sides: Vec<usize> = subset_sums(&column.scores).into_iter().map(side).collect();
+    let largest = *column.scores.iter().max()?;
+    (0..14).find_map(|bits| {
+        let step = (largest >> bits).max(1);
+        let scores: Vec<u64> =
+            column.scores.iter().map(|score| (score + step / 2) / step).collect();
+        let sums = subset_sums(&scores);
+        let of = |side| sums.iter().zip(&sides).filter(move |x| *x.1 == side).map(|x| *x.0);
+        let (low, high) =
+            of(1).fold((u64::MAX, 0), |(low, high), sum| (low.min(sum), high.max(sum)));
+        (of(0).all(|sum| sum < low) && of(2).all(|sum| sum > high)).then(|| {
+            column.scores = scores;
+            (low, high)
+        })
+    })
+}
+
+fn subset_sums(scores: &[u64]) -> Vec<u64> {
+    let mut sums = vec![0; 1 << scores.len()];
+    for (i, score) in scores.iter().enumerate() {
+        let (without, with) = sums.split_at_mut(1 << i);
+        with.iter_mut().zip(without).for_each(|(with, without)| *with = *without + score);
+    }
+    sums
 }

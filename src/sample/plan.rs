@@ -13,6 +13,8 @@ use fearless_simd::prelude::*;
 use super::bits::{Bits, Row, accumulate, add_16, fill, sum_3, sum_7, sum_15};
 use crate::scores::Column;
 
+/// Plans address a row by its first word, which saves the processor a shift for each.
+const ROW_WORDS: u32 = (size_of::<Row>() / size_of::<u64>()) as u32;
 const LONGEST_RUN: usize = 255;
 /// The planes that a run's sum may have, and so may touch past the end of its counter.
 const RUN_PLANES: usize = 8;
@@ -36,7 +38,7 @@ pub struct Plan {
     /// The index of each column, in the order in which their sums appear.
     pub order: Vec<usize>,
     steps: Vec<Step>,
-    /// The runs' rows, end to end. None is above `zero_row`.
+    /// The runs' rows, end to end, each times `ROW_WORDS`. None is above `zero_row`.
     rows: Vec<u32>,
     zero_row: u32,
     counter_planes: usize,
@@ -52,6 +54,7 @@ struct Counted {
 impl Plan {
     /// Plans `columns`, best of similar frequency, over `units` units.
     pub fn new(columns: &[Column], units: usize) -> Self {
+        assert!(units < (u32::MAX / ROW_WORDS) as usize, "too many units");
         let mut plan = Self {
             order: Vec::new(),
             steps: Vec::new(),
@@ -87,6 +90,7 @@ impl Plan {
             Some((tile, _)) => plan.count_together(&counted, tile),
             None => counted.chunks(1).for_each(|word| plan.count_together(word, units)),
         }
+        plan.rows.iter_mut().for_each(|row| *row *= ROW_WORDS);
         plan
     }
 
@@ -189,8 +193,11 @@ impl<S: Simd> Run<'_, S> {
         #[inline(always)]
         move |i| {
             // SAFETY: only `Plan::sum` makes runs, having checked that `labels` reaches the plan's
-            // `zero_row`, and `Plan::new` has checked that no row is above that.
-            unsafe { self.labels.get_unchecked(rows[i] as usize) }.bits(self.simd)
+            // `zero_row`, and `Plan::new` has checked that no row is above that. So the offset
+            // is that of the first word of one of `labels`.
+            let row =
+                unsafe { &*self.labels.as_ptr().byte_add(rows[i] as usize * size_of::<u64>()) };
+            row.bits(self.simd)
         }
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, prelude::*};
 
 use super::bits::{Bits, Row, count_lanes, exceeds, fill, first_lane};
-use super::coarse::{coarsen, worthwhile_bits};
+use super::coarse::{coarsen, shrink, worthwhile_bits};
 use super::{Block, Judge};
 use crate::problem::Problem;
 use crate::scores::Column;
@@ -27,6 +27,9 @@ impl Judge for SumJudge<'_> {
         let observed = self.0.design.observed(column);
         if column.slack == 0 && column.total() <= SHORT_SCORE * column.scores.len() as u64 {
             return Word { low: observed, high: observed, fine: None };
+        }
+        if let Some((low, high)) = shrink(column, observed) {
+            return Word { low, high, fine: None };
         }
         let fine = column.clone();
         let rounding = coarsen(column, self.0.design.units(), worthwhile_bits(column));
