@@ -17,7 +17,7 @@ pub enum Measure {
     Repeats,
     /// The distinct words, summed over every window of this length: the numerator of MATTR.
     WindowTypes(usize),
-    /// McCarthy and Jarvis's MTLD, which is infinite if no word repeats.
+    /// The measure of textual lexical diversity, which is infinite if no word repeats.
     Mtld,
 }
 

@@ -101,7 +101,11 @@ def _layout(rows: Sequence[Row], path: str, notes: Notes) -> tuple[int, tuple[in
             f"{path} has several columns that may hold the words or their counts; head the right "
             "ones 'word' and 'count'"
         )
-    start = next((at for at, own in enumerate(shapes[:_MOST_TITLE_LINES]) if "9" in own), 0)
+    is_data = [
+        any(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in row)
+        for _, row in rows[:_MOST_TITLE_LINES]
+    ]
+    start = is_data.index(True) if any(is_data) else 0
     for number, _ in rows[:start]:
         notes.add("Taken as a heading of a word list", f"{path}, line {number}")
     return start, (shape.index("a"), shape.rindex("9"))

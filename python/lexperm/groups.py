@@ -116,7 +116,8 @@ def compare_groups(
         compare_groups(speeches, by="party", unit="document")
     """
     settings = Options(**options)
-    names, groups = _read_groups(corpora, by)
+    groups = _read_groups(corpora, by)
+    names = [group.name for group in groups]
     aligned = align(groups, settings)
     # Each group's share of alpha sets how far sampling must go to pass the joint correction.
     shared = replace(settings, alpha=settings.alpha / len(groups))
@@ -137,8 +138,8 @@ def compare_groups(
     }
     columns = {"word": columns["word"], "group": columns["group"]} | columns
     sides = tuple(
-        Side(name, group.n_tokens, group.n_documents, trial.units[0])
-        for name, group, trial in zip(names, groups, trials, strict=True)
+        Side(group.name, group.n_tokens, group.n_documents, trial.units[0])
+        for group, trial in zip(groups, trials, strict=True)
     )
     notes = [*on_corpora(groups), *on_options(settings)]
     for note in dict.fromkeys(note for trial in trials for note in trial.tested.notes):
@@ -148,7 +149,7 @@ def compare_groups(
     return GroupComparison(table, settings, sides, tuple(groups), tuple(notes))
 
 
-def _read_groups(corpora: Any, by: str | None) -> tuple[list[str], list[Corpus]]:
+def _read_groups(corpora: Any, by: str | None) -> list[Corpus]:
     from lexperm.corpus import Corpus, as_corpus
 
     if by is not None:
@@ -168,7 +169,7 @@ def _read_groups(corpora: Any, by: str | None) -> tuple[list[str], list[Corpus]]
     names = list(map(str, corpora)) if isinstance(corpora, Mapping) else [g.name for g in groups]
     if "" in names or len(set(names)) < len(names):
         names = [f"{number} {name}".strip() for number, name in enumerate(names, 1)]
-    return names, groups
+    return [replace(group, name=name) for group, name in zip(groups, names, strict=True)]
 
 
 def _adjust(trials: Sequence[Trial], options: Options) -> Floats:

@@ -105,6 +105,8 @@ def read_all(sources: Sequence[Corpus | Source]) -> list[Corpus]:
     """Comparable corpora. A path is read with the tokenizer of the first that is already read."""
     from lexperm.corpus import Corpus, as_corpus, check_comparable
 
+    if any(isinstance(source, WordList) for source in sources):
+        raise ValueError("this analysis needs the texts, and a word list has none")
     like = next((given for given in sources if isinstance(given, Corpus)), None)
     corpora = [as_corpus(source, like=like) for source in sources]
     for role, corpus in zip(roles(corpora), corpora, strict=True):
@@ -140,10 +142,8 @@ def check_list_options(options: Options) -> None:
 
 
 def _compare_lists(given: Sequence[Corpus | WordList | Source], options: Options) -> Comparison:
-    from lexperm.corpus import as_corpus
-
     check_list_options(options)
-    sources = [own if isinstance(own, WordList) else as_corpus(own) for own in given]
+    sources = [own if isinstance(own, WordList) else read_all([own])[0] for own in given]
     corpus = next((own for own in sources if not isinstance(own, WordList)), None)
     lists, sides = [], []
     for own in sources:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm.display import format_p, format_table, paragraphs, plural
+from lexperm.keywords import read_all
 from lexperm.matrix import Aligned
 from lexperm.measures import Keyness
 from lexperm.options import Options, check_flag, whole_number
@@ -179,11 +180,7 @@ def _reach(window: int | tuple[int, int]) -> tuple[int, int]:
 
 def _alphabetical(source: Corpus | Source) -> tuple[Aligned, NDArray[np.object_]]:
     """A corpus with its words numbered alphabetically, which is the order of tied rows."""
-    from lexperm.corpus import as_corpus
-
-    corpus = as_corpus(source)
-    if not corpus.n_tokens:
-        raise ValueError(f"{corpus.name or 'the corpus'} is empty: it has no words")
+    (corpus,) = read_all([source])
     order = np.array(sorted(range(len(corpus.vocabulary)), key=corpus.vocabulary.__getitem__))
     places = np.empty(len(order), np.uint32)
     places[order] = np.arange(len(order))

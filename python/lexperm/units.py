@@ -83,8 +83,8 @@ class Units:
 
 def roles(corpora: Sequence[Corpus]) -> Sequence[str]:
     """What a message calls each corpus."""
-    if len(corpora) == len(ROLES):
-        return ROLES
+    if len(corpora) <= len(ROLES):
+        return ROLES if len(corpora) > 1 else ["given"]
     return [repr(corpus.name) if corpus.name else f"#{n}" for n, corpus in enumerate(corpora, 1)]
 
 

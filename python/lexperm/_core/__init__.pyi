@@ -50,6 +50,11 @@ def min_p_hits(
 ) -> NDArray[np.uint64]:
     """Each word's Westfall-Young hits, given the exact ln p and their alternative."""
 
+def sums(
+    problem: Problem, seed: int, draws: int, workers: Workers
+) -> tuple[NDArray[np.uint64], int, int]:
+    """The first feature's sum in the target for each draw, then as observed, then in all units."""
+
 def moments(problem: Problem, workers: Workers) -> NDArray[np.float64]:
     """For each word and side in turn, the mean score and the sum of squares about it."""
 
