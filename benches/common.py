@@ -38,6 +38,35 @@ def speech_folders():
     return [root / "Democratic", root / "Republican"]
 
 
+def zipf_words(vocabulary):
+    """Distinct words of letters, the shortest first."""
+    import itertools
+    import string
+
+    spellings = (itertools.product(string.ascii_lowercase, repeat=n) for n in itertools.count(2))
+    return list(
+        map("".join, itertools.islice(itertools.chain.from_iterable(spellings), vocabulary))
+    )
+
+
+def zipf_ranks(rng, tokens, vocabulary):
+    """Ranks from 0 with probability about 1 / (rank + 2)."""
+    import numpy as np
+
+    ranks = 1.5 * np.exp(rng.random(tokens) * np.log((vocabulary + 1.5) / 1.5)) - 1.5
+    return np.minimum(ranks.astype(np.uint32), vocabulary - 1)
+
+
+def zipf_texts(documents, mean_length, vocabulary, seed=0):
+    """Texts of independent Zipfian words, with lengths spread evenly about the mean."""
+    import numpy as np
+
+    rng, words = np.random.default_rng(seed), np.array(zipf_words(vocabulary), dtype=object)
+    lengths = rng.integers(mean_length // 3, mean_length * 5 // 3 + 1, documents)
+    tokens = words[zipf_ranks(rng, lengths.sum(), vocabulary)]
+    return [" ".join(text.tolist()) for text in np.split(tokens, np.cumsum(lengths)[:-1])]
+
+
 def count_matrix(corpora, page_size=None):
     """Units by words of count 2 or more, and the units' labels and sizes, counted by SciPy."""
     import numpy as np
@@ -46,7 +75,9 @@ def count_matrix(corpora, page_size=None):
     index, words, units, labels = {}, [], [], []
     for is_target, corpus in zip((True, False), corpora, strict=True):
         numbers = np.array([index.setdefault(word, len(index)) for word in corpus.vocabulary])
-        sizes = [page_size] * (corpus.n_tokens // page_size) if page_size else np.diff(corpus.offsets)
+        sizes = (
+            [page_size] * (corpus.n_tokens // page_size) if page_size else np.diff(corpus.offsets)
+        )
         units.append(len(labels) + np.repeat(np.arange(len(sizes)), sizes))
         words.append(numbers[corpus.tokens[: len(units[-1])]])
         labels += [is_target] * len(sizes)
@@ -92,7 +123,9 @@ def seconds(work, repeats=5):
 
 def report(name, ours, baseline=None, target=None):
     ratio = f"{baseline / ours:9,.1f}x" if baseline else ""
-    verdict = f"  target {target}x: {'met' if baseline / ours >= target else 'MISSED'}" if target else ""
+    verdict = (
+        f"  target {target}x: {'met' if baseline / ours >= target else 'MISSED'}" if target else ""
+    )
     print(f"{name:58}{ours:11,.4f} s{ratio}{verdict}", flush=True)
 
 

@@ -48,13 +48,17 @@ def main():
     for threads in (2, 4, 8, 16):
         if threads <= os.cpu_count():
             many = seconds(lambda threads=threads: sample(threads), 10)
-            report(f"sampled, {threads} threads against one", many, one, 1.8 if threads == 2 else None)
+            report(
+                f"sampled, {threads} threads against one", many, one, 1.8 if threads == 2 else None
+            )
 
     report("exact", seconds(compare), numpy, 300)
     min_p = {"correction": "westfall-young", "n_resamples": DRAWS}
     report("Westfall-Young", seconds(lambda: compare(**min_p), 2), numpy, 15)
     found, holm = (int(result.is_significant.sum()) for result in (compare(**min_p), compare()))
-    print(f"  it finds {found:,} words and Holm {holm:,}: {found / max(holm, 1) - 1:.1%} more (target 15%)")
+    print(
+        f"  it finds {found:,} words and Holm {holm:,}: {found / max(holm, 1) - 1:.1%} more (target 15%)"
+    )
 
     whole_command(folders, numpy)
     slow_peers(counts, is_target, one)
@@ -62,7 +66,13 @@ def main():
 
 def whole_command(folders, numpy):
     with tempfile.TemporaryDirectory() as scratch:
-        command = [Path(sys.executable).with_name("lexperm"), "compare", *folders, "-o", f"{scratch}/k.csv"]
+        command = [
+            Path(sys.executable).with_name("lexperm"),
+            "compare",
+            *folders,
+            "-o",
+            f"{scratch}/k.csv",
+        ]
         time = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
         report("lexperm compare, whole process, all threads", time, numpy, 25)
         for options in ([], ["--n-resamples", str(DRAWS), "--method", "sample"]):
@@ -78,7 +88,11 @@ def slow_peers(counts, is_target, sampled):
 
     def with_scipy():
         stats.permutation_test(
-            samples, lambda x, y, axis: x.mean(axis) - y.mean(axis), axis=1, n_resamples=200, vectorized=True
+            samples,
+            lambda x, y, axis: x.mean(axis) - y.mean(axis),
+            axis=1,
+            n_resamples=200,
+            vectorized=True,
         )
 
     scipy = seconds(with_scipy, 1) * words / len(some) * DRAWS / 200
@@ -102,15 +116,22 @@ def slow_peers(counts, is_target, sampled):
 
     def python_g2():
         def cells(x, y):
-            return sum(o * math.log(o * (n1 + n2) / (x + y) / n) for o, n in ((x, n1), (y, n2)) if o)
+            return sum(
+                o * math.log(o * (n1 + n2) / (x + y) / n) for o, n in ((x, n1), (y, n2)) if o
+            )
 
-        return [2 * (cells(x, y) + cells(n1 - x, n2 - y)) for x, y in zip(a.tolist(), b.tolist(), strict=True)]
+        return [
+            2 * (cells(x, y) + cells(n1 - x, n2 - y))
+            for x, y in zip(a.tolist(), b.tolist(), strict=True)
+        ]
 
     assert np.allclose(python_g2(), lp.g2(a, n1, b, n2), atol=1e-8)
     report("G², against pure Python", seconds(lambda: lp.g2(a, n1, b, n2)), seconds(python_g2))
 
     once_a_page = counts[:, np.flatnonzero(counts.max(0).toarray() == 1)]
-    cells = list(zip(once_a_page.sum(0).tolist(), once_a_page[is_target].sum(0).tolist(), strict=True))
+    cells = list(
+        zip(once_a_page.sum(0).tolist(), once_a_page[is_target].sum(0).tolist(), strict=True)
+    )
     k = n1 // 250
 
     def python_tails():
@@ -120,7 +141,9 @@ def slow_peers(counts, is_target, sampled):
         return [sum(ways(m, x) for x in range(s, m + 1)) / math.comb(pages, m) for m, s in cells]
 
     def tails():
-        return lp.compare_counts(once_a_page, is_target, sizes=250, alternative="greater", threads=1)
+        return lp.compare_counts(
+            once_a_page, is_target, sizes=250, alternative="greater", threads=1
+        )
 
     assert np.allclose(sorted(python_tails()), tails().columns["p"], rtol=1e-8, atol=0)
     name = f"hypergeometric p of {len(cells):,} words, against pure Python"

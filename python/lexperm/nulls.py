@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lexperm import _core
-from lexperm.matrix import Aligned
 from lexperm.measures import signed_g2
 from lexperm.options import whole_number
 from lexperm.problem import Problem, Values, Words
 from lexperm.pvalues import Floats
+from lexperm.sequences import align
 from lexperm.units import Units
 from lexperm.workers import Workers
 
@@ -32,19 +32,23 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
     options, draws = result.options, whole_number("draws", draws, 1, 10**8)
     if result.corpora is None:
         raise ValueError("a null distribution needs a result of corpora that are in memory")
-    aligned = Aligned.of(*result.corpora)
+    aligned = align(result.corpora, options)
     if word not in aligned.words:
         raise ValueError(f"{word!r} is in neither corpus")
     units = (Units.pages if options.unit == "page" else Units.documents)(aligned.corpora, options)
     column = np.array([aligned.words.index(word)])
-    problem = Problem.of_words(aligned.count(units.spans), column, units.sizes, units.design, options)
+    problem = Problem.of_words(
+        aligned.count(units.spans), column, units.sizes, units.design, options
+    )
     words = problem.features
     assert isinstance(words, Words)
 
     def both_sides(features: Words | Values) -> tuple[Floats, Floats]:
         """The target's sum and the reference's, as observed and then in each shuffle."""
         with Workers("Shuffling", options.threads) as workers:
-            sums, observed, total = _core.sums(replace(problem, features=features), options.seed, draws, workers)
+            sums, observed, total = _core.sums(
+                replace(problem, features=features), options.seed, draws, workers
+            )
         sums = np.insert(sums, 0, observed)
         return sums.astype(np.float64), (np.uint64(total) - sums).astype(np.float64)
 

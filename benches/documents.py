@@ -1,0 +1,113 @@
+"""The speech job, the paper's corpora by document, and many short documents."""
+
+import sys
+
+import common
+import numpy as np
+import pandas as pd
+import pycorpdiff
+from common import DRAWS, report, seconds
+from pycorpdiff.keyness import permutation_pvalues
+
+import lexperm as lp
+
+BASELINE_DRAWS = 5120
+BATCH = 256
+
+
+def main():
+    folders = common.folders(__doc__)
+    common.describe_machine()
+    speech_job()
+
+    corpora = [lp.Corpus.read(path) for path in folders]
+    counts, is_target, _ = common.count_matrix(corpora, 250)
+    numpy = seconds(lambda: common.numpy_pages(counts, is_target, 2048), 3) * DRAWS / 2048
+    time = seconds(lambda: lp.compare(*folders, unit="document").table)
+    report("the two folders by document, against NumPy on their pages", time, numpy, 5)
+    short_documents()
+
+
+def speech_job():
+    folders = common.speech_folders()
+    counts, is_target, sizes = common.count_matrix([lp.Corpus.read(path) for path in folders])
+    print(f"{counts.shape[0]:,} addresses, {counts.shape[1]:,} words, {counts.nnz:,} entries")
+    dense, lengths = counts.toarray().astype(np.float32), sizes.astype(np.float32)
+    rates, totals = dense / lengths[:, None], dense.sum(0)
+
+    def rate_sums(labels):
+        return labels @ rates
+
+    def signed_g2(labels):
+        a, n1 = labels @ dense, (labels @ lengths)[:, None]
+        b, expected = totals - a, totals * (n1 / lengths.sum())
+        excess, tiny = a - expected, np.float32(1e-20)
+        g2 = a * np.log(a / expected + tiny) + b * np.log(b / (totals - expected) + tiny)
+        # The other words' two cells are Pearson's terms, which single precision can hold.
+        g2 += excess**2 / (2 * n1 * (1 - n1 / lengths.sum()))
+        return np.copysign(g2, excess)
+
+    def with_numpy(statistic):
+        labels, rng = is_target.astype(np.float32), np.random.default_rng(0)
+        observed, hits = statistic(labels[None]), np.zeros((2, len(totals)), np.int64)
+        low, high = observed - 1e-6 * np.abs(observed), observed + 1e-6 * np.abs(observed)
+        for _ in range(BASELINE_DRAWS // BATCH):
+            shuffled = statistic(rng.permuted(np.tile(labels, (BATCH, 1)), axis=1))
+            hits[0] += (shuffled >= low).sum(0, dtype=np.int16)
+            hits[1] += (shuffled <= high).sum(0, dtype=np.int16)
+        return hits
+
+    def ours(statistic):
+        options = {"method": "sample", "n_resamples": DRAWS, "correction": "none", "threads": 1}
+        result = lp.compare_counts(
+            counts, is_target, sizes=sizes, statistic=statistic, match_lengths=False, **options
+        )
+        assert result.table.height == len(totals)
+        return result
+
+    for name, statistic, target in [("mean_difference", rate_sums, 8), ("g2", signed_g2, 20)]:
+        common.check_agreement(ours(name), with_numpy(statistic), BASELINE_DRAWS)
+        numpy = seconds(lambda f=statistic: with_numpy(f), 3) * DRAWS / BASELINE_DRAWS
+        time = seconds(lambda name=name: ours(name))
+        report(f"{name}, against NumPy ({numpy:.1f} s, scaled)", time, numpy, target)
+
+    # pycorpdiff compares unsigned two-cell G², so its p-values are not ours. Its counting is
+    # taken out of its time by subtracting a run of one shuffle.
+    texts = ([path.read_text("utf-8") for path in sorted(folder.iterdir())] for folder in folders)
+    a, b = (
+        pycorpdiff.from_dataframe(pd.DataFrame({"text": own}), text_col="text") for own in texts
+    )
+    pooled = (
+        a.doc_term_counts(min_count=1).sum().add(b.doc_term_counts(min_count=1).sum(), fill_value=0)
+    )
+    terms = pooled.index[pooled >= 2]
+    few, many = (
+        seconds(lambda n=n: permutation_pvalues(a, b, terms=terms, n_permutations=n), 2)
+        for n in (1, 3001)
+    )
+    peer = (many - few) * DRAWS / 3000
+    report(f"g2, against pycorpdiff ({peer:.0f} s, scaled)", time, peer, 50)
+
+
+def short_documents():
+    texts = common.zipf_texts(200_000, 30, 50_000)
+    halves = texts[:100_000], texts[100_000:]
+    # One document a side has the same pages, and too few documents for p_documents.
+    times = []
+    for sides in (halves, [[" ".join(half)] for half in halves]):
+        corpora = [lp.Corpus.from_texts(side) for side in sides]
+        times.append(seconds(lambda corpora=corpora: lp.compare(*corpora).table, 3))
+    print(f"200,000 short documents: {times[0]:.2f} s with p_documents, {times[1]:.2f} s without")
+    print(f"  {times[0] / times[1]:.1f} times as long (target: at most 3)")
+    script = (
+        f"import sys; sys.path.insert(0, {sys.path[0]!r}); import common, lexperm as lp;"
+        "texts = common.zipf_texts(200_000, 30, 50_000);"
+        "sides = lp.Corpus.from_texts(texts[::2]), lp.Corpus.from_texts(texts[1::2]);"
+        "lp.compare(*sides); lp.compare(*sides, unit='document', n_resamples=2000)"
+    )
+    peak = common.peak_megabytes([sys.executable, "-c", script])
+    print(f"  peak memory by page and by document: {peak:.0f} MB (target 1,000)")
+
+
+if __name__ == "__main__":
+    main()
