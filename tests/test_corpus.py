@@ -78,6 +78,13 @@ def test_where_forgives_case_and_spaces(speeches):
     assert speeches.column("party").tolist() == ["Whig", "Whig", "Tory", None, "Whig"]
 
 
+def test_split_forgives_typing_and_names_the_values_that_it_leaves_out():
+    corpus = Corpus.from_texts(list("abcde"), metadata={"p": ["Ab", "Ab.", "Ａb", "Cd", "Cdd"]})
+    first, second = corpus.split("p", ["ab", "cd"])
+    assert (first.n_documents, second.n_documents) == (3, 1)
+    assert "Other values of p, left out: 'Cdd'." in second.notes
+
+
 def test_where_takes_several_values_and_can_be_repeated(speeches):
     chosen = speeches.where(year=range(1802, 1900)).where(
         party=["Tory", "Whig"], year=["1803", 1805.0]
@@ -92,6 +99,11 @@ def test_where_takes_several_values_and_can_be_repeated(speeches):
 def test_metadata_comes_in_any_frame(frame):
     metadata = frame({"n": np.array([1.5, np.nan]), "kind": ["x", "y"]})
     assert Corpus.from_tokens([["a"], ["b"]], metadata=metadata).where(n=1.5).names == ["0"]
+
+
+def test_numpy_dates_stay_dates():
+    dates = np.array(["2020-01-02"], "datetime64[ns]")
+    assert Corpus.from_texts(["a"], metadata={"date": dates}).column("date") == dates
 
 
 @pytest.mark.parametrize(

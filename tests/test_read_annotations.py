@@ -174,6 +174,10 @@ def test_markup_in_its_declared_encoding(tmp_path):
     assert marked(read(tmp_path, "a.html", "<meta charset=koi8-r>мир".encode("koi8-r"))) == "мир"
 
 
+def test_latin_1_in_html_means_windows_1252(tmp_path):
+    assert marked(read(tmp_path, "a.html", b"<meta charset=iso-8859-1>can\x92t")) == "can't"
+
+
 def test_html_gives_what_a_reader_sees(tmp_path):
     page = (
         "<!DOCTYPE html><title>Title</title><style>p {}</style><nav>Menu</nav><h1>He<b>ad</b></h1>"

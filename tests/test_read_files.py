@@ -3,6 +3,7 @@ import gzip
 import lzma
 import os
 import sys
+import tarfile
 import time
 import zipfile
 
@@ -129,12 +130,22 @@ def test_a_file_of_many_blocks_reads_like_a_short_one(tmp_path, monkeypatch, tex
     assert corpus.locate(0)[0] == text
 
 
+def test_a_legacy_letter_late_in_a_file_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 16)
+    content = b"plain " * 30_000 + "the café\0 is a café".encode("cp1252")
+    corpus = Corpus.read(write(tmp_path, {"a.txt": content}))
+    assert words(corpus)[-5:] == ["the", "café", "is", "a", "café"]
+    assert corpus.notes[0].startswith("Not Unicode")
+
+
 def test_a_given_encoding_overrides_the_guess(tmp_path):
     write(tmp_path, {"a.txt": "\nмир".encode("koi8-r")})
     corpus = Corpus.read(tmp_path, encoding="koi8-r")
     assert (words(corpus), corpus.notes) == (["мир"], ())
     with pytest.raises(ValueError, match=r"a\.txt, line 2: the text is not in utf-8"):
         Corpus.read(tmp_path, encoding="utf-8")
+    write(tmp_path, {"a.txt": "no mark".encode("utf-16-le")})
+    assert words(Corpus.read(tmp_path, encoding="utf-16-le")) == ["no", "mark"]
     with pytest.raises(ValueError, match="not a known encoding"):
         Corpus.read(tmp_path, encoding="klingon")
 
@@ -146,10 +157,12 @@ def test_a_given_encoding_overrides_the_guess(tmp_path):
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.txt is a binary file"),
         ("a.txt", "no mark".encode("utf-16-le"), "utf-16-le"),
         ("a.rtf", rb"{\rtf1 text}", "a.rtf is an RTF"),
+        ("a.tar", tarfile.TarInfo("a.txt").tobuf(), "a.tar is a tar archive"),
         ("a.zip", b"not a zip", "a.zip is damaged"),
         ("a.txt", "<!DOCTYPE html><p>a", "looks like markup"),
         ("a.txt", "cats\tNNS\tcat\n" * 9, "looks like one token a line"),
     ],
+    ids=range(8),
 )
 def test_what_is_not_text_is_refused_by_name(tmp_path, name, content, cause):
     with pytest.raises((ValueError, OSError), match=cause):
@@ -184,8 +197,8 @@ def test_archives_whose_size_cannot_be_known_are_refused(tmp_path):
 
 
 BOOK = (
-    "The Project Gutenberg eBook of Foxes\n\n*** START OF THE PROJECT GUTENBERG EBOOK\nFOXES ***\n\n"
-    "Produced by some\nvolunteers\n\n{}\n\nEnd of Project Gutenberg's Foxes\n\n"
+    "The Project Gutenberg eBook of Foxes\n\n*** START OF THE PROJECT GUTENBERG EBOOK\nFOXES ***"
+    "\n\nProduced by some\nvolunteers\n\n{}\n\nEnd of Project Gutenberg's Foxes\n\n"
     "*** END OF THE PROJECT GUTENBERG EBOOK FOXES ***\n\nThe licence\n"
 )
 

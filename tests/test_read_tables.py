@@ -138,6 +138,7 @@ def test_nested_json_gives_columns(tmp_path):
         ("a.csv", "id,text\n1,broken\nline\n2,b", r"a\.csv, line 3"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,"open\n3,c', r"a\.csv, line 4: a quotation mark"),
         ("a.csv", "id,body\n1,a", "--text; its columns are 'id', 'body'"),
+        ("a.csv", ",kind,body\n0,text,a\n1,image,b", "its columns are 'column 1', 'kind', 'body'"),
         ("a.csv", "Text,TEXT \na,b", "could be any of"),
         ("a.csv", "\n\n", r"a\.csv is empty"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', r"a\.jsonl, line 2: this is not JSON"),
@@ -147,7 +148,7 @@ def test_nested_json_gives_columns(tmp_path):
         ("a.xlsx", "text\na", r"a\.xlsx is damaged"),
         ("a.parquet", "text\na", r"a\.parquet cannot be read"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_broken_table_names_the_place(tmp_path, name, content, cause):
     with pytest.raises((ValueError, OSError), match=cause):

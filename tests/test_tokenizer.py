@@ -56,6 +56,7 @@ def marked(text, **options):
         ("ฉันรักแมว", {}, "ฉัน รัก แมว"),
         ("我喜欢猫", {}, "我 喜欢 猫"),
         ("私は学生です。", {}, "私 は 学生 です"),
+        ("人々はiPhoneを使う", {}, "人々 は iphone を 使う"),
         (unicodedata.normalize("NFD", "学生です"), {}, "学生 です"),
         ("hy\xadphen \ufeffmot\u202f! a\xa0b c\u200bd", {}, "hyphen mot a b c d"),
         ("I saw 3.14, 2nd & a well-known 😀", {}, "i saw 2nd a well known"),

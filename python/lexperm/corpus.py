@@ -86,7 +86,7 @@ class Corpus:
         batches = reader.read_files(listing.files, reading)
         corpus = cls._fold(reader, batches, describe, reading, listing.name)
         if not corpus.n_documents:
-            raise no_texts(listing.name, reader.notes)
+            raise no_texts(some_of(file.name for file in listing.files), reader.notes)
         return corpus
 
     @classmethod
@@ -155,7 +155,8 @@ class Corpus:
         >>> speeches.where(party="Whig")
         >>> speeches.where(party=["Whig", "Federalist"], year=range(1790, 1850))
         """
-        return self._where([(self._labels(name), wanted) for name, wanted in conditions.items()])
+        labelled = [(self._labels(name), wanted) for name, wanted in conditions.items()]
+        return self._where(labelled, Notes())
 
     def split(self, column: str, values: Sequence[object] | None = None) -> list[Corpus]:
         """One sub-corpus for each of these values in a column, or for all that it has, sorted."""
@@ -163,7 +164,10 @@ class Corpus:
         values = labels.values if values is None else list(map(labels.spell, values))
         if len(set(values)) < len(values):
             raise ValueError(f"the values of {column} must differ, but they are {values}")
-        return [self._where([(labels, value)]) for value in values]
+        notes = Notes()
+        for other in sorted(set(labels.values) - set(values)):
+            notes.add(f"Other values of {labels.name}, left out", repr(other))
+        return [self._where([(labels, value)], notes) for value in values]
 
     def locate(self, document: int) -> Located:
         """A document's text as it was written, and each token's span of characters in it.
@@ -228,9 +232,10 @@ class Corpus:
         name = find_column(self._catalog.column_names, name, owner)
         return Labels(name, cells_of(self._series(name)))
 
-    def _where(self, conditions: list[tuple[Labels, object]]) -> Corpus:
+    def _where(self, conditions: list[tuple[Labels, object]], said: Notes) -> Corpus:
         is_chosen = np.ones(self.n_documents, bool)
         names, notes = [], Notes()
+        notes.merge(said)
         for labels, wanted in conditions:
             if isinstance(wanted, range):
                 is_chosen &= labels.has(wanted)

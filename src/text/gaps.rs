@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::char::is_combining_mark;
+
 /// A sentence ended just before this token.
 pub const SENTENCE: u8 = 1;
 /// A word was removed just before this token.
@@ -31,7 +33,7 @@ pub fn gap(text: &str, between: Range<usize>) -> u8 {
             | '？' | '．' | '।' | '॥' | '؟' | '۔' | '։' | '።' | '။' | '។' => {
                 bits |= SENTENCE;
             }
-            _ if c.is_alphanumeric() => bits |= REMOVED,
+            _ if c.is_alphanumeric() && !is_combining_mark(c) => bits |= REMOVED,
             _ => {}
         }
         is_line_empty = matches!(c, '\n' | '\r');

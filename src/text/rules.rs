@@ -113,7 +113,7 @@ impl Rules {
 
     fn words(&self, text: &str, emit: &mut impl FnMut(&str, Range<usize>)) {
         for (start, run) in split(text, is_space) {
-            if run.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            if run.chars().all(is_plain_letter) {
                 emit(run, start..start + run.len());
                 continue;
             }
@@ -132,14 +132,7 @@ impl Rules {
         let mut start = 0;
         let separators = text.match_indices(|c| self.separates(c));
         for (end, separator) in separators.chain([(text.len(), "")]) {
-            let part = &text[start..end];
-            if part.contains(is_unspaced) {
-                unspaced::segments(part, &mut |span| emit(shift(span, start)));
-            } else {
-                for (at, segment) in part.split_word_bound_indices() {
-                    emit(shift(at..at + segment.len(), start));
-                }
-            }
+            word_bounds(&text[start..end], &mut |span| emit(shift(span, start)));
             start = end + separator.len();
             if !separator.trim().is_empty() {
                 emit(end..start);
@@ -162,19 +155,43 @@ impl Rules {
     }
 
     fn fold_case<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        if self.keep_case || word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        let is_small = |c| matches!(c, 'a'..='z' | 'ß'..='ÿ' | 'а'..='џ');
+        if self.keep_case || word.chars().all(is_small) {
             return word.into();
         }
         let lower = match &self.language {
             Some(language) => CaseMapper::new().lowercase_to_string(word, language),
             None => word.to_lowercase().into(),
         };
-        if word.is_ascii() || lower == word {
+        if lower == word || lower.chars().all(|c| c.is_ascii() || is_plain_letter(c)) {
             return lower;
         }
         // Some accents compose with a small letter only, as in ǰ.
         self.clean(&lower).text.into_owned().into()
     }
+}
+
+/// Cuts all of `text`: runs in a script without spaces by dictionary, and the rest by rule.
+fn word_bounds(text: &str, emit: &mut impl FnMut(Range<usize>)) {
+    let mut start = 0;
+    while start < text.len() {
+        let end_of = |start: usize, is_over: fn(char) -> bool| {
+            text[start..].find(is_over).map_or(text.len(), |length| start + length)
+        };
+        let middle = end_of(start, is_unspaced);
+        let end = end_of(middle, |c| !is_unspaced(c) && !is_combining_mark(c));
+        for (at, segment) in text[start..middle].split_word_bound_indices() {
+            emit(shift(at..at + segment.len(), start));
+        }
+        unspaced::segments(&text[middle..end], &mut |span| emit(shift(span, middle)));
+        start = end;
+    }
+}
+
+/// Common Latin, Greek and Cyrillic letters, any run of which is one word in every normal form.
+pub(super) fn is_plain_letter(c: char) -> bool {
+    matches!(c, 'a'..='z' | 'A'..='Z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ı' | 'Ł'..='ň' | 'Ŋ'..='ž'
+        | 'Α'..='Ρ' | 'Σ'..='ώ' | 'Ѐ'..='ҁ')
 }
 
 /// Unlike Unicode's word boundaries, this takes the narrow space of French typography for a space.

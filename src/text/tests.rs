@@ -3,6 +3,10 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use unicode_normalization::is_nfkc;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::rules::is_plain_letter;
 use super::*;
 
 /// Bits of text that meet every rule of word boundaries, case, normal form and sentence ends.
@@ -52,6 +56,16 @@ fn the_encoder_gives_the_tokens_and_gaps_of_the_rules() {
             encoder.end_document();
             assert_eq!(spelled(&mut encoder), expected, "in {text:?}");
         }
+    }
+}
+
+#[test]
+fn plain_letters_need_no_segmenting_and_are_lowered_like_any_other() {
+    let letters: String = ('\0'..=char::MAX).filter(|&c| is_plain_letter(c)).collect();
+    assert!(is_nfkc(&letters));
+    assert_eq!(letters.split_word_bounds().count(), 1);
+    for letter in letters.chars().map(String::from) {
+        assert_eq!(Rules::default().spell(&letter), letter.to_lowercase());
     }
 }
 

@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from lexperm.readers.notes import some_of
 
 if TYPE_CHECKING:
@@ -48,6 +50,8 @@ def as_series(name: str, values: Any) -> pl.Series:
 
     if isinstance(values, pl.Series):
         return values.alias(name)
+    if isinstance(values, np.ndarray) and values.dtype.kind == "M":
+        values = values.astype("datetime64[us]")  # Nanoseconds would be listed as integers.
     # Going through a list spares pandas users the need for pyarrow.
     cells = cells_of(values)
     kinds = set(map(type, cells)) - {type(None)}

@@ -12,6 +12,9 @@ from lexperm.readers.notes import Notes
 BLOCK_BYTES = 1 << 22
 # In every encoding of text, a character starts at such a byte if its position divides by four.
 _CHARACTER_START = re.compile(rb"(?s)(?:.{4})*(?=[\x00-\x2f][^\xdc-\xdf])")
+_HEAD_BYTES = 1 << 12
+_CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A)])
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF document"}
 
 
@@ -28,19 +31,11 @@ def decode(
     is_html: bool = False,
 ) -> Iterator[str]:
     """The text of a file without its byte-order mark."""
-    blocks = _byte_blocks(read, name)
-    texts = (
-        _guessed(blocks, name, notes, is_html)
-        if encoding is None
-        else _known(blocks, name, encoding)
-    )
-    for text in texts:
-        if "\0" in text:
-            raise NotTextError(
-                f"{name} is a binary file, not text. If it is UTF-16 without a byte-order mark, "
-                "give the encoding 'utf-16-le' or 'utf-16-be'"
-            )
-        yield text.removeprefix("\ufeff")
+    first = read(BLOCK_BYTES)
+    _check_is_text(first[:_HEAD_BYTES], name, encoding)
+    blocks = _byte_blocks(first, read)
+    texts = _known(blocks, name, encoding) if encoding else _guessed(blocks, name, notes, is_html)
+    return (text.removeprefix("\ufeff") for text in texts)
 
 
 def lines(blocks: Iterable[str]) -> Iterator[str]:
@@ -57,11 +52,23 @@ def lines(blocks: Iterable[str]) -> Iterator[str]:
         yield last + "\n"
 
 
-def _byte_blocks(read: Callable[[int], bytes], name: str) -> Iterator[bytes]:
-    block = read(BLOCK_BYTES)
+def _check_is_text(head: bytes, name: str, encoding: str | None) -> None:
     for signature, kind in _SIGNATURES.items():
-        if block.startswith(signature):
+        if head.startswith(signature):
             raise NotTextError(f"{name} is {kind}; save its text as a .txt file")
+    if head[257:265] in (b"ustar\x0000", b"ustar  \0"):
+        raise NotTextError(f"{name} is a tar archive; unpack it first")
+    is_wide = len("  ".encode(encoding)) >= 4 if encoding else head.startswith(_WIDE_MARKS)
+    # Scraped text has a stray control character now and then. Binary data has one in twelve.
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    if controls > len(head) / 100 and not is_wide:
+        raise NotTextError(
+            f"{name} is a binary file, not text. If it is UTF-16 without a byte-order mark, "
+            "give the encoding 'utf-16-le' or 'utf-16-be'"
+        )
+
+
+def _byte_blocks(block: bytes, read: Callable[[int], bytes]) -> Iterator[bytes]:
     while len(block) >= BLOCK_BYTES and (following := read(BLOCK_BYTES)):
         cut = _last_character_start(block)
         yield block[:cut]
@@ -82,21 +89,27 @@ def _last_character_start(block: bytes) -> int:
 def _guessed(blocks: Iterable[bytes], name: str, notes: Notes, is_html: bool) -> Iterator[str]:
     from bs4 import UnicodeDammit
 
-    settled: list[str] = []
+    likely = ["utf-8"]
     for block in blocks:
-        if block in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        if block in (codecs.BOM_UTF8, *_WIDE_MARKS):
             continue
-        decoded = UnicodeDammit(block, settled, user_encodings=["utf-8"], is_html=is_html)
-        encoding = decoded.original_encoding or "unknown"
-        if encoding != "utf-8":
-            settled = [encoding]
-        text = decoded.unicode_markup or ""
-        if not encoding.startswith("utf"):
-            if b"\0" in block:
-                text = "\0"
-            elif decoded.detector.declared_encoding is None:
-                notes.add("Not Unicode, so the encoding was guessed", f"{name} ({encoding})")
-        yield text
+        decoded = UnicodeDammit(block, user_encodings=likely, is_html=is_html)
+        encoding = decoded.original_encoding or "utf-8"
+        # Only the first block has the byte-order mark.
+        if encoding.startswith(("utf-16", "utf-32")):
+            likely = [encoding]
+        elif encoding != "utf-8":
+            likely = ["utf-8", encoding]
+            how = "declared" if encoding == decoded.detector.declared_encoding else "guessed"
+            notes.add(
+                f"Not Unicode, so read in the encoding that was {how}", f"{name} ({encoding})"
+            )
+        if decoded.contains_replacement_characters:
+            notes.add("Bytes that are no characters were left out", name)
+        if is_html and codecs.lookup(encoding).name == "iso8859-1":
+            yield block.decode("windows-1252", "replace")  # As the HTML standard demands.
+        else:
+            yield decoded.unicode_markup or ""
 
 
 def _known(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[str]:

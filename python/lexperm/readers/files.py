@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 #: The standard module for each extension of a compressed file.
 COMPRESSIONS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 #: An archive may expand to this many bytes, or to this many times its size if that is more.
-EXPANSION_FLOOR = 256 << 20
+EXPANSION_FLOOR = 64 << 20
 EXPANSION_RATIO = 100
 
 
@@ -75,7 +75,11 @@ class Opener:
             def read(size: int) -> bytes:
                 nonlocal expanded
                 try:
-                    data = content.read(size)
+                    # Asking for megabytes is slow, even where a small file has none to give.
+                    enough = min(size, file.size + 1)
+                    data = content.read(enough)
+                    if len(data) == enough < size:
+                        data += content.read(size - enough)
                 except _read_errors() as error:
                     raise OSError(f"{file.name} is damaged or unreadable: {error}") from None
                 expanded += len(data)

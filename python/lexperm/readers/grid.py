@@ -48,7 +48,7 @@ def chunks(
                 raise source.error(
                     line,
                     f"the header on line {header_line} has {named_width} cells and this row has "
-                    f"{len(cells)}; a cell that holds a separator or line end needs quotation marks",
+                    f"{len(cells)}; a cell with a separator or line end needs quotation marks",
                 )
             cells = (cells + [""] * width)[:width]
         if cells == header and width > 1:
@@ -71,7 +71,11 @@ def _header_index(rows: list[list[str]], wanted: str | None) -> int:
     usual = Counter(filled[::-1]).most_common(1)[0][0]
     is_full = [count > usual / 2 for count in filled]
     candidates = naming or range(len(rows))
-    return next((index for index in candidates if is_full[index]), candidates[0])
+    found = next((index for index in candidates if is_full[index]), candidates[0])
+    # A cell of data may say "text" too. The header above it lacks at most the name of an index.
+    extents = [max(i for i, cell in enumerate(row) if cell.strip()) for row in rows]
+    like_found = (i for i in range(found) if filled[i] >= max(2, filled[found] - 1))
+    return next((index for index in like_found if extents[index] >= extents[found]), found)
 
 
 def _distinct_names(header: list[str]) -> list[str]:

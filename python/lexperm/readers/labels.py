@@ -1,4 +1,4 @@
-"""Finds columns and labels whatever their letter case and spacing."""
+"""Finds columns and labels whatever their letter case, spacing and final period."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ def key(label: object) -> str:
     """What two spellings of a label share. The numbers 5 and 5.0 are both "5"."""
     if isinstance(label, float) and label.is_integer():
         label = int(label)
-    return " ".join(unicodedata.normalize("NFC", str(label)).casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
+    return text.rstrip(".") or text
 
 
 def find_column(columns: Sequence[str], name: str, owner: str) -> str:

@@ -95,7 +95,7 @@ def list_files(source: Source, reading: Reading) -> Listing:
 
 def no_texts(name: str, notes: Notes) -> ValueError:
     """The error for a source that came to nothing, with what was skipped."""
-    return ValueError(" ".join([f"found no texts in {name or 'these files'}.", *notes.sentences()]))
+    return ValueError(" ".join([f"found no texts in {name}.", *notes.sentences()]))
 
 
 def _paths(source: Source) -> list[str]:
