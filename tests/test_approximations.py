@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import lexperm as lp
 import mpmath
 import numpy as np
@@ -169,3 +174,19 @@ def test_the_agreement_command(tmp_path):
     (tmp_path / "b.txt").write_text("y y y x " * 2 + "y y y y")
     arguments = ["agreement", f"{tmp_path}/a.txt", f"{tmp_path}/b.txt", "--page-size", "4"]
     assert "second only\t2\t1.0" in CliRunner().invoke(main, arguments).stdout
+
+
+def test_the_example_runs_koplenigs_analyses(tmp_path):
+    rng = np.random.default_rng(4)
+    for name, rate in [("a", 1.3), ("b", 1.35)]:
+        words = ["w" + "abcdefghij"[n % 10] * (n % 31) for n in rng.zipf(rate, 12_000).tolist()]
+        (tmp_path / f"{name}.txt").write_text(" ".join(words))
+    script = Path(__file__).parents[1] / "examples" / "koplenig.py"
+    command = [sys.executable, script, tmp_path / "a.txt", tmp_path / "b.txt", "--words", "wb"]
+    run = subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=os.environ | {"PYTHONUTF8": "1"}
+    )
+    assert run.returncode == 0, run.stderr
+    printed = next(line for line in run.stdout.splitlines() if line.startswith("'printed'")).split()
+    assert (printed[-5], printed[-1]) == ("0.0629", "0.212")
+    assert "Table 5" in run.stdout

@@ -20,6 +20,7 @@ def read(tmp_path, text, encoding="utf-8"):
         ("", "   {count} {word}"),
         ("", "{word} {count:,}"),
         ("", "{word}, {count}.0"),
+        ("", "{word},{count:.3e}"),
         ("", "{rank}\t{word}\t{count}"),
         ("word,count\n", '"{word}","{count:,}",,'),
         ("sep=;\nMy list;\n;\nWort;Häufigkeit\n", "{word};{count}"),

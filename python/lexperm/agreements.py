@@ -40,6 +40,8 @@ class Agreement(Result):
 
     def summary(self, top: int = 10) -> str:
         options = self.options
+        corrections = {self.first.options.correction, self.second.options.correction}
+        is_adjusted = options.adjusted and corrections != {"none"}
         rows = [
             [outcome, f"{words:,}", f"{share:.2%}"]
             for outcome, words, share in zip(*self.columns.values(), strict=True)
@@ -48,7 +50,7 @@ class Agreement(Result):
         opening = [
             f"First. {describe_test(self.first)}",
             f"Second. {describe_test(self.second)}",
-            f"By {'adjusted' if options.adjusted else 'unadjusted'} p at {options.alpha:g}, they "
+            f"By {'adjusted' if is_adjusted else 'unadjusted'} p at {options.alpha:g}, they "
             f"agree on {self.rate:.2%} of {plural(int(self.columns['words'].sum()), 'word')}.",
         ]
         closing = [f"Note: {note}" for note in self.notes]

@@ -19,6 +19,8 @@ _MOST_TITLE_LINES = 10
 _DECLARATION = re.compile(r'"?#\s*(word types|word tokens|search \w+)\s*:\s*([\d,. ]*\d)', re.I)
 # Counts are whole, so a mark before three digits can only group thousands.
 _COUNT = re.compile(r"\+?(?:([1-9]\d{0,2}(?:[,.'’\s]\d{3})+)|(\d+)(?:[.,]0+)?)")
+# R writes a round count as 1e+05.
+_SCIENTIFIC = re.compile(r"\d(\.\d+)?[eE]\+\d\d")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 Row = tuple[int, list[str]]
@@ -116,6 +118,8 @@ def _kind(cell: str) -> str:
 
 
 def _count(cell: str) -> int | None:
+    if _SCIENTIFIC.fullmatch(cell):
+        return int(float(cell)) if float(cell).is_integer() else None
     if not (found := _COUNT.fullmatch(cell)):
         return None
     return int(found[2] or re.sub(r"\D", "", found[1]))
