@@ -176,6 +176,21 @@ def test_threads_change_nothing():
     assert one.equals(many)
 
 
+def test_counting_stops_on_ctrl_c(monkeypatch):
+    def interrupt(workers, done):
+        raise KeyboardInterrupt
+
+    corpus = lp.Corpus.from_texts(["one two one two"])
+    monkeypatch.setattr("lexperm.workers.Workers.report", interrupt)
+    for work in (
+        lambda: lp.collocations(corpus),
+        lambda: lp.collocates(corpus, "one"),
+        lambda: lp.compare(corpus, corpus, ngram=2, method="asymptotic"),
+    ):
+        with pytest.raises(KeyboardInterrupt):
+            work()
+
+
 def test_the_commands_print_every_row(tmp_path):
     (path := tmp_path / "text.txt").write_text("Strong tea, strong tea and weak beer.")
     pairs = CliRunner().invoke(main, ["collocations", str(path)]).stdout.splitlines()

@@ -19,6 +19,7 @@ def read(tmp_path, text, encoding="utf-8"):
         ("", "{word}\t{count}\r"),
         ("", "   {count} {word}"),
         ("", "{word} {count:,}"),
+        ("", "{word}\t{count:_}"),
         ("", "{word}, {count}.0"),
         ("", "{word},{count:.3e}"),
         ("", "{rank}\t{word}\t{count}"),
@@ -34,7 +35,10 @@ def read(tmp_path, text, encoding="utf-8"):
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_lists_as_tools_save_them(tmp_path, head, line, encoding):
-    rows = [line.format(rank=n, word=w, count=c) for n, (w, c) in enumerate(COUNTS.items(), 1)]
+    rows = [
+        line.format(rank=n, word=w, count=c).replace("_", " ")
+        for n, (w, c) in enumerate(COUNTS.items(), 1)
+    ]
     words = read(tmp_path, head + "\n".join(rows) + "\n\n", encoding)
     assert (words.counts, words.n_tokens) == (COUNTS, 1239)
 
@@ -56,6 +60,8 @@ def test_a_total_is_not_a_word(tmp_path):
         ("the 50\n\ncat -1\n", "line 3"),
         ("the 50\ncat 2.5\n", "line 2"),
         ("the 2.5\ncat 50\ndog 4\n", "line 1"),
+        ("the,NaN\ncat,50\ndog,4\n", "line 1"),
+        ("1\t50\n2\t30\n", "line 1"),
         ("the 50\ndog 3\ncat 2 7\n", "line 3"),
         ("the 50 3\ncat 2 1\n", "several columns"),
         ("Once upon a time\n", "line 1"),

@@ -65,6 +65,14 @@ def test_too_few_units_do_not_count_as_another_conclusion():
     assert any("does not count in depends_on_unit" in note for note in result.notes)
 
 
+def test_nor_do_units_too_few_for_the_correction():
+    few = [lp.Corpus.from_texts(texts[:4]) for texts in TEXTS]
+    table = lp.sensitivity(*few, richness=[], page_sizes=SIZES).table.filter(feature="steady")
+    assert table["p"][-1] == pytest.approx(2 / 70)
+    assert table["significant"].to_list() == [True, True, False]
+    assert not table["depends_on_unit"].any()
+
+
 def test_phrases_can_be_named():
     table = lp.sensitivity(A, B, words=["Steady  bursty"], richness=[], ngram=2).table
     assert set(table["feature"]) == {"steady bursty"}

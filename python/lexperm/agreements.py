@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,9 @@ from lexperm.options import check_flag, check_share
 from lexperm.readers.notes import some_of
 from lexperm.result import Result
 from lexperm.summary import describe_test
+
+if TYPE_CHECKING:
+    from lexperm.corpus import Corpus
 
 _OUTCOMES = ("both", "first only", "second only", "neither", "both, in opposite directions")
 
@@ -37,6 +41,11 @@ class Agreement(Result):
     disagreements: tuple[str, ...]
     """The other words, in the order of the first result."""
     notes: tuple[str, ...]
+
+    @property
+    def corpora(self) -> tuple[Corpus, Corpus] | None:
+        """Those of the first result."""
+        return self.first.corpora
 
     def summary(self, top: int = 10) -> str:
         options = self.options

@@ -6,6 +6,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 
@@ -22,6 +23,8 @@ _COUNT = re.compile(r"\+?(?:([1-9]\d{0,2}(?:[,.'’\s]\d{3})+)|(\d+)(?:[.,]0+)?)
 # R writes a round count as 1e+05.
 _SCIENTIFIC = re.compile(r"\d(\.\d+)?[eE]\+\d\d")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_BROKEN_COUNT = re.compile(r"\d|^(nan|inf|n/?a|null|#.+[!?A])$", re.I)
+_EXPECTED = "expected a word and its count, a whole number"
 
 Row = tuple[int, list[str]]
 
@@ -51,10 +54,7 @@ def read_frequencies(
         if count is None or (len(cells) > width == 2) or not cells[word_at]:
             if start and cells == rows[start - 1][1]:
                 continue  # A heading that is repeated on each printed page.
-            raise ValueError(
-                f"{path}, line {number}: expected a word and its count, a whole number, not "
-                f"{texts[number - 1].strip()!r:.60}"
-            )
+            raise ValueError(f"{path}, line {number}: {_EXPECTED}, not {_shown((number, cells))}")
         is_total = cells[word_at].lower().rstrip(":") in ("total", "sum") and len(counts) > 2
         if is_total and number == rows[-1][0] and count == counts.total():
             notes.add("Taken as the total of a word list", f"{path}, line {number}")
@@ -96,21 +96,28 @@ def _layout(rows: Sequence[Row], path: str, notes: Notes) -> tuple[int, tuple[in
 
     shapes = ["".join(map(_kind, cells)) for _, cells in rows[:_SAMPLE]]
     usual = Counter(shape for shape in shapes if "9" in shape and "a" in shape).most_common(1)
-    shape = usual[0][0] if usual else "a9"
+    if not usual:
+        raise ValueError(f"{path}, line {rows[0][0]}: {_EXPECTED}, not {_shown(rows[0])}")
+    shape = usual[0][0]
     # A word and its count in either order; or a rank and then both, as in AntConc and CQPweb.
     if shape.replace(" ", "") not in ("a9", "9a", "99a", "9a9"):
         raise ValueError(
             f"{path} has several columns that may hold the words or their counts; head the right "
             "ones 'word' and 'count'"
         )
-    is_data = [
-        any(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in row)
-        for _, row in rows[:_MOST_TITLE_LINES]
-    ]
-    start = is_data.index(True) if any(is_data) else 0
-    for number, _ in rows[:start]:
-        notes.add("Taken as a heading of a word list", f"{path}, line {number}")
-    return start, (shape.index("a"), shape.rindex("9"))
+    titles = list(takewhile(_is_heading, rows[:_MOST_TITLE_LINES]))
+    for row in titles:
+        notes.add("Taken as a heading of a word list", f"{_shown(row)} in {path}")
+    return len(titles), (shape.index("a"), shape.rindex("9"))
+
+
+def _is_heading(row: Row) -> bool:
+    """Whether a row is a title or the names of columns, and not a word with a broken count."""
+    return len(row[1]) == 1 or not any(map(_BROKEN_COUNT.search, row[1]))
+
+
+def _shown(row: Row) -> str:
+    return f"{' '.join(row[1])!r:.60}"
 
 
 def _kind(cell: str) -> str:

@@ -9,8 +9,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from lexperm import _core
 from lexperm.options import whole_number
 
@@ -66,8 +64,8 @@ class WordList:
     @classmethod
     def of(cls, corpus: Corpus) -> WordList:
         """The word list of a corpus."""
-        counts = _core.word_frequencies(corpus.tokens, corpus.offsets, len(corpus.vocabulary))[0]
-        used = {corpus.vocabulary[at]: int(counts[at]) for at in np.flatnonzero(counts).tolist()}
+        words, counts, _ = _core.word_list(corpus.tokens, corpus.offsets, corpus.vocabulary)
+        used = dict(zip(words, counts.tolist(), strict=True))
         return cls(used, name=corpus.name, notes=corpus.notes)
 
     @property

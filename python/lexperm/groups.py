@@ -69,7 +69,7 @@ class GroupComparison(Result):
         methods = " and ".join(sorted(set(columns["method"].tolist())))
         opening = [
             f"Test: each of {len(self.groups):,} groups against the rest, {options.alternative}, "
-            f"for {plural(len(self) // len(self.groups), 'word')}; p is {methods}.",
+            f"for {plural(len(self) // len(self.groups), 'word')}; method: {methods}.",
             f"Null hypothesis: {null}.",
             f"Significant at {options.alpha:g} with {corrections.NAMES[options.correction]} over "
             f"all {len(self):,} rows:",
@@ -93,8 +93,9 @@ class GroupComparison(Result):
             "G² of all": [f"{g2:,.1f}" for g2 in columns["g2_all"]],
             "p": floors + np.array([format_p(x) for x in columns["log10_p"]]),
             "adjusted": [format_p(x) for x in columns["log10_p_adjusted"]],
-            "by document": [format_p(x) for x in np.log10(columns["p_documents"])],
         }
+        if self.options.unit == "page" and not np.isnan(columns["p_documents"]).all():
+            table["by document"] = [format_p(x) for x in np.log10(columns["p_documents"])]
         return format_table(list(table), zip(*table.values(), strict=True))
 
 

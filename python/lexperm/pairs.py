@@ -156,7 +156,7 @@ def collocates(
     corpus = aligned.corpora[0]
     options = replace(options, word=corpus.tokenizer.normalize(word), window=reach)
     text = Running.of(aligned, cross_sentences=cross_sentences, cross_removed=True)
-    frequencies = _core.word_frequencies(text.tokens, corpus.offsets, len(words))[0]
+    frequencies = np.bincount(text.tokens, minlength=len(words))
     if not (nodes := np.flatnonzero((words == options.word) & (frequencies > 0))).size:
         raise ValueError(f"{corpus.name or 'the corpus'} does not have the word {options.word!r}")
     with Workers("Counting collocates") as workers:

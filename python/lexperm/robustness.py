@@ -181,7 +181,7 @@ class _Trials:
             self.notes.extend(tested.notes)
             cells = tabulation.outcomes(tested.pvalues, tested.ln_adjusted, options)
             cells |= {"feature": chosen.words, "place": np.arange(len(chosen.words))}
-            parts.append(cells | self._about(unit, units.design, options))
+            parts.append(cells | self._about(unit, units.design, options, len(own.words)))
         columns = _stack(parts, "word", by_document.alpha)
         if named is None:
             # The strongest words come first, by their mean over the units.
@@ -213,7 +213,9 @@ class _Trials:
                 tested, design = diversity.test_scores(corpora, scores, settings)
                 cells = tabulation.outcomes(tested._pvalues, tested._pvalues.ln_p, options)
                 cells |= {"feature": np.array([settings.name], dtype=object)}
-                rows.append(cells | {"place": place} | self._about(unit, design, options))
+                rows.append(
+                    cells | {"place": place} | self._about(unit, design, options, len(measures))
+                )
             ln_p = np.array([row["log10_p"][0] for row in rows]) * np.log(10)
             for row, ln in zip(rows, corrections.adjust(ln_p, options.correction), strict=True):
                 row["p_adjusted"] = np.maximum(from_logarithm(np.array([ln])), row["p"])
@@ -221,11 +223,14 @@ class _Trials:
             parts += rows
         return _in_order(_stack(parts, "richness", choices["document"].alpha)) if parts else {}
 
-    def _about(self, unit: str, design: Design, options: Options) -> dict[str, Any]:
-        is_blind = design.smallest_p(options.sides) > options.alpha
+    def _about(self, unit: str, design: Design, options: Options, tests: int) -> dict[str, Any]:
+        bar = options.alpha / corrections.divisor(options.correction, tests)
+        is_blind = design.smallest_p(options.sides) > bar
         if is_blind:
-            floor = notes.on_floor(design, options, options.unit)
-            self.notes.append(f"{floor}, so '{unit}' does not count in depends_on_unit.")
+            self.notes.append(
+                f"{notes.on_floor(design, options, options.unit)}, so where that is too large to "
+                f"pass, a miss at '{unit}' does not count in depends_on_unit."
+            )
         targets = int(design.is_target.sum())
         return {
             "unit": np.array(unit, dtype=object),
@@ -248,7 +253,7 @@ def _stack(parts: Sequence[dict[str, Any]], kind: str, alpha: float) -> dict[str
     }
     significant, place = columns["p_adjusted"] <= alpha, columns["place"]
     conclusion = np.where(significant, 1 + (columns["direction"] == "target"), 0)
-    counts = ~columns.pop("is_blind")
+    counts = significant | ~columns.pop("is_blind")
     is_drawn = np.zeros((place.max() + 1, 3), bool)
     is_drawn[place[counts], conclusion[counts]] = True
     return columns | {"significant": significant, "depends_on_unit": (is_drawn.sum(1) > 1)[place]}
