@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ from lexperm.options import Options
 from lexperm.result import Result
 
 if TYPE_CHECKING:
+    from lexperm.concordances import Concordance, LineOptions
     from lexperm.corpus import Corpus
+    from lexperm.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Comparison(Result):
     """Sentences on what was left out or changed, and on what the test cannot show."""
     corpora: tuple[Corpus, Corpus] | None = None
     """The target and the reference, where they are in memory."""
+    tokenizer: Tokenizer | None = None
+    """What made the tokens of corpora that are not in memory."""
 
     @property
     def is_significant(self) -> NDArray[np.bool_]:
@@ -50,6 +54,31 @@ class Comparison(Result):
     def fails_by_document(self) -> NDArray[np.bool_]:
         """Which rows are significant by page but have a document-level p above alpha."""
         return self.is_significant & (self.columns.get("p_documents", np.nan) > self.options.alpha)
+
+    @property
+    def has_p_documents(self) -> bool:
+        """Whether pages were shuffled, and whole documents as a check."""
+        return self.unit == "page" and not np.isnan(self.columns.get("p_documents", np.nan)).all()
+
+    @property
+    def main_columns(self) -> list[str]:
+        hidden = {"direction", "method", "range_target", "range_reference"}
+        hidden |= {"per_million_target", "per_million_reference"}
+        if not self.has_p_documents:
+            hidden.add("p_documents")
+        return [name for name in super().main_columns if name not in hidden]
+
+    def leading_rows(self, role: str, top: int) -> NDArray[np.intp]:
+        """The first rows that favour the "target" or the "reference", if that side was tested."""
+        if role == {"greater": "reference", "less": "target"}.get(self.options.alternative):
+            top = 0
+        return np.flatnonzero(self.columns["direction"] == role)[:top]
+
+    def concordance(self, word: str | int, **options: Unpack[LineOptions]) -> Concordance:
+        """The lines of a word, or of the row with this number, in both corpora."""
+        from lexperm.concordances import Concordance
+
+        return Concordance.of(self, word, **options)
 
     def summary(self, top: int = 10) -> str:
         from lexperm.summary import summarize

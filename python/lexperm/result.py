@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Columns = Mapping[str, NDArray[Any]]
 """Named arrays. Text has the object type; NaN, None and masked values stand for null."""
+
+_FINE = ("hits", "draws", "at_floor")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,18 +56,51 @@ class Result:
         }
         return pd.DataFrame(columns)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the table in the format that the extension names."""
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        head: int | None = None,
+        select: Sequence[str] | None = None,
+    ) -> None:
+        """Write the table as .csv, .tsv, .json, .parquet, .xlsx, .md, .tex or an .html report.
+
+        `head` keeps the first rows only, and `select` names the columns to keep.
+        """
         from lexperm.saving import save
 
-        save(self, path)
+        save(self, path, head=head, select=select)
 
     def summary(self, top: int = 10) -> str:
         """What was done and found, in words, with at most `top` rows of each kind."""
         raise NotImplementedError
+
+    def methods(self) -> str:
+        """A paragraph for a paper's methods section, and the works that it cites."""
+        from lexperm.methods import methods
+
+        return methods(self)
+
+    def settings(self) -> dict[str, Any]:
+        """The version, options and inputs that repeat this result, in a form that JSON can hold."""
+        from lexperm.settings import settings
+
+        return settings(self)
+
+    @property
+    def main_columns(self) -> list[str]:
+        """The columns that tables for people show."""
+        return [
+            name for name in self.columns if not name.startswith("log10_") and name not in _FINE
+        ]
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
     def __repr__(self) -> str:
         return self.summary()
+
+    def _repr_html_(self) -> str:
+        from lexperm.report.notebook import preview
+
+        return preview(self)

@@ -1,66 +1,76 @@
-"""Writes results to files, and never leaves half a file over a good one."""
+"""Saves a result in the format that a path names, and never leaves half a file over a good one."""
 
 from __future__ import annotations
 
-import csv
 import os
 import shutil
-import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING
+
+from lexperm.writers import Excerpt
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from lexperm.result import Result
 
-    from lexperm.result import Columns, Result
+# A format's module is imported only when it is used.
+_WRITERS = {
+    ".csv": ("writers.separated", "write_csv"),
+    ".tsv": ("writers.separated", "write_tsv"),
+    ".json": ("writers.records", "write_json"),
+    ".parquet": ("writers.records", "write_parquet"),
+    ".xlsx": ("writers.workbook", "write_xlsx"),
+    ".md": ("writers.typeset", "write_markdown"),
+    ".tex": ("writers.typeset", "write_latex"),
+    ".html": ("report.page", "write_report"),
+}
+FIGURES = (".png", ".svg", ".pdf")
 
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
-_ROWS_AT_ONCE = 50_000
 
-
-def check_destination(path: str | os.PathLike[str]) -> Path:
+def check_destination(path: str | os.PathLike[str], extensions: Collection[str] = _WRITERS) -> Path:
     """The path, or the error that saving to it would give. Call it before long work."""
     path = Path(path).expanduser()
-    if path.suffix.lower() not in _SEPARATORS:
-        raise ValueError(f"cannot save {path}: its extension must be {' or '.join(_SEPARATORS)}")
+    if path.suffix.lower() not in extensions:
+        raise ValueError(f"cannot save {path}: its extension must be one of {' '.join(extensions)}")
     if not path.parent.is_dir():
         raise FileNotFoundError(f"cannot save {path}: there is no folder {path.parent}")
     if path.is_dir():
         raise IsADirectoryError(f"cannot save {path}: it is a folder")
+    if not os.access(path.resolve().parent, os.W_OK) or (
+        path.exists() and not os.access(path, os.W_OK)
+    ):
+        raise PermissionError(f"cannot save {path}: it or its folder is read-only")
     return path
 
 
-def save(result: Result, path: str | os.PathLike[str]) -> None:
+def save(
+    result: Result,
+    path: str | os.PathLike[str],
+    *,
+    head: int | None = None,
+    select: Sequence[str] | None = None,
+) -> None:
     path = check_destination(path)
-    with _replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        write_separated(result.columns, file, _SEPARATORS[path.suffix.lower()])
-
-
-def write_separated(columns: Columns, file: TextIO, separator: str) -> None:
-    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
-    writer.writerow(columns)
-    for start in range(0, len(next(iter(columns.values()))), _ROWS_AT_ONCE):
-        cells = [_cells(values[start : start + _ROWS_AT_ONCE]) for values in columns.values()]
-        writer.writerows(zip(*cells, strict=True))
-
-
-def _cells(values: NDArray[Any]) -> list[Any]:
-    if values.dtype.kind == "f":
-        return [None if value != value else value for value in values.tolist()]
-    return list(values.tolist())
+    excerpt = Excerpt.of(result, head, select)
+    module, function = _WRITERS[path.suffix.lower()]
+    with replacing(path) as draft:
+        getattr(import_module(f"lexperm.{module}"), function)(excerpt, draft)
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     """A draft beside `path`, which takes its place only once it is complete."""
-    path = path.resolve()
-    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    target = path.resolve()
+    draft = target.with_name(f".{os.urandom(8).hex()}{path.suffix.lower()}")
     try:
         yield draft
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        # The draft's name would mean nothing to the user.
+        raise type(error)(f"cannot save {path}: {error.strerror or error}") from error
     finally:
         draft.unlink(missing_ok=True)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from lexperm import corrections
+from lexperm.cells import cells
 from lexperm.comparison import Comparison, Side
-from lexperm.display import format_p, format_table, paragraphs, plural, printable
+from lexperm.display import format_table, paragraphs, plural, printable
 
 STATISTICS = {
     "mean_difference": "the difference in mean rate",
@@ -16,10 +15,15 @@ STATISTICS = {
     "rank": "the ranks of the rates",
     "presence": "the share of {unit}s that hold the word",
 }
-_APPROXIMATIONS = {
+APPROXIMATIONS = {
     "t": "Student's t-test",
     "welch": "Welch's t-test",
     "asymptotic": "the χ² approximation to G²",
+}
+TAILS = {
+    "two-sided": "two-sided",
+    "greater": "one-sided (more frequent in the target)",
+    "less": "one-sided (less frequent in the target)",
 }
 
 
@@ -29,7 +33,7 @@ def summarize(result: Comparison, top: int) -> str:
         paragraphs([*sizes, describe_test(result), describe_null(result)]),
         paragraphs(describe_findings(result)),
         *(_leading_words(result, role, top) for role in ("target", "reference")),
-        paragraphs([*_legend(result), *(f"Note: {note}" for note in result.notes)]),
+        paragraphs([*legend(result), *(f"Note: {note}" for note in result.notes)]),
     ]
     return "\n\n".join(part for part in parts if part)
 
@@ -51,22 +55,18 @@ def describe_side(result: Comparison, role: str) -> str:
 
 def describe_test(result: Comparison) -> str:
     options = result.options
-    tails = {
-        "two-sided": "two-sided",
-        "greater": "one-sided (more frequent in the target)",
-        "less": "one-sided (less frequent in the target)",
-    }[options.alternative]
+    tails = TAILS[options.alternative]
     words = (
         f"{plural(len(result), noun(result))} with at least {plural(options.min_count, 'token')}"
     )
     if options.method == "asymptotic":
-        return f"Test: {_APPROXIMATIONS[options.method]}, {tails}, for {words}."
-    test = _APPROXIMATIONS.get(options.method, "permutation test")
+        return f"Test: {APPROXIMATIONS[options.method]}, {tails}, for {words}."
+    test = APPROXIMATIONS.get(options.method, "permutation test")
     statistic = STATISTICS[options.statistic].format(unit=result.unit)
     text = f"Test: {test} of {statistic}, {tails}, for {words}."
     if not options.is_permutation:
         return text
-    draws = np.ma.compressed(result.columns["draws"])
+    draws = np.ma.compressed(result.columns.get("draws", []))
     if not len(draws):
         return f"{text} Every p is exact."
     least, most = int(np.min(draws)), int(np.max(draws))
@@ -108,7 +108,7 @@ def describe_findings(result: Comparison) -> list[str]:
         f"{text}, {on['target']:,} for {name(result, 'target')} and "
         f"{on['reference']:,} for {name(result, 'reference')}."
     ]
-    if result.unit == "page" and not np.isnan(result.columns.get("p_documents", np.nan)).all():
+    if result.has_p_documents:
         findings.append(
             f"Of these, {int(result.fails_by_document.sum()):,} do not hold up when whole "
             f"documents are shuffled (p_documents above {result.options.alpha:g})."
@@ -122,46 +122,39 @@ def name(result: Comparison, role: str) -> str:
     return own if own and result.target.name != result.reference.name else f"the {role}"
 
 
+def names(result: Comparison) -> list[str]:
+    return [name(result, "target"), name(result, "reference")]
+
+
 def noun(result: Comparison) -> str:
     return "word" if result.options.ngram == 1 else "phrase"
 
 
 def _leading_words(result: Comparison, role: str, top: int) -> str:
-    columns, options = result.columns, result.options
-    rows = np.flatnonzero(columns["direction"] == role)[:top]
-    untested = {"greater": "reference", "less": "target"}.get(options.alternative)
-    if not rows.size or role == untested:
+    columns, rank_by = result.columns, result.options.rank_by
+    rows = result.leading_rows(role, top)
+    if not rows.size:
         return ""
-
-    def cells(column: str, spec: str) -> list[str]:
-        return [format(value, spec) for value in columns[column][rows].tolist()]
-
+    headings = {"count_target": "target", "count_reference": "reference", "log_ratio": "log ratio"}
+    headings |= {"g2": "G²", "p": "p", "p_adjusted": "adjusted"}
+    if result.has_p_documents:
+        headings["p_documents"] = "by document"
+    if rank_by in columns:
+        headings.setdefault(rank_by, rank_by)
     marks = np.where(result.fails_by_document[rows], " *", "")
-    floors = np.where(columns["at_floor"][rows], "≤", "")
-    table = {
-        noun(result): columns["word"][rows] + marks,
-        "target": cells("count_target", ","),
-        "reference": cells("count_reference", ","),
-        "log ratio": cells("log_ratio", ".2f"),
-        "G²": cells("g2", ",.1f"),
-        "p": floors + np.array([format_p(x) for x in columns["log10_p"][rows]]),
-        "adjusted": [format_p(x) for x in columns["log10_p_adjusted"][rows]],
-    }
-    if result.unit == "page" and not np.isnan(columns.get("p_documents", np.nan)).all():
-        table["by document"] = [format_p(math.log10(p)) for p in columns["p_documents"][rows]]
-    if options.rank_by in columns and options.rank_by not in ("p", "g2", "log_ratio"):
-        table[options.rank_by] = cells(options.rank_by, ",.2f")
+    table = {noun(result): list(columns["word"][rows] + marks)}
+    table |= {heading: cells(columns, column, rows) for column, heading in headings.items()}
     body = format_table(list(table), zip(*table.values(), strict=True))
     return f"More frequent in {printable(name(result, role))}\n{body}"
 
 
-def _legend(result: Comparison) -> list[str]:
-    legend = []
+def legend(result: Comparison) -> list[str]:
+    lines = []
     if result.fails_by_document.any():
-        legend.append("* Significant by page, but not from document to document.")
-    if at_floor := int(result.columns["at_floor"].sum()):
-        legend.append(
+        lines.append("* Significant by page, but not from document to document.")
+    if at_floor := int(np.sum(result.columns.get("at_floor", 0))):
+        lines.append(
             f"≤ No shuffle was as extreme, so p sits at the floor that the draws allow "
             f"({plural(at_floor, noun(result))})."
         )
-    return legend
+    return lines

@@ -1,5 +1,40 @@
 """`lexperm concordance`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
 import click
 
-concordance = click.Command("concordance")
+from lexperm.cli.output import shows_result
+from lexperm.cli.reading import Corpora, reading_options
+
+if TYPE_CHECKING:
+    from lexperm.result import Result
+
+
+@click.command(context_settings={"default_map": {"top": 50}, "show_default": True})
+@click.argument("sources", nargs=-1, required=True, metavar="CORPUS")
+@click.argument("word")
+@click.option("--width", default=40, metavar="N", help="Characters of context on each side.")
+@click.option(
+    "--sort",
+    type=click.Choice(["position", "left", "word", "right"]),
+    default="position",
+    help="The order of the lines.",
+)
+@click.option("--sample", type=int, metavar="N", help="Draw this many lines at random.")
+@click.option("--seed", default=0, metavar="N", help="The same seed draws the same lines.")
+@reading_options
+@shows_result
+def concordance(sources: tuple[str, ...], word: str, corpora: Corpora, **options: Any) -> Result:
+    """Show a word, lemma or phrase in its contexts.
+
+    \b
+    lexperm concordance austen/ brother --sort right
+    lexperm concordance austen/ "a great deal" --sample 50 -o lines.xlsx
+    """
+    from lexperm.concordances import Concordance, Selection
+
+    Selection(**options)  # A wrong option should not wait for the reading.
+    return Concordance.of(corpora.one(sources), word, **options)

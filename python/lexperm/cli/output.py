@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -12,41 +13,82 @@ import click
 if TYPE_CHECKING:
     from lexperm.result import Result
 
+View = Callable[["Result"], None]
+
+OPTIONS: dict[str, dict[str, Any]] = {
+    "output": {
+        "multiple": True,
+        "metavar": "FILE",
+        "help": "Save as .csv, .tsv, .xlsx, .json, .parquet, .md, .tex or an .html report.",
+    },
+    "head": {
+        "type": click.IntRange(0),
+        "metavar": "N",
+        "help": "Save or pipe the first rows only.",
+    },
+    "select": {"multiple": True, "metavar": "A,B", "help": "Save or pipe these columns only."},
+    "top": {
+        "type": click.IntRange(0),
+        "default": 10,
+        "show_default": True,
+        "metavar": "N",
+        "help": "Rows in the summary.",
+    },
+    "methods": {"is_flag": True, "help": "Add a paragraph for a paper's methods section."},
+}
+
 
 def shows_result(command: Callable[..., Result]) -> Callable[..., None]:
-    """Add `-o` and `--top` to a command that returns a result, and save or print that result.
+    """Add the `OPTIONS` to a command that returns a result, and save or print that result.
 
-    A terminal gets the summary. Another program gets every row, separated by tabs, and the
-    summary goes to standard error; but once the rows are in a file, it gets the summary too.
+    A caller that passes a `view` in place of those options gets the result instead.
     """
 
-    @click.option(
-        "-o",
-        "--output",
-        multiple=True,
-        metavar="FILE",
-        help="Save all rows; the extension sets the format.",
-    )
-    @click.option(
-        "--top",
-        type=click.IntRange(0),
-        default=10,
-        show_default=True,
-        metavar="N",
-        help="Rows in the summary.",
-    )
     @wraps(command)
-    def with_output(*arguments: Any, output: tuple[str, ...], top: int, **values: Any) -> None:
-        from lexperm import saving
+    def with_output(*arguments: Any, view: View | None = None, **values: Any) -> None:
+        view = view or _saving_or_printing(**{name: values.pop(name) for name in OPTIONS})
+        view(command(*arguments, **values))
 
-        paths = [saving.check_destination(path) for path in output]
-        result = command(*arguments, **values)
-        for path in paths:
-            result.save(path)
-        if paths or sys.stdout.isatty():
-            click.echo(result.summary(top))
-        else:
-            click.echo(result.summary(0), err=True)
-            saving.write_separated(result.columns, sys.stdout, "\t")
-
+    for name, settings in reversed(OPTIONS.items()):
+        short = ["-o"] if name == "output" else []
+        click.option(*short, f"--{name}", **settings)(with_output)
     return with_output
+
+
+def _saving_or_printing(
+    output: Sequence[str], head: int | None, select: Sequence[str], top: int, methods: bool
+) -> View:
+    """A terminal gets the summary, and so does any reader once the rows are in a file.
+
+    Otherwise another program gets every row, separated by tabs, and the summary goes to standard
+    error. The paths are checked at once, ahead of long work.
+    """
+    from lexperm import saving
+    from lexperm.display import paragraphs, printable
+    from lexperm.writers import Excerpt
+    from lexperm.writers.separated import write_separated
+
+    paths = [saving.check_destination(path) for path in output]
+    names = [name.strip() for names in select for name in names.split(",")]
+
+    def view(result: Result) -> None:
+        excerpt = Excerpt.of(result, head, names)
+        for path in paths:
+            result.save(path, head=head, select=names)
+        try:
+            show(result, excerpt)
+        except BrokenPipeError:
+            # The reader has seen enough. What is still buffered must not fail again at exit.
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+    def show(result: Result, excerpt: Excerpt) -> None:
+        is_piped = not paths and not sys.stdout.isatty()
+        click.echo(result.summary(0 if is_piped else top), err=is_piped)
+        if methods:
+            click.echo(f"\n{paragraphs(result.methods().splitlines())}", err=is_piped)
+        if is_piped:
+            write_separated(excerpt, sys.stdout, "\t", printable)
+            sys.stdout.flush()
+
+    return view

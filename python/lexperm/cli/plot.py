@@ -1,5 +1,77 @@
-"""`lexperm plot`."""
+"""`lexperm plot`. Each plot takes the arguments and options of the analysis that it draws."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
-plot = click.Command("plot")
+import lexperm
+from lexperm.cli import output
+from lexperm.cli.compare import compare
+
+if TYPE_CHECKING:
+    from lexperm.result import Result
+
+plot = click.Group(
+    "plot",
+    help="""Draw a figure, as .png, .svg or .pdf.
+
+    \b
+    lexperm plot keywords austen/ shakespeare/ -o keywords.pdf
+    lexperm plot null austen/ shakespeare/ --word brother -o brother.png
+    """,
+)
+_OUTPUT = click.Option(
+    ["-o", "--output", "paths"],
+    multiple=True,
+    required=True,
+    metavar="FILE",
+    help="The .png, .svg or .pdf file to write.",
+)
+_NAMES = click.Option(["--names"], nargs=2, metavar="A B", help="What to call the two corpora.")
+_WORD = click.Option(["--word"], required=True, help="The word, lemma or phrase.")
+
+
+def _add(name: str, analysis: click.Command, help: str, *own: click.Option) -> None:
+    """Add a command that runs an analysis and hands its result to the plot of this name."""
+
+    def draw(paths: Sequence[str], **values: Any) -> None:
+        from lexperm.plots.canvas import headless
+        from lexperm.saving import FIGURES, check_destination
+
+        given = {str(option.name): values.pop(str(option.name)) for option in (*own, _NAMES)}
+        for path in paths:
+            check_destination(path, FIGURES)
+
+        def view(result: Result) -> None:
+            chosen = {key: value for key, value in given.items() if value is not None}
+            ax = getattr(lexperm.plots, name)(result, ax=headless(), **chosen)
+            for path in paths:
+                lexperm.plots.save(ax, path)
+            click.echo(result.summary(0))
+
+        assert analysis.callback
+        analysis.callback(view=view, **values)
+
+    inherited = [param for param in analysis.params if param.name not in output.OPTIONS]
+    plot.add_command(
+        click.Command(name, callback=draw, params=[_OUTPUT, *own, _NAMES, *inherited], help=help)
+    )
+
+
+def _top(help: str) -> click.Option:
+    return click.Option(["--top"], type=click.IntRange(0), metavar="N", help=help)
+
+
+_add("keywords", compare, "The leading words of both sides.", _top("Words for each side."))
+_add("volcano", compare, "Effect size against evidence.", _top("Named words for each side."))
+_add(
+    "null",
+    compare,
+    "A word's statistic under shuffling, and its observed value.",
+    _WORD,
+    click.Option(["--draws"], type=click.IntRange(1), metavar="N", help="The shuffles to draw."),
+)
+_add("dispersion", compare, "Where a word occurs in both corpora.", _WORD)

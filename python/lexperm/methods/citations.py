@@ -1,0 +1,37 @@
+"""The works that a methods paragraph may cite, by the authors and year that it names them with."""
+
+WORKS = {
+    "Benjamini and Hochberg 1995": (
+        "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate: A practical "
+        "and powerful approach to multiple testing. Journal of the Royal Statistical Society, "
+        "Series B, 57, 289–300."
+    ),
+    "Benjamini and Yekutieli 2001": (
+        "Benjamini, Y., & Yekutieli, D. (2001). The control of the false discovery rate in "
+        "multiple testing under dependency. Annals of Statistics, 29, 1165–1188."
+    ),
+    "Besag and Clifford 1991": (
+        "Besag, J., & Clifford, P. (1991). Sequential Monte Carlo p-values. Biometrika, 78(2), "
+        "301–304."
+    ),
+    "Dunning 1993": (
+        "Dunning, T. (1993). Accurate methods for the statistics of surprise and coincidence. "
+        "Computational Linguistics, 19(1), 61–74."
+    ),
+    "Hardie 2014": (
+        "Hardie, A. (2014). Log Ratio: An informal introduction. ESRC Centre for Corpus "
+        "Approaches to Social Science, Lancaster University."
+    ),
+    "Holm 1979": (
+        "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
+        "Journal of Statistics, 6, 65–70."
+    ),
+    "Koplenig 2019": (
+        "Koplenig, A. (2019). A non-parametric significance test to compare corpora. PLOS ONE, "
+        "14(9), e0222703. doi:10.1371/journal.pone.0222703"
+    ),
+    "Westfall and Young 1993": (
+        "Westfall, P. H., & Young, S. S. (1993). Resampling-based multiple testing: Examples and "
+        "methods for p-value adjustment. Wiley."
+    ),
+}

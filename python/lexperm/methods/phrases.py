@@ -1,0 +1,103 @@
+"""The sentences that the methods of several analyses share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from lexperm.display import plural
+from lexperm.summary import APPROXIMATIONS
+
+if TYPE_CHECKING:
+    from lexperm.comparison import Side
+    from lexperm.corpus import Corpus
+    from lexperm.options import Correction, Options
+    from lexperm.tokenizer import Tokenizer
+
+_STOPPING = "drawing more where hits were few (Besag and Clifford 1991)"
+_FAMILY_WISE = "which controls the family-wise error rate"
+_DISCOVERY = "which controls the false discovery rate"
+_CORRECTIONS: dict[Correction, str] = {
+    "holm": f"Holm's method (Holm 1979), {_FAMILY_WISE}",
+    "bonferroni": f"Bonferroni's method, {_FAMILY_WISE}",
+    "bh": f"the Benjamini-Hochberg method (Benjamini and Hochberg 1995), {_DISCOVERY}",
+    "by": f"the Benjamini-Yekutieli method (Benjamini and Yekutieli 2001), {_DISCOVERY}",
+    "westfall-young": f"the step-down min-P method (Westfall and Young 1993), {_FAMILY_WISE}",
+}
+
+
+def listing(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def corpus(own: Corpus, role: str = "") -> str:
+    return _sized(role, own.name, own.n_tokens, own.n_documents)
+
+
+def side(own: Side, role: str) -> str:
+    return _sized(role, own.name, own.tokens, own.documents)
+
+
+def tokenization(tokenizer: Tokenizer | None) -> str:
+    return f"Tokenization: {tokenizer.describe()}." if tokenizer else ""
+
+
+def test(options: Options, statistic: str) -> str:
+    """Such as "a two-sided permutation test (Koplenig 2019) of signed G²"."""
+    tails = "two-sided" if options.sides == 2 else "one-sided"
+    towards = {"greater": "higher", "less": "lower"}.get(options.alternative)
+    alternative = f", for {towards} values in the target" if towards else ""
+    if options.is_permutation:
+        return f"a {tails} permutation test (Koplenig 2019) of {statistic}{alternative}"
+    if options.method == "asymptotic":
+        return f"{APPROXIMATIONS[options.method]} (Dunning 1993), {tails}{alternative}"
+    return f"a {tails} {APPROXIMATIONS[options.method]} of {statistic}{alternative}"
+
+
+def null_hypothesis(options: Options, unit: str) -> str:
+    if options.method == "asymptotic":
+        return (
+            "The null hypothesis was that every token is an independent draw at the same rates "
+            "in both corpora."
+        )
+    moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
+    within = f", within each {options.strata}," if options.strata else ""
+    return (
+        f"The null hypothesis was that{within} {moved} could as well have come from either "
+        "corpus, so p describes these texts and is no inference about a language."
+    )
+
+
+def p_values(options: Options, tests: int, draws: list[int]) -> str:
+    """How p was found, given the shuffles of each test that was sampled."""
+    if not options.is_permutation:
+        return ""
+    counted = "Ties were counted as hits"
+    counted += ", and the smaller tail was doubled." if options.sides == 2 else "."
+    if not draws:
+        return f"{'All p-values were' if tests > 1 else 'The p-value was'} exact. {counted}"
+    least, most = min(draws), max(draws)
+    shuffles = f"{least:,}" if least == most else f"{least:,} to {most:,}"
+    exact = tests - len(draws)
+    which = f"Of the p-values, {exact:,} were exact and {len(draws):,} were" if exact else ""
+    which = which or ("The p-values were" if tests > 1 else "The p-value was")
+    stopping = f", {_STOPPING}" if options.n_resamples == "auto" else ""
+    return (
+        f"{which} estimated as (hits + 1) / (shuffles + 1) from {shuffles} random shuffles "
+        f"(seed {options.seed}){stopping}. {counted}"
+    )
+
+
+def correction(options: Options, family: str) -> str:
+    level = f"The significance level was {options.alpha:g}"
+    if options.correction == "none":
+        return f"{level}, with no correction for multiple testing."
+    return f"{level}, after correcting for {family} by {_CORRECTIONS[options.correction]}."
+
+
+def _sized(role: str, name: str, tokens: int, documents: int | None) -> str:
+    size = plural(tokens, "token")
+    if documents is not None:
+        size += f" in {plural(documents, 'document')}"
+    return f"the {role and role + ' '}corpus ({name and name + '; '}{size})"

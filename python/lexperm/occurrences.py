@@ -1,0 +1,104 @@
+"""Where a word or a phrase stands among a corpus's tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm.comparison import Comparison
+from lexperm.corpus import REMOVED, SENTENCE, Corpus, as_corpus
+from lexperm.display import plural, times
+from lexperm.options import whole_number
+from lexperm.summary import names
+
+if TYPE_CHECKING:
+    from lexperm.readers.listing import Source
+
+Positions = NDArray[np.intp]
+SLICES = 100
+
+
+class Index:
+    """Looks words up in one corpus."""
+
+    def __init__(self, corpus: Corpus, name: str, cross_sentences: bool = False) -> None:
+        self.corpus = corpus
+        self._breaks = REMOVED if cross_sentences else REMOVED | SENTENCE
+        self.name = name
+        self.numbers = {word: number for number, word in enumerate(corpus.vocabulary)}
+
+    def find(self, terms: Sequence[str]) -> Positions:
+        """The first token of each run of these terms that no break interrupts."""
+        corpus = self.corpus
+        if not all(term in self.numbers for term in terms):
+            return np.empty(0, np.intp)
+        starts = np.flatnonzero(corpus.tokens == self.numbers[terms[0]])
+        if len(terms) > 1:
+            starts = starts[starts + len(terms) <= corpus.offsets[self.documents(starts) + 1]]
+        for step, term in enumerate(terms[1:], 1):
+            is_next = corpus.tokens[starts + step] == self.numbers[term]
+            starts = starts[is_next & (corpus.gaps[starts + step] & self._breaks == 0)]
+        return starts
+
+    def documents(self, positions: Positions) -> Positions:
+        """The document of each token."""
+        return np.searchsorted(self.corpus.offsets, positions, side="right") - 1
+
+    def spread(self, positions: Positions) -> str:
+        """Such as "374 times, in 1 of 8 documents"."""
+        holding = np.count_nonzero(np.diff(np.searchsorted(positions, self.corpus.offsets)))
+        documents = plural(self.corpus.n_documents, "document")
+        return f"{times(len(positions))}, in {holding:,} of {documents}"
+
+    def rates(self, positions: Positions) -> NDArray[np.float64]:
+        """The occurrences per 1,000 tokens in each of up to `SLICES` equal slices of the corpus."""
+        tokens = self.corpus.n_tokens
+        slices = min(SLICES, tokens)
+        edges = np.arange(slices + 1) * tokens // max(slices, 1)
+        return np.asarray(1000 * np.diff(np.searchsorted(positions, edges)) / np.diff(edges))
+
+
+def indexes(source: Comparison | Corpus | Source) -> list[Index]:
+    """An index of one corpus, or of both that were compared."""
+    if not isinstance(source, Comparison):
+        corpus = as_corpus(source)
+        return [Index(corpus, corpus.name or "the corpus")]
+    if source.corpora is None:
+        raise ValueError(
+            "this result holds only counts; read the corpus, and look the word up there"
+        )
+    return [Index(own, name) for own, name in zip(source.corpora, names(source), strict=True)]
+
+
+def word_of(source: object, word: str | int) -> str:
+    """The word that was given, or the one in a comparison's row with this number."""
+    if isinstance(source, Comparison) and isinstance(word, Integral):
+        return str(source.columns["word"][whole_number("the row", word, 0, len(source) - 1)])
+    if not isinstance(word, str) or not word.strip():
+        raise ValueError(f"the word to look for must be some text, not {word!r}")
+    return word
+
+
+def terms_of(word: str, indexes: Sequence[Index]) -> list[str]:
+    """A word or phrase as the corpora count it: as it stands if they have it, or else tokenized."""
+    tokenizer = indexes[0].corpus.tokenizer
+
+    def is_known(form: str) -> bool:
+        return any(form in index.numbers for index in indexes)
+
+    def read(piece: str) -> list[str]:
+        if known := next(filter(is_known, (piece, tokenizer.spell(piece))), None):
+            return [known]
+        forms = tokenizer.split(piece) if tokenizer.origin == "text" else [tokenizer.spell(piece)]
+        terms = [form if is_known(form) else tokenizer.rewrite(form) for form in forms]
+        if not terms or None in terms:
+            raise ValueError(f"{piece!r} is not counted in this corpus: {tokenizer.describe()}")
+        return list(filter(None, terms))
+
+    # An annotation's token may hold a space.
+    pieces = [word] if is_known(word) or is_known(tokenizer.spell(word)) else word.split()
+    return [term for piece in pieces for term in read(piece)]

@@ -1,0 +1,12 @@
+"""Figures of results. Each function draws on `ax`, or on new axes, and returns them."""
+
+try:
+    import matplotlib  # noqa: F401
+except ImportError as error:
+    raise ImportError("plots need matplotlib: pip install 'lexperm[plot]'") from error
+
+from lexperm.plots.canvas import save
+from lexperm.plots.overview import keywords, volcano
+from lexperm.plots.word import dispersion, null
+
+__all__ = ["dispersion", "keywords", "null", "save", "volcano"]

@@ -1,0 +1,165 @@
+"""The look that all plots share, and their way into files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from typing import IO, TYPE_CHECKING, Any, TypeVar
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from lexperm.display import plural, printable, shorten
+from lexperm.saving import FIGURES, check_destination, replacing
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+# Okabe and Ito's blue and orange, which also differ in lightness.
+COLOURS = {"target": "#0072b2", "reference": "#e69f00"}
+INK, GREY, PALE = "#222222", "#a0a0a0", "#eeeeee"
+WIDTH = 6.0
+SMALL = 9
+NUMBERS = FuncFormatter(lambda value, _: f"{round(value, 12):z,.10g}".replace("-", "−"))
+
+_OURS = "lexperm"
+_KEY_CHARACTERS = 82
+
+Kind = TypeVar("Kind")
+
+
+@contextmanager
+def drawing(ax: Axes | None, height: float) -> Iterator[Axes]:
+    """Axes for a plot. What is drawn on them is plain text, in fonts that have its letters."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(layout="constrained").add_subplot()
+        ax.set_gid(_OURS)
+    if ax.get_gid() == _OURS:
+        figure_of(ax).set_size_inches(WIDTH, height)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=SMALL)
+    yield ax
+    make_plain(ax.findobj(Text))
+
+
+def headless() -> Axes:
+    """Axes that need no display, and that a plot gives the size it needs."""
+    return Figure(layout="constrained").add_subplot(gid=_OURS)
+
+
+def figure_of(ax: Axes) -> Figure:
+    return ax.figure.figure
+
+
+def label(text: str, most: int = 30) -> str:
+    """A user's word or name, as it fits a plot."""
+    return shorten(printable(text), most)
+
+
+def side_names(own: Sequence[str], given: Sequence[str] | None) -> list[str]:
+    """What to call the corpora: as the user says, or by their names without a shared "column="."""
+    if given is None:
+        columns = {name.partition("=")[0] for name in own}
+        is_split = len(columns) == 1 and all(name.count("=") == 1 for name in own)
+        return [label(name.partition("=")[2] if is_split else name) for name in own]
+    if isinstance(given, str) or len(given) != len(own):
+        raise ValueError(f"names takes a list of {plural(len(own), 'name')}, not {given!r}")
+    return [label(str(name), 60) for name in given]
+
+
+def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
+    """A key above the axes, where it hides nothing."""
+    widths = [len(text) + 4 for _, text in entries]
+    columns = len(entries) if sum(widths) < _KEY_CHARACTERS else 1
+    if columns == 1 and max(widths[:2]) + max(widths[2:], default=np.inf) < _KEY_CHARACTERS:
+        columns = 2
+    ax.legend(
+        *zip(*entries, strict=True),
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=columns,
+        frameon=False,
+        fontsize=SMALL,
+        handlelength=1.2,
+        handletextpad=0.5,
+        columnspacing=1.2,
+    )
+
+
+def round_ticks() -> MaxNLocator:
+    return MaxNLocator(7, steps=[1, 2, 5, 10])
+
+
+def evidence_axis(ax: Axes, highest: float) -> None:
+    """A y axis of −log₁₀ p, compressed where a few words would dwarf all others."""
+    is_wide = highest > 50
+    if is_wide:
+        ax.set_yscale("function", functions=(lambda y: np.sqrt(np.maximum(y, 0)), np.square))
+        ticks = [0]
+        for tick in (digit * 10**power for power in range(12) for digit in (1, 2, 5)):
+            if tick <= highest and tick**0.5 - ticks[-1] ** 0.5 > 0.06 * highest**0.5:
+                ticks.append(tick)
+        ax.set_yticks(ticks)
+    ax.set_ylim(0, max(highest, 2))
+    ax.set_ylabel("Evidence, −log₁₀ p" + (" (square-root scale)" if is_wide else ""))
+    ax.yaxis.set_major_formatter(NUMBERS)
+
+
+def make_plain(texts: Sequence[Text]) -> None:
+    """Keep mathtext and TeX from reading the texts, and find fonts for other scripts."""
+    families = _families({char for text in texts for char in text.get_text()})
+    for text in filter(Text.get_text, texts):
+        text.set_usetex(False)
+        if "$" in text.get_text():
+            text.set_parse_math(False)
+        if families:
+            text.set_fontfamily([*text.get_fontfamily(), *families])
+
+
+def expect(result: object, kind: type[Kind], analysis: str) -> Kind:
+    if not isinstance(result, kind):
+        raise ValueError(f"this plot takes the result of {analysis}, not {type(result).__name__}")
+    return result
+
+
+def save(ax: Axes, path: str | PathLike[str]) -> None:
+    """Write the figure that holds these axes as .png (300 dpi), .svg or .pdf."""
+    path = check_destination(path, FIGURES)
+    with replacing(path) as draft:
+        render(ax, draft, draft.suffix[1:])
+
+
+def render(ax: Axes, file: Path | IO[bytes], format: str, dpi: int = 300) -> None:
+    # Publishers refuse Type 3 fonts. Without a date, the same plot is the same file.
+    undated: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    with mpl.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": _OURS}):
+        figure_of(ax).savefig(file, format=format, dpi=dpi, metadata=undated.get(format))
+
+
+def _families(characters: set[str]) -> list[str]:
+    """Installed fonts for the characters that the default font lacks."""
+
+    def lacking(path: str, codes: set[int]) -> set[int]:
+        font = font_manager.get_font(path)
+        return {code for code in codes if not font.get_char_index(code)}
+
+    codes = {ord(char) for char in characters if not char.isspace()}
+    missing = lacking(font_manager.findfont(font_manager.FontProperties()), codes)
+    families = []
+    for entry in sorted(font_manager.fontManager.ttflist, key=lambda entry: entry.name):
+        is_regular = entry.style == "normal" and entry.weight == 400
+        # This font has a placeholder for every character.
+        if missing and is_regular and not entry.name.startswith("Last Resort"):
+            if (rest := lacking(entry.fname, missing)) != missing:
+                families.append(entry.name)
+            missing = rest
+    return families

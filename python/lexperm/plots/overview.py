@@ -1,0 +1,114 @@
+"""Plots of a whole comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from lexperm import summary
+from lexperm.comparison import Comparison
+from lexperm.options import whole_number
+from lexperm.plots.canvas import (
+    COLOURS,
+    GREY,
+    INK,
+    NUMBERS,
+    drawing,
+    evidence_axis,
+    expect,
+    label,
+    legend,
+    round_ticks,
+    side_names,
+)
+from lexperm.plots.labelling import name_points
+from lexperm.units import ROLES
+
+_LOG_RATIO = "Log Ratio (log₂ of the ratio of rates)"
+
+
+def keywords(
+    result: Comparison, *, top: int = 12, names: Sequence[str] | None = None, ax: Axes | None = None
+) -> Axes:
+    """The first `top` words of each side, as bars of their Log Ratio.
+
+    A hatched bar is significant by page but not by document, and a hollow one is not significant.
+    """
+    result = expect(result, Comparison, "compare")
+    top, effects = whole_number("top", top, 1, 200), result.columns["log_ratio"]
+    sides = [result.leading_rows(role, top) for role in ROLES]
+    rows = np.concatenate([own[np.argsort(-effects[own], kind="stable")] for own in sides])
+    is_weak, is_bursty = ~result.is_significant[rows], result.fails_by_document[rows]
+    meanings = _meanings(result, names)
+    with drawing(ax, height=1.3 + 0.17 * max(len(rows), 4)) as ax:
+        for place, row in enumerate(rows.tolist()):
+            style = _bar(
+                COLOURS[result.columns["direction"][row]], is_weak[place], is_bursty[place]
+            )
+            ax.barh(place, effects[row], height=0.72, **style)
+        ax.set_yticks(range(len(rows)), [label(word) for word in result.columns["word"][rows]])
+        ax.set(xlabel=_LOG_RATIO, ylim=(max(len(rows), 1) - 0.3, -0.7))
+        ax.xaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
+        ax.use_sticky_edges = False
+        ax.axvline(0, color=INK, linewidth=0.8)
+        ax.spines["left"].set_visible(False)
+        ax.tick_params(axis="y", length=0)
+        ax.grid(axis="y", color=GREY, linewidth=0.4, linestyle=":")
+        ax.set_axisbelow(True)
+        entries: list[tuple[Artist, str]] = [
+            (Patch(color=COLOURS[role]), meanings[role]) for role in ROLES
+        ]
+        if is_bursty.any():
+            entries.append((Patch(**_bar("dimgrey", False, True)), "Not significant by document"))
+        if is_weak.any():
+            entries.append((Patch(**_bar("dimgrey", True, False)), "Not significant"))
+        legend(ax, entries)
+    return ax
+
+
+def volcano(
+    result: Comparison, *, top: int = 10, names: Sequence[str] | None = None, ax: Axes | None = None
+) -> Axes:
+    """Effect size against evidence for every word, with the first `top` of each side named."""
+    result = expect(result, Comparison, "compare")
+    top, columns = whole_number("top", top, 0, 200), result.columns
+    points = np.column_stack([columns["log_ratio"], -columns["log10_p"]])
+    is_significant, highest = result.is_significant, points[:, 1].max()
+    groups = [(is_significant & (columns["direction"] == role), role) for role in ROLES]
+    meanings = _meanings(result, names)
+    with drawing(ax, height=5.3) as ax:
+        entries: list[tuple[Artist, str]] = []
+        for is_own, role in [*groups, (~is_significant, "")]:
+            # Rare words share their figures, and one dot does for all of them.
+            own = np.unique(points[is_own] @ [1, 1j])
+            dots = ax.scatter(own.real, own.imag, s=9, color=COLOURS.get(role, GREY), linewidths=0)
+            dots.set(rasterized=len(own) > 500, zorder=2 if role else 1)
+            meaning = meanings[role] if role else "Not significant"
+            entries.append((dots, f"{meaning} ({is_own.sum():,})"))
+        reach = 1.15 * max(np.abs(points[:, 0]).max(), 0.5)
+        ax.set(xlim=(-reach, reach), xlabel=_LOG_RATIO)
+        ax.xaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
+        evidence_axis(ax, 1.25 * highest)
+        legend(ax, entries)
+    rows = np.sort(np.concatenate([result.leading_rows(role, top) for role in ROLES]))
+    name_points(ax, [(label(columns["word"][row]), points[row]) for row in rows], points)
+    return ax
+
+
+def _bar(colour: str, is_weak: bool, is_bursty: bool) -> dict[str, Any]:
+    return {
+        "facecolor": "white" if is_weak or is_bursty else colour,
+        "edgecolor": colour,
+        "hatch": "/////" if is_bursty else None,
+        "linewidth": 0.8,
+    }
+
+
+def _meanings(result: Comparison, names: Sequence[str] | None) -> dict[str, str]:
+    sides = side_names(summary.names(result), names)
+    return {role: f"More in {name}" for role, name in zip(ROLES, sides, strict=True)}

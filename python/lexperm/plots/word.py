@@ -1,0 +1,150 @@
+"""Plots of one word."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter
+
+from lexperm import summary
+from lexperm.cells import cells
+from lexperm.comparison import Comparison
+from lexperm.display import plural
+from lexperm.nulls import null_distribution
+from lexperm.occurrences import indexes, terms_of, word_of
+from lexperm.plots.canvas import (
+    COLOURS,
+    GREY,
+    INK,
+    NUMBERS,
+    PALE,
+    drawing,
+    expect,
+    label,
+    legend,
+    round_ticks,
+    side_names,
+)
+
+if TYPE_CHECKING:
+    from lexperm.corpus import Corpus
+    from lexperm.pvalues import Floats
+    from lexperm.readers.listing import Source
+
+_BINS = 60
+_MOST_BANDS = 60
+_PERCENT = FuncFormatter(lambda share, _: f"{NUMBERS(100 * share)}%")
+
+
+def null(
+    result: Comparison,
+    word: str | int,
+    *,
+    draws: int = 100_000,
+    names: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A word's statistic in `draws` shuffles of the test that was run, and its observed value.
+
+    The p in the key is the table's. `word` may be a row's number.
+    """
+    result = expect(result, Comparison, "compare")
+    if not result.options.is_permutation:
+        raise ValueError(
+            f"method={result.options.method!r} shuffles nothing, so it has no such plot"
+        )
+    word = " ".join(terms_of(word_of(result, word), indexes(result)))
+    rows = np.flatnonzero(result.columns["word"] == word)
+    if not rows.size:
+        raise ValueError(f"{word!r} is not among the words that were tested")
+    values, observed, statistic = null_distribution(result, word, draws)
+    [p] = cells(result.columns, "p", rows)
+    sides = " minus ".join(side_names(summary.names(result), names))
+    with drawing(ax, height=3.4) as ax:
+        centres, widths, counts = _histogram(values)
+        bars = ax.bar(centres, counts / len(values), widths, color=GREY, linewidth=0)
+        line = ax.axvline(observed, color=COLOURS["target"], linewidth=1.8)
+        ax.set(
+            xlabel=f"{statistic[0].upper()}{statistic[1:]}\n({sides})", ylabel="Share of shuffles"
+        )
+        ax.use_sticky_edges = False
+        ax.set_ylim(bottom=0)
+        ax.xaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
+        ax.yaxis.set(major_formatter=_PERCENT, major_locator=round_ticks())
+        moved = f"each {result.options.cluster}" if result.options.cluster else f"{result.unit}s"
+        legend(
+            ax,
+            [
+                (bars[0], f"{plural(len(values), 'shuffle')} of {label(moved)}"),
+                (line, f"Observed for “{label(word)}”, p {_relation(p)}"),
+            ],
+        )
+    return ax
+
+
+def dispersion(
+    source: Comparison | Corpus | Source,
+    word: str | int,
+    *,
+    names: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A word's rate from the start to the end of a corpus, or of both that were compared.
+
+    Each bar is a hundredth of a corpus. Where documents are few, every second one is shaded.
+    """
+    word, searched = word_of(source, word), indexes(source)
+    terms, names = terms_of(word, searched), side_names([own.name for own in searched], names)
+    with drawing(ax, height=1.5 + len(searched)) as ax:
+        entries: list[tuple[Artist, str]] = []
+        highest = 0.0
+        for place, (index, colour) in enumerate(zip(searched, COLOURS.values(), strict=False)):
+            corpus, found = index.corpus, index.find(terms)
+            rates = index.rates(found)
+            highest = max(highest, rates.max(initial=0))
+            edges = np.linspace(0, 1, len(rates) + 1)
+            bars = ax.stairs(-rates if place else rates, edges, fill=True, color=colour, zorder=2)
+            entries.append((bars, f"{names[place]}: {index.spread(found)}"))
+            band = (1 - (place + 1) / len(searched), 1 - place / len(searched))
+            if corpus.n_documents <= _MOST_BANDS:
+                for start, end in list(pairwise(corpus.offsets / max(corpus.n_tokens, 1)))[1::2]:
+                    ax.axvspan(start, end, *band, color=PALE, linewidth=0)
+        if any(1 < index.corpus.n_documents <= _MOST_BANDS for index in searched):
+            entries.append((Patch(color=PALE), "Every second document"))
+        reach = 1.05 * (highest or 1)
+        ax.set(xlim=(0, 1), ylim=(-reach if len(searched) > 1 else 0, reach))
+        ax.set(xlabel="Position in the corpus", ylabel=f"“{label(word, 20)}”\nper 1,000 tokens")
+        ax.axhline(0, color=INK, linewidth=0.8)
+        ax.xaxis.set_major_formatter(_PERCENT)
+        ax.yaxis.set_major_locator(round_ticks())
+        ax.yaxis.set_major_formatter(FuncFormatter(lambda rate, _: NUMBERS(abs(rate))))
+        legend(ax, entries)
+    return ax
+
+
+def _relation(p: str) -> str:
+    """Such as "= 0.04" or "≤ 2.0 × 10⁻⁵"."""
+    digits, _, exponent = p.removeprefix("≤").partition("e")
+    power = exponent and " × 10" + exponent.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{'≤' if p.startswith('≤') else '='} {digits}{power}"
+
+
+def _histogram(values: Floats) -> tuple[Floats, float, Floats]:
+    """Centres, width and counts of bins.
+
+    Counts on equal pages give evenly spaced values. Each bin then takes the same number of them,
+    or else the bars would show a comb that is not there.
+    """
+    low, span = values.min(), np.ptp(values)
+    gaps = np.diff(np.unique(values))
+    step = gaps[gaps > 1e-9 * span].min() if span else max(abs(low), 1) / _BINS
+    per_bin = max(np.ceil(span / step / _BINS), 1)
+    width = step * per_bin
+    counts = np.bincount(((values - low + step / 2) // width).astype(np.intp)).astype(float)
+    return low - step / 2 + width * (np.arange(len(counts)) + 0.5), 0.9 * width, counts

@@ -1,0 +1,1 @@
+"""A result as HTML: the report, and the preview in a notebook."""

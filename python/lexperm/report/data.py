@@ -1,0 +1,110 @@
+"""What the report's script reads: the table, and the evidence for the leading words."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import numpy as np
+
+from lexperm.cells import alignment, cells, heading, magnitudes
+from lexperm.comparison import Comparison
+from lexperm.concordances import draw, read_lines
+from lexperm.display import printable, shorten
+from lexperm.occurrences import Index, indexes, terms_of
+from lexperm.summary import name
+from lexperm.units import ROLES
+from lexperm.writers import Excerpt
+
+LEADING_WORDS = 100
+LINES = 10
+_MOST_ROWS = 100_000
+_MOST_TABLE_BYTES = 5_000_000
+_MOST_CHARACTERS = 200
+_CONTEXT = 45
+
+
+def embed(data: object) -> str:
+    """JSON in which nothing can end the script element that holds it."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def table(excerpt: Excerpt) -> tuple[str, int]:
+    """As many of the first rows as fit the page's budget, embedded, and their number."""
+    result, rows = excerpt.result, min(excerpt.length, _MOST_ROWS)
+    while True:
+        data: dict[str, Any] = {
+            "columns": [_column(excerpt, name, slice(rows)) for name in excerpt.main_names]
+        }
+        if isinstance(result, Comparison):
+            data["filters"] = _filters(result, rows)
+        embedded = embed(data)
+        if (size := len(embedded.encode())) <= _MOST_TABLE_BYTES:
+            return embedded, rows
+        rows = int(0.9 * rows * _MOST_TABLE_BYTES / size)
+
+
+def evidence(result: Comparison, rows: int) -> dict[int, list[dict[str, Any]]]:
+    """By row, each corpus's dispersion and sample of lines for the leading words among `rows`."""
+    leading = np.concatenate([result.leading_rows(role, LEADING_WORDS) for role in ROLES])
+    leading, searched = leading[leading < rows], indexes(result)
+    terms = [terms_of(word, searched) for word in result.columns["word"][leading]]
+    sides = [_in_corpus(index, terms, result.options.seed) for index in searched] if terms else []
+    return {row: list(both) for row, *both in zip(leading.tolist(), *sides, strict=True)}
+
+
+def _column(excerpt: Excerpt, name: str, rows: slice) -> dict[str, Any]:
+    """A column's distinct cells in ascending order, and each row's place among them."""
+    columns = excerpt.columns
+    texts, is_text = cells(columns, name, rows), columns[name].dtype == object
+    keys = (
+        [0.0] * len(texts) if is_text else np.nan_to_num(magnitudes(columns, name, rows)).tolist()
+    )
+    pairs = list(zip(keys, texts, strict=True))
+    places = {pair: place for place, pair in enumerate(sorted(set(pairs)))}
+    return {
+        "heading": heading(name),
+        "align": alignment(columns, name),
+        "isText": bool(is_text),
+        "cells": [_plain(text) for _, text in places],
+        "places": [places[pair] for pair in pairs],
+    }
+
+
+def _filters(result: Comparison, rows: int) -> dict[str, Any]:
+    """Each row's standing as one digit, and the digits that each choice of the menu admits."""
+    is_target = result.columns["direction"] == "target"
+    standing = result.is_significant * (2 - is_target + 2 * result.fails_by_document)
+    choices = [("All", "01234"), ("Significant", "1234")]
+    choices += [
+        (f"Significant, more in {_plain(name(result, role))}", digits)
+        for role, digits in zip(ROLES, ("13", "24"), strict=True)
+    ]
+    if result.has_p_documents:
+        choices += [("Significant by document too", "12"), ("Significant by page only", "34")]
+    return {"standing": "".join(map(str, standing[:rows].tolist())), "choices": choices}
+
+
+def _in_corpus(index: Index, words: list[list[str]], seed: int) -> list[dict[str, Any]]:
+    parts, samples = [], []
+    for terms in words:
+        found = index.find(terms)
+        samples.append(draw(found, LINES, seed))
+        parts.append(
+            {
+                "name": _plain(index.name),
+                "spread": index.spread(found),
+                "rates": [float(f"{rate:.3g}") for rate in index.rates(found).tolist()],
+            }
+        )
+    sizes = [len(sample) for sample in samples]
+    lengths = np.repeat([len(terms) for terms in words], sizes)
+    lines = iter(read_lines(index, np.concatenate(samples), lengths, _CONTEXT))
+    return [
+        part | {"lines": [[_plain(text, 60) for text in next(lines)] for _ in range(size)]}
+        for part, size in zip(parts, sizes, strict=True)
+    ]
+
+
+def _plain(text: str, most: int = _MOST_CHARACTERS) -> str:
+    return shorten(printable(text), most)

@@ -1,0 +1,121 @@
+"""The report: one HTML file that needs no other, and no network."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import json
+import re
+import warnings
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from lexperm import summary
+from lexperm.comparison import Comparison
+from lexperm.report import data
+from lexperm.report.notebook import text_of
+from lexperm.result import Result
+from lexperm.units import ROLES
+from lexperm.writers import Excerpt, open_text
+
+
+def write_report(excerpt: Excerpt, path: Path) -> None:
+    result = excerpt.result
+    table, rows = data.table(excerpt)
+    evidence, guide = _evidence(result, rows)
+    if rows < len(result):
+        guide.append(
+            f"This table has the first {rows:,} of {len(result):,} rows. A .csv or .parquet "
+            "file holds them all."
+        )
+    assets = files(__package__)
+    template, style, script = (
+        assets.joinpath(name).read_text("utf-8") for name in ("page.html", "page.css", "page.js")
+    )
+    paragraph, *works = result.methods().splitlines()
+    page = Template(template).substitute(
+        title=text_of(_title(result)),
+        style=style,
+        script=script,
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        summary=_summary(result),
+        figures=_figures(result),
+        guide=_paragraphs(guide),
+        methods=_paragraphs([paragraph]),
+        works=_paragraphs(works),
+        settings=escape(json.dumps(result.settings(), ensure_ascii=False, indent=1), quote=False),
+        table=table,
+        evidence=data.embed(evidence),
+    )
+    with open_text(path) as file:
+        file.write(page)
+
+
+def _title(result: Result) -> str:
+    if isinstance(result, Comparison):
+        return "Keywords: " + " against ".join(summary.names(result))
+    return re.sub("(?<=[a-z])(?=[A-Z])", " ", type(result).__name__).capitalize()
+
+
+def _summary(result: Result) -> str:
+    if not isinstance(result, Comparison):
+        return f'<h2>What was found</h2><pre tabindex="0">{escape(result.summary(0))}</pre>'
+    tested = [summary.describe_side(result, role) for role in ROLES]
+    tested += [summary.describe_test(result), summary.describe_null(result)]
+    findings = " ".join(summary.describe_findings(result)).replace("p_documents", "p by document")
+    notes = _paragraphs(note.replace("p_documents", "p by document") for note in result.notes)
+    return (
+        f'<p class="lead">{text_of(findings)}</p><h2>What was tested</h2>{_paragraphs(tested)}'
+        f'<div class="small">{notes}</div>'
+    )
+
+
+def _evidence(result: Result, rows: int) -> tuple[object, list[str]]:
+    """The leading words' evidence, and how to read the table."""
+    if not isinstance(result, Comparison):
+        return {}, []
+    target, reference = summary.names(result)
+    guide = [
+        f"Target and Reference are the counts in {target} and {reference}. A Log Ratio of 1 is "
+        f"twice the rate in {target}, and -1 twice the rate in {reference}.",
+        *summary.legend(result),
+    ]
+    if result.corpora is None:
+        return {}, guide
+    try:
+        evidence = data.evidence(result, rows)
+    except (OSError, ValueError):
+        # The message would put a path from the user's disk into a file that is made for sharing.
+        return {}, [*guide, "There are no concordance lines: the texts could not be read again."]
+    opens = (
+        f"The underlined words, up to {data.LEADING_WORDS} of each side, open to show their use."
+    )
+    return evidence, [*guide, opens]
+
+
+def _figures(result: Result) -> str:
+    try:
+        from lexperm.plots.canvas import headless, render
+        from lexperm.report.figures import figures
+    except ImportError as error:
+        return _paragraphs([f"This report has no figures, because {error}"])
+    html = []
+    for plot, caption in figures(result):
+        svg = io.BytesIO()
+        with warnings.catch_warnings():
+            # The reader's browser draws the letters, with its own fonts.
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            render(plot(result, ax=headless()), svg, "svg", dpi=200)
+        html.append(
+            f'<figure><img src="data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}" '
+            f'alt="{caption.partition(".")[0]}"><figcaption>{caption}</figcaption></figure>'
+        )
+    return "".join(html)
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "".join(f"<p>{text_of(text)}</p>" for text in texts if text)

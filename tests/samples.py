@@ -1,0 +1,82 @@
+"""Small results for the tests of everything that shows or saves one."""
+
+import lexperm as lp
+import numpy as np
+
+MARKUP = [
+    "=1+1",
+    "+SUM(A1)",
+    "-2+3",
+    "@cell",
+    "</script><script>document.title='ran'</script>",
+    "<img src=x onerror=\"document.title='ran'\">",
+    "<r><t>rich</t></r>",
+    "<!--",
+    "$x^2$",
+    "$\\frac$",
+    "\\input{x}%_#&~",
+    "[link](page)",
+    "*a*|`b`",
+    '"quoted", twice;',
+    "\x1b[31mred",
+    "two\nlines\r\tend",
+]
+LOOK_MISSING = ["null", "nan", "NA", "none", "true", "007", "1e5"]
+FOREIGN = ["größe", "κόσμος", "книга"]
+
+
+def texts(seed, favourite, documents=8, length=400):
+    """Random sentences, in which one word is far more frequent than the others."""
+    generator = np.random.default_rng(seed)
+    words = [a + b + c for a in "bcd" for b in "aeiou" for c in "mnp"] + ["the", "other"]
+    words += [favourite] * 6
+    return [
+        " ".join(
+            " ".join(generator.choice(words, 10)).capitalize() + "." for _ in range(length // 10)
+        )
+        for _ in range(documents)
+    ]
+
+
+def corpora():
+    return lp.Corpus.from_texts(texts(1, "sea")), lp.Corpus.from_texts(texts(2, "land"))
+
+
+def comparison(**options):
+    return lp.compare(*corpora(), **({"page_size": 50} | options))
+
+
+def comparison_of(words):
+    """Each word on every page of the target, and nowhere in the reference."""
+    target = lp.Corpus.from_tokens([[*words, "both"] * 5] * 6)
+    reference = lp.Corpus.from_tokens([(["plain"] * len(words) + ["both"]) * 5] * 6)
+    return lp.compare(target, reference, page_size=len(words) + 1)
+
+
+def far_tail():
+    """A word whose two-sided p is 2 / C(2000, 1000), which is 9.8e-601."""
+    is_target = np.arange(2000) < 1000
+    counts = np.column_stack([is_target, np.ones(2000)]).astype(int)
+    return lp.compare_counts(counts, is_target, ["far", "flat"], sizes=10)
+
+
+def write_folders(root):
+    for name, own in [("sailors", texts(1, "sea")), ("farmers", texts(2, "land"))]:
+        (root / name).mkdir()
+        for number, text in enumerate(own):
+            (root / name / f"{number}.txt").write_text(text)
+    return str(root / "sailors"), str(root / "farmers")
+
+
+def every_kind():
+    """A function that makes each kind of result, by a name for it."""
+    return {
+        "comparison": comparison,
+        "sampled": lambda: comparison(method="sample", n_resamples=99, measures=["odds_ratio"]),
+        "asymptotic": lambda: comparison(method="asymptotic"),
+        "one-sided t": lambda: comparison(method="t", alternative="greater"),
+        "counts": far_tail,
+        "calibration": lambda: lp.calibrate(corpora()[0], splits=2, page_size=50),
+        "concordance": lambda: comparison().concordance("sea", sample=3),
+        "no lines": lambda: comparison().concordance("absent"),
+    }
