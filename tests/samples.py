@@ -23,6 +23,7 @@ MARKUP = [
 ]
 LOOK_MISSING = ["null", "nan", "NA", "none", "true", "007", "1e5"]
 FOREIGN = ["größe", "κόσμος", "книга"]
+WORD_LIST = lp.WordList({"sea": 3, "land": 50, "the": 70})
 
 
 def texts(seed, favourite, documents=8, length=400):
@@ -77,6 +78,17 @@ def every_kind():
         "one-sided t": lambda: comparison(method="t", alternative="greater"),
         "counts": far_tail,
         "calibration": lambda: lp.calibrate(corpora()[0], splits=2, page_size=50),
+        "phrases": lambda: comparison(ngram=2, min_count=8),
+        "word list": lambda: lp.compare(corpora()[0], WORD_LIST, method="asymptotic"),
+        "groups": lambda: lp.compare_groups(
+            [*corpora(), lp.Corpus.from_texts(texts(3, "air"))], page_size=50
+        ),
+        "agreement": lambda: lp.agreement(comparison(), comparison(method="t")),
+        "richness": lambda: lp.richness(*corpora(), page_size=50),
+        "own measure": lambda: lp.richness(*corpora(), measure=len, unit="document"),
+        "sensitivity": lambda: lp.sensitivity(*corpora(), page_sizes=[20, 50]),
+        "collocations": lambda: lp.collocations(corpora()[0], min_count=4),
+        "collocates": lambda: lp.collocates(corpora()[0], "sea"),
         "concordance": lambda: comparison().concordance("sea", sample=3),
         "no lines": lambda: comparison().concordance("absent"),
     }

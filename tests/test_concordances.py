@@ -86,6 +86,13 @@ def test_a_row_gives_as_many_lines_as_it_counts():
         assert set(lines["word"].str.to_lowercase()) == {word}
 
 
+@pytest.mark.parametrize("cross_sentences", [False, True])
+def test_a_phrases_lines_are_those_that_were_counted(cross_sentences):
+    result = samples.comparison(ngram=2, cross_sentences=cross_sentences)
+    for row in range(5):
+        assert tuple(result.concordance(row).occurrences.values()) == result.table.row(row)[1:3]
+
+
 def test_samples_are_repeatable_nested_and_uniform():
     corpus = samples.corpora()[0]
     few, again, more, other = (

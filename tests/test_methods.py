@@ -19,7 +19,7 @@ def test_the_default_paragraph():
         "(3,200 tokens in 8 documents). Tokenization: words cut at Unicode word boundaries, in "
         "lower case, without numbers or punctuation. Each corpus's documents were joined and cut "
         "into pages of 50 tokens (64 against 64), which left 0 tokens on incomplete pages out of "
-        "the test. We tested the 49 words that occurred at least twice in the two corpora together "
+        "the test. We tested the 49 words that occurred at least twice in all, "
         "with a two-sided permutation test (Koplenig 2019) of the difference in mean rate. The "
         "null hypothesis was that any page could as well have come from either corpus, so p "
         "describes these texts and is no inference about a language. All p-values were exact. "

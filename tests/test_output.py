@@ -66,12 +66,14 @@ def test_the_concordance_command_mirrors_the_function(folders):
     [
         ["keywords", "--top", "3"],
         ["volcano"],
+        ["richness", "--measure", "hapax"],
+        ["sensitivity", "--words", "sea", "--page-sizes", "20,50"],
         ["null", "--word", "sea"],
         ["dispersion", "--word", "sea"],
     ],
 )
 def test_the_plot_commands(arguments, folders, tmp_path):
-    run("plot", *arguments, *folders, "--page-size", "50", "--names", "Crew", "Folk", "-o", "a.svg")
+    run("plot", *arguments, *folders, "--names", "Crew", "Folk", "-o", "a.svg")
     assert "Crew" in (tmp_path / "a.svg").read_text("utf-8")
 
 

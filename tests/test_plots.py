@@ -84,11 +84,14 @@ def test_the_volcano_has_every_word_also_beyond_floats():
 
 
 def test_labels_do_not_collide():
-    ax = plots.volcano(samples.comparison(), top=30, ax=headless())
+    generator, is_target = np.random.default_rng(0), np.arange(100) < 50
+    counts = generator.poisson(generator.uniform(0.5, 3, (2, 150))[is_target.astype(int)])
+    words = [f"word{number}" for number in range(150)]
+    ax = plots.volcano(lp.compare_counts(counts, is_target, words, 500), top=30, ax=headless())
     ax.figure.draw_without_rendering()
     boxes = [text.get_window_extent() for text in ax.texts if text.get_text()]
     dots = ax.transData.transform(np.concatenate([own.get_offsets() for own in ax.collections]))
-    assert len(boxes) > 10
+    assert len(boxes) > 30
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
     assert not any(box.count_contains(dots) for box in boxes)
 
@@ -127,6 +130,31 @@ def test_markup_in_labels_stays_text(name, tmp_path):
     words = samples.MARKUP if name == "keywords" else arguments
     for word in ["_a$\\b$", "<b>", *words]:
         assert shorten(printable(word), 30) in text
+
+
+def test_boxes_show_each_corpus_quartiles_and_mean():
+    result = lp.richness(*samples.corpora(), page_size=50)
+    ax = plots.richness(result, ax=headless())
+    for box, values in zip(
+        ax.patches, [result.values_target, result.values_reference], strict=True
+    ):
+        assert box.get_path().get_extents().intervalx == pytest.approx(
+            np.percentile(values, [25, 75])
+        )
+    means = [line.get_xdata()[0] for line in ax.lines if line.get_marker() == "D"]
+    assert means == pytest.approx([result.mean_target, result.mean_reference])
+
+
+def test_the_grid_has_each_p_in_its_place():
+    result = lp.sensitivity(*samples.corpora(), words=["the", "sea"], page_sizes=[20, 50])
+    ax = plots.sensitivity(result, ax=headless())
+    assert [own.get_text() for own in ax.get_yticklabels()] == ["ttr (richness)", "the", "sea"]
+    assert [own.get_text() for own in ax.get_xticklabels()] == ["20", "50", "Documents"]
+    shown = {text.get_position(): text.get_text() for text in ax.texts}
+    assert shown[2, 2] == f"{2 / 12870:.3g}"
+    assert shown[0, 1] == f"{result.table.filter(feature='the', unit='20')['p'].item():.3g}"
+    is_coloured = [len(set(cell.get_facecolor()[:3])) > 1 for cell in ax.patches]
+    assert is_coloured == result.table["significant"].to_list()
 
 
 def test_plots_that_cannot_be_drawn_say_why(result):

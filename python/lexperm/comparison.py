@@ -62,10 +62,7 @@ class Comparison(Result):
 
     @property
     def main_columns(self) -> list[str]:
-        hidden = {"direction", "method", "range_target", "range_reference"}
-        hidden |= {"per_million_target", "per_million_reference"}
-        if not self.has_p_documents:
-            hidden.add("p_documents")
+        hidden = {"direction"} if self.has_p_documents else {"direction", "p_documents"}
         return [name for name in super().main_columns if name not in hidden]
 
     def leading_rows(self, role: str, top: int) -> NDArray[np.intp]:

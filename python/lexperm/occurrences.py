@@ -13,6 +13,7 @@ from lexperm.comparison import Comparison
 from lexperm.corpus import REMOVED, SENTENCE, Corpus, as_corpus
 from lexperm.display import plural, times
 from lexperm.options import whole_number
+from lexperm.result import Result
 from lexperm.summary import names
 
 if TYPE_CHECKING:
@@ -64,6 +65,8 @@ class Index:
 
 def indexes(source: Comparison | Corpus | Source) -> list[Index]:
     """An index of one corpus, or of both that were compared."""
+    if isinstance(source, Result) and not isinstance(source, Comparison):
+        raise ValueError(f"look the word up in a corpus of this {type(source).__name__} instead")
     if not isinstance(source, Comparison):
         corpus = as_corpus(source)
         return [Index(corpus, corpus.name or "the corpus")]
@@ -71,7 +74,8 @@ def indexes(source: Comparison | Corpus | Source) -> list[Index]:
         raise ValueError(
             "this result holds only counts; read the corpus, and look the word up there"
         )
-    return [Index(own, name) for own, name in zip(source.corpora, names(source), strict=True)]
+    named = zip(source.corpora, names(source), strict=True)
+    return [Index(own, name, source.options.cross_sentences) for own, name in named]
 
 
 def word_of(source: object, word: str | int) -> str:

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 Columns = Mapping[str, NDArray[Any]]
 """Named arrays. Text has the object type; NaN, None and masked values stand for null."""
 
-_FINE = ("hits", "draws", "at_floor")
+_DETAILS = {
+    "hits", "draws", "at_floor", "method", "per_million_target", "per_million_reference",
+    "range_target", "range_reference", "count_first_only", "count_second_only", "count_neither",
+    "count_others_near", "count_elsewhere",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,9 +94,8 @@ class Result:
     @property
     def main_columns(self) -> list[str]:
         """The columns that tables for people show."""
-        return [
-            name for name in self.columns if not name.startswith("log10_") and name not in _FINE
-        ]
+        hidden = _DETAILS | {f"log10_{name}" for name in self.columns}
+        return [name for name in self.columns if name not in hidden]
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

@@ -16,6 +16,8 @@ from lexperm.lemmas import name_of
 from lexperm.result import Result
 from lexperm.tokenizer import Tokenizer
 
+_NO_SETTINGS = ("_", "columns", "disagreements")
+
 
 def settings(result: Result) -> dict[str, Any]:
     return {"lexperm": _core.__version__, "result": type(result).__name__, **_plain(result)}
@@ -35,22 +37,19 @@ def _plain(value: Any) -> Any:
         case Tokenizer():
             return _changed(value)
         case Mapping():
-            return {str(key): _plain(item) for key, item in value.items() if not _is_data(item)}
+            return {
+                str(key): _plain(item)
+                for key, item in value.items()
+                if not isinstance(item, np.ndarray)
+            }
         case set() | frozenset():
             return sorted(map(_plain, value))
         case Iterable():
             return [_plain(item) for item in value]
     if is_dataclass(value):
-        names = [item.name for item in fields(value) if not item.name.startswith("_")]
+        names = [item.name for item in fields(value) if not item.name.startswith(_NO_SETTINGS)]
         return _plain({name: getattr(value, name) for name in names})
     return name_of(value) if callable(value) else str(value)
-
-
-def _is_data(value: object) -> bool:
-    if isinstance(value, Mapping | list | tuple):
-        items = value.values() if isinstance(value, Mapping) else value
-        return any(isinstance(item, np.ndarray) for item in items)
-    return isinstance(value, np.ndarray)
 
 
 def _corpus(corpus: Corpus) -> dict[str, Any]:

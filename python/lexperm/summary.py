@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lexperm import corrections
 from lexperm.cells import cells
 from lexperm.comparison import Comparison, Side
 from lexperm.display import format_table, paragraphs, plural, printable
+from lexperm.options import Options
+from lexperm.units import ROLES
 
 STATISTICS = {
     "mean_difference": "the difference in mean rate",
@@ -28,11 +32,11 @@ TAILS = {
 
 
 def summarize(result: Comparison, top: int) -> str:
-    sizes = [describe_side(result, role) for role in ("target", "reference")]
+    sizes = [describe_side(result, role) for role in ROLES]
     parts = [
         paragraphs([*sizes, describe_test(result), describe_null(result)]),
         paragraphs(describe_findings(result)),
-        *(_leading_words(result, role, top) for role in ("target", "reference")),
+        *(_leading_words(result, role, top) for role in ROLES),
         paragraphs([*legend(result), *(f"Note: {note}" for note in result.notes)]),
     ]
     return "\n\n".join(part for part in parts if part)
@@ -56,9 +60,8 @@ def describe_side(result: Comparison, role: str) -> str:
 def describe_test(result: Comparison) -> str:
     options = result.options
     tails = TAILS[options.alternative]
-    words = (
-        f"{plural(len(result), noun(result))} with at least {plural(options.min_count, 'token')}"
-    )
+    words = plural(len(result), noun(options))
+    words += f" with at least {plural(options.min_count, 'token')}"
     if options.method == "asymptotic":
         return f"Test: {APPROXIMATIONS[options.method]}, {tails}, for {words}."
     test = APPROXIMATIONS.get(options.method, "permutation test")
@@ -96,11 +99,11 @@ def describe_null(result: Comparison) -> str:
 
 def describe_findings(result: Comparison) -> list[str]:
     significant, direction = result.is_significant, result.columns["direction"]
-    on = {role: int((significant & (direction == role)).sum()) for role in ("target", "reference")}
+    on = {role: int((significant & (direction == role)).sum()) for role in ROLES}
     correction = corrections.NAMES[result.options.correction]
     text = (
         f"Significant at {result.options.alpha:g} with {correction}: "
-        f"{plural(int(significant.sum()), noun(result))}"
+        f"{plural(int(significant.sum()), noun(result.options))}"
     )
     if not significant.any():
         return [f"{text}."]
@@ -117,17 +120,23 @@ def describe_findings(result: Comparison) -> list[str]:
 
 
 def name(result: Comparison, role: str) -> str:
-    """What to call a side: its name, unless it has none or the other side has the same."""
-    own: str = getattr(result, role).name
-    return own if own and result.target.name != result.reference.name else f"the {role}"
+    return names(result)[ROLES.index(role)]
 
 
 def names(result: Comparison) -> list[str]:
-    return [name(result, "target"), name(result, "reference")]
+    return distinct_names([result.target.name, result.reference.name])
 
 
-def noun(result: Comparison) -> str:
-    return "word" if result.options.ngram == 1 else "phrase"
+def distinct_names(own: Sequence[str]) -> list[str]:
+    """What to call both sides: by name, unless one has none or both have the same."""
+    return [
+        name if name and own[0] != own[1] else f"the {role}"
+        for name, role in zip(own, ROLES, strict=True)
+    ]
+
+
+def noun(options: Options) -> str:
+    return "word" if options.ngram == 1 else "phrase"
 
 
 def _leading_words(result: Comparison, role: str, top: int) -> str:
@@ -142,7 +151,7 @@ def _leading_words(result: Comparison, role: str, top: int) -> str:
     if rank_by in columns:
         headings.setdefault(rank_by, rank_by)
     marks = np.where(result.fails_by_document[rows], " *", "")
-    table = {noun(result): list(columns["word"][rows] + marks)}
+    table = {noun(result.options): list(columns["word"][rows] + marks)}
     table |= {heading: cells(columns, column, rows) for column, heading in headings.items()}
     body = format_table(list(table), zip(*table.values(), strict=True))
     return f"More frequent in {printable(name(result, role))}\n{body}"
@@ -155,6 +164,6 @@ def legend(result: Comparison) -> list[str]:
     if at_floor := int(np.sum(result.columns.get("at_floor", 0))):
         lines.append(
             f"≤ No shuffle was as extreme, so p sits at the floor that the draws allow "
-            f"({plural(at_floor, noun(result))})."
+            f"({plural(at_floor, noun(result.options))})."
         )
     return lines

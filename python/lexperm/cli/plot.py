@@ -10,6 +10,7 @@ import click
 import lexperm
 from lexperm.cli import output
 from lexperm.cli.compare import compare
+from lexperm.cli.richness import richness, sensitivity
 
 if TYPE_CHECKING:
     from lexperm.result import Result
@@ -75,3 +76,5 @@ _add(
     click.Option(["--draws"], type=click.IntRange(1), metavar="N", help="The shuffles to draw."),
 )
 _add("dispersion", compare, "Where a word occurs in both corpora.", _WORD)
+_add("richness", richness, "The richness of each page or document, as box plots.")
+_add("sensitivity", sensitivity, "A grid of p for each page size.", _top("Words to show."))

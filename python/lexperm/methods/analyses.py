@@ -8,13 +8,23 @@ from functools import singledispatch
 
 import numpy as np
 
+from lexperm.agreements import Agreement
 from lexperm.calibration import Calibration
 from lexperm.comparison import Comparison
 from lexperm.concordances import Concordance
 from lexperm.display import plural, times
+from lexperm.diversity import Richness, describe_measure
+from lexperm.groups import GroupComparison
 from lexperm.methods import phrases
+from lexperm.options import Options
+from lexperm.pairs import Collocations
 from lexperm.result import Result
+from lexperm.robustness import Sensitivity
+from lexperm.sequences import describe_limits
 from lexperm.summary import STATISTICS, noun
+
+_MEASURES = "Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed from all tokens."
+_MOST_NAMED = 10
 
 
 @singledispatch
@@ -25,32 +35,122 @@ def sentences(result: Result) -> Iterator[str]:
 
 @sentences.register
 def _comparison(result: Comparison) -> Iterator[str]:
-    options, word = result.options, noun(result)
-    yield (
-        f"We compared {phrases.side(result.target, 'target')} with "
-        f"{phrases.side(result.reference, 'reference')}."
-    )
+    options = result.options
+    yield phrases.compared(result.target, result.reference)
     yield phrases.tokenization(result.corpora[0].tokenizer if result.corpora else result.tokenizer)
     yield _units(result)
-    length = f" of {options.ngram} words" if options.ngram > 1 else ""
-    statistic = STATISTICS[options.statistic].format(unit=result.unit)
-    yield (
-        f"We tested the {plural(len(result), word)}{length} that occurred at least "
-        f"{times(options.min_count)} in the two corpora together with "
-        f"{phrases.test(options, statistic)}."
-    )
+    yield from _words_tested(options, len(result), result.unit)
     yield phrases.null_hypothesis(options, result.unit)
     yield phrases.p_values(options, len(result), _draws(result))
-    if any("so the test saw them cut" in note for note in result.notes):
-        yield _matching(options.seed, "the test")
+    yield _matching(result.notes, "the test", options.seed)
     yield phrases.correction(options, plural(len(result), "test"))
     if result.has_p_documents:
         yield _check_by_document(
-            result.notes, f"each {word} also got an unadjusted p", options.seed
+            result.notes, f"each {noun(options)} also got an unadjusted p", options.seed
         )
-        if any("so p_documents saw them cut" in note for note in result.notes):
-            yield _matching(options.seed, "this check")
-    yield "Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed from all tokens."
+        yield _matching(result.notes, "p_documents", options.seed)
+    yield _MEASURES
+
+
+@sentences.register
+def _groups(result: GroupComparison) -> Iterator[str]:
+    options = result.options
+    groups = phrases.listing(phrases.side(group) for group in result.groups)
+    yield f"We compared each of {len(result.groups)} corpora with the others together: {groups}."
+    yield phrases.tokenization(result.corpora[0].tokenizer)
+    if options.method != "asymptotic":
+        unit = f"page of {options.page_size:,} tokens" if options.unit == "page" else "document"
+        yield f"The unit of analysis was the {unit}."
+    yield from _words_tested(options, len(result) // len(result.groups), options.unit)
+    yield phrases.null_hypothesis(options, options.unit)
+    yield phrases.p_values(options, len(result), _draws(result))
+    yield _matching(result.notes, "the test", options.seed)
+    yield phrases.correction(options, plural(len(result), "test"))
+    if options.correction == "westfall-young":
+        yield "It was applied to each corpus, with Bonferroni's bound across them."
+    yield _MEASURES
+
+
+@sentences.register
+def _richness(result: Richness) -> Iterator[str]:
+    options, unit = result.options, result.unit
+    yield phrases.compared(result.target, result.reference)
+    yield phrases.tokenization(result.corpora[0].tokenizer)
+    yield f"The measure of lexical richness was the {describe_measure(options)}."
+    if options.has_pages:
+        yield "No page crossed a document, and incomplete pages were left out."
+    yield (
+        f"We compared the scores of {result.target.units:,} against {result.reference.units:,} "
+        f"{unit}s with {phrases.test(options.test, 'the difference in means')}."
+    )
+    yield phrases.null_hypothesis(options.test, unit)
+    yield phrases.p_values(options.test, 1, _draws(result))
+    yield f"The significance level was {options.alpha:g}."
+    if unit == "page" and result.p_documents is not None:
+        yield _check_by_document(result.notes, "we also tested the documents' means", options.seed)
+
+
+@sentences.register
+def _sensitivity(result: Sensitivity) -> Iterator[str]:
+    options, columns = result.options, result.columns
+    yield phrases.compared(*(phrases.as_side(corpus) for corpus in result.corpora))
+    yield phrases.tokenization(result.corpora[0].tokenizer)
+    sizes = [f"{int(unit):,}" for unit in result.units if unit.isdigit()]
+    units = [f"by pages of {phrases.listing(sizes)} tokens"] if sizes else []
+    units += ["by documents"] if "document" in result.units else []
+    yield f"To see which conclusions depend on the unit, we ran each test {', and '.join(units)}."
+    statistics = {"word": STATISTICS[options.statistic].format(unit="unit")}
+    for kind, what in [("word", noun(options)), ("richness", "richness measure")]:
+        if features := dict.fromkeys(columns["feature"][columns["kind"] == kind].tolist()):
+            named = f" ({phrases.listing(features)})" if len(features) <= _MOST_NAMED else ""
+            test = phrases.test(options, statistics.get(kind, "the difference in means"))
+            yield f"We tested {plural(len(features), what)}{named} with {test}."
+    yield phrases.null_hypothesis(options, "unit")
+    if sampled := int((columns["method"] == "sample").sum()):
+        draws = "at least 100,000" if options.n_resamples == "auto" else f"{options.n_resamples:,}"
+        yield (
+            f"Of the {len(result):,} p-values, {sampled:,} came from {draws} random shuffles "
+            f"(seed {options.seed}), and the others were exact."
+        )
+    elif options.is_permutation:
+        yield phrases.p_values(options, len(result), [])
+    yield _matching(result.notes, "the test", options.seed).replace("the test", "documents")
+    yield phrases.correction(options, "the words, or the measures, at each unit")
+
+
+@sentences.register
+def _collocations(result: Collocations) -> Iterator[str]:
+    options, corpus = result.options, phrases.corpus(result.corpora[0])
+    if options.window is None:
+        yield (
+            f"We counted the {plural(result.total, 'pair')} of neighbouring words in {corpus}. "
+            f"No pair crossed {describe_limits(options.cross_sentences)}."
+        )
+    else:
+        yield (
+            f"We counted the words up to {plural(options.window[0], 'token')} before and "
+            f"{options.window[1]:,} after “{options.word}” in {corpus}, within a "
+            f"{'document' if options.cross_sentences else 'sentence'}."
+        )
+    yield phrases.tokenization(result.corpora[0].tokenizer)
+    yield (
+        f"The {len(result):,} distinct {'words' if options.window else 'pairs'} found at least "
+        f"{times(max(options.min_count, 1))} were ranked by G² of their 2 × 2 tables (Dunning "
+        "1993), attracted ones first. The null hypothesis was that words occur independently of "
+        "each other; p-values are from Fisher's exact test and were not corrected."
+    )
+
+
+@sentences.register
+def _agreement(result: Agreement) -> Iterator[str]:
+    options, first = result.options, list(sentences(result.first))
+    yield from first
+    if changed := [sentence for sentence in sentences(result.second) if sentence not in first]:
+        yield " ".join(["A second analysis differed as follows.", *filter(None, changed)])
+    yield (
+        "We counted the words on which the two analyses agreed, judged by "
+        f"{'adjusted' if options.adjusted else 'unadjusted'} p at {options.alpha:g}."
+    )
 
 
 @sentences.register
@@ -87,6 +187,17 @@ def _concordance(result: Concordance) -> Iterator[str]:
         )
 
 
+def _words_tested(options: Options, words: int, unit: str) -> Iterator[str]:
+    what = plural(words, "word")
+    if options.ngram > 1:
+        what = f"{plural(words, 'phrase')} of {options.ngram} words"
+    test = phrases.test(options, STATISTICS[options.statistic].format(unit=unit))
+    often = times(max(options.min_count, 1))
+    yield f"We tested the {what} that occurred at least {often} in all, with {test}."
+    if options.ngram > 1:
+        yield f"No phrase crossed {describe_limits(options.cross_sentences)}."
+
+
 def _units(result: Comparison) -> str:
     target, reference, size = result.target, result.reference, result.options.page_size
     if target.units is None or reference.units is None:
@@ -109,10 +220,12 @@ def _check_by_document(notes: Sequence[str], outcome: str, seed: int) -> str:
     return f"As a check, {outcome} by shuffling whole documents ({how})."
 
 
-def _matching(seed: int, test: str) -> str:
+def _matching(notes: Sequence[str], test: str, seed: int) -> str:
+    if not any(f"so {test} saw them cut" in note for note in notes):
+        return ""
     return (
         f"Because one corpus's documents were longer, their counts were thinned at random (seed "
-        f"{seed}) to matching lengths, for {test} only."
+        f"{seed}) to matching lengths, for {'this check' if test == 'p_documents' else test} only."
     )
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from lexperm.comparison import Side
 from lexperm.display import plural
 from lexperm.summary import APPROXIMATIONS
 
 if TYPE_CHECKING:
-    from lexperm.comparison import Side
     from lexperm.corpus import Corpus
     from lexperm.options import Correction, Options
     from lexperm.tokenizer import Tokenizer
@@ -31,12 +31,27 @@ def listing(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def corpus(own: Corpus, role: str = "") -> str:
-    return _sized(role, own.name, own.n_tokens, own.n_documents)
+def as_side(own: Corpus) -> Side:
+    return Side(own.name, own.n_tokens, own.n_documents)
 
 
-def side(own: Side, role: str) -> str:
-    return _sized(role, own.name, own.tokens, own.documents)
+def side(own: Side, called: str = "") -> str:
+    """Such as "austen (781,415 tokens in 8 documents)". If `called`, the name goes inside."""
+    size = plural(own.tokens, "token")
+    if own.documents is not None:
+        size += f" in {plural(own.documents, 'document')}"
+    return f"{called} ({own.name and own.name + '; '}{size})" if called else f"{own.name} ({size})"
+
+
+def corpus(own: Corpus) -> str:
+    return side(as_side(own), "the corpus")
+
+
+def compared(target: Side, reference: Side) -> str:
+    return (
+        f"We compared {side(target, 'the target corpus')} with "
+        f"{side(reference, 'the reference corpus')}."
+    )
 
 
 def tokenization(tokenizer: Tokenizer | None) -> str:
@@ -94,10 +109,3 @@ def correction(options: Options, family: str) -> str:
     if options.correction == "none":
         return f"{level}, with no correction for multiple testing."
     return f"{level}, after correcting for {family} by {_CORRECTIONS[options.correction]}."
-
-
-def _sized(role: str, name: str, tokens: int, documents: int | None) -> str:
-    size = plural(tokens, "token")
-    if documents is not None:
-        size += f" in {plural(documents, 'document')}"
-    return f"the {role and role + ' '}corpus ({name and name + '; '}{size})"

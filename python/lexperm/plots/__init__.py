@@ -7,6 +7,7 @@ except ImportError as error:
 
 from lexperm.plots.canvas import save
 from lexperm.plots.overview import keywords, volcano
+from lexperm.plots.units import richness, sensitivity
 from lexperm.plots.word import dispersion, null
 
-__all__ = ["dispersion", "keywords", "null", "save", "volcano"]
+__all__ = ["dispersion", "keywords", "null", "richness", "save", "sensitivity", "volcano"]

@@ -30,6 +30,7 @@ SMALL = 9
 NUMBERS = FuncFormatter(lambda value, _: f"{round(value, 12):z,.10g}".replace("-", "−"))
 
 _OURS = "lexperm"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _KEY_CHARACTERS = 82
 
 Kind = TypeVar("Kind")
@@ -95,23 +96,15 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
     )
 
 
+def typeset_p(p: str, equals: str = "") -> str:
+    """A cell such as "≤2.0e-5" as "≤ 2.0 × 10⁻⁵". One without a sign follows `equals`."""
+    digits, _, exponent = p.removeprefix("≤").partition("e")
+    power = exponent and f" × 10{exponent.translate(_SUPERSCRIPTS)}"
+    return f"{'≤ ' if p.startswith('≤') else equals}{digits}{power}"
+
+
 def round_ticks() -> MaxNLocator:
     return MaxNLocator(7, steps=[1, 2, 5, 10])
-
-
-def evidence_axis(ax: Axes, highest: float) -> None:
-    """A y axis of −log₁₀ p, compressed where a few words would dwarf all others."""
-    is_wide = highest > 50
-    if is_wide:
-        ax.set_yscale("function", functions=(lambda y: np.sqrt(np.maximum(y, 0)), np.square))
-        ticks = [0]
-        for tick in (digit * 10**power for power in range(12) for digit in (1, 2, 5)):
-            if tick <= highest and tick**0.5 - ticks[-1] ** 0.5 > 0.06 * highest**0.5:
-                ticks.append(tick)
-        ax.set_yticks(ticks)
-    ax.set_ylim(0, max(highest, 2))
-    ax.set_ylabel("Evidence, −log₁₀ p" + (" (square-root scale)" if is_wide else ""))
-    ax.yaxis.set_major_formatter(NUMBERS)
 
 
 def make_plain(texts: Sequence[Text]) -> None:

@@ -19,7 +19,6 @@ from lexperm.plots.canvas import (
     INK,
     NUMBERS,
     drawing,
-    evidence_axis,
     expect,
     label,
     legend,
@@ -93,11 +92,26 @@ def volcano(
         reach = 1.15 * max(np.abs(points[:, 0]).max(), 0.5)
         ax.set(xlim=(-reach, reach), xlabel=_LOG_RATIO)
         ax.xaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
-        evidence_axis(ax, 1.25 * highest)
+        _evidence_axis(ax, 1.3 * highest)
         legend(ax, entries)
     rows = np.sort(np.concatenate([result.leading_rows(role, top) for role in ROLES]))
     name_points(ax, [(label(columns["word"][row]), points[row]) for row in rows], points)
     return ax
+
+
+def _evidence_axis(ax: Axes, highest: float) -> None:
+    """A y axis of −log₁₀ p, compressed where a few words would dwarf all others."""
+    is_wide = highest > 50
+    if is_wide:
+        ax.set_yscale("function", functions=(lambda y: np.sqrt(np.maximum(y, 0)), np.square))
+        ticks = [0]
+        for tick in (digit * 10**power for power in range(12) for digit in (1, 2, 5)):
+            if tick <= highest and tick**0.5 - ticks[-1] ** 0.5 > 0.06 * highest**0.5:
+                ticks.append(tick)
+        ax.set_yticks(ticks)
+    ax.set_ylim(0, max(highest, 2))
+    ax.set_ylabel("Evidence, −log₁₀ p" + (" (square-root scale)" if is_wide else ""))
+    ax.yaxis.set_major_formatter(NUMBERS)
 
 
 def _bar(colour: str, is_weak: bool, is_bursty: bool) -> dict[str, Any]:

@@ -30,6 +30,7 @@ from lexperm.plots.canvas import (
     legend,
     round_ticks,
     side_names,
+    typeset_p,
 )
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def null(
             ax,
             [
                 (bars[0], f"{plural(len(values), 'shuffle')} of {label(moved)}"),
-                (line, f"Observed for “{label(word)}”, p {_relation(p)}"),
+                (line, f"Observed for “{label(word)}”, p {typeset_p(p, equals='= ')}"),
             ],
         )
     return ax
@@ -126,13 +127,6 @@ def dispersion(
         ax.yaxis.set_major_formatter(FuncFormatter(lambda rate, _: NUMBERS(abs(rate))))
         legend(ax, entries)
     return ax
-
-
-def _relation(p: str) -> str:
-    """Such as "= 0.04" or "≤ 2.0 × 10⁻⁵"."""
-    digits, _, exponent = p.removeprefix("≤").partition("e")
-    power = exponent and " × 10" + exponent.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{'≤' if p.startswith('≤') else '='} {digits}{power}"
 
 
 def _histogram(values: Floats) -> tuple[Floats, float, Floats]:

@@ -8,7 +8,9 @@ from matplotlib.axes import Axes
 
 from lexperm import plots
 from lexperm.comparison import Comparison
+from lexperm.diversity import Richness
 from lexperm.result import Result
+from lexperm.robustness import Sensitivity
 
 Captioned = tuple[Callable[..., Axes], str]
 
@@ -20,6 +22,12 @@ _FIGURES: dict[type[Result], list[Captioned]] = {
             "Effect size against evidence. Each dot is a word, and chance explains the higher "
             "ones less easily.",
         ),
+    ],
+    Richness: [
+        (plots.richness, "The scores of both corpora. Each box holds the middle half of them.")
+    ],
+    Sensitivity: [
+        (plots.sensitivity, "How conclusions depend on the unit. Colour marks the significant.")
     ],
 }
 
