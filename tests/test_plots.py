@@ -138,10 +138,10 @@ def test_boxes_show_each_corpus_quartiles_and_mean():
     for box, values in zip(
         ax.patches, [result.values_target, result.values_reference], strict=True
     ):
-        assert box.get_path().get_extents().intervalx == pytest.approx(
+        assert box.get_path().get_extents().intervaly == pytest.approx(
             np.percentile(values, [25, 75])
         )
-    means = [line.get_xdata()[0] for line in ax.lines if line.get_marker() == "D"]
+    means = [line.get_ydata()[0] for line in ax.lines if line.get_marker() == "D"]
     assert means == pytest.approx([result.mean_target, result.mean_reference])
 
 
