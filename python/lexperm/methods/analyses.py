@@ -76,7 +76,7 @@ def _richness(result: Richness) -> Iterator[str]:
     options, unit = result.options, result.unit
     yield phrases.compared(result.target, result.reference)
     yield phrases.tokenization(result.corpora[0].tokenizer)
-    yield f"The measure of lexical richness was the {describe_measure(options)}."
+    yield f"Lexical richness was measured as {describe_measure(options)}."
     if options.has_pages:
         yield "No page crossed a document, and incomplete pages were left out."
     yield (
@@ -87,7 +87,9 @@ def _richness(result: Richness) -> Iterator[str]:
     yield phrases.p_values(options.test, 1, _draws(result))
     yield f"The significance level was {options.alpha:g}."
     if unit == "page" and result.p_documents is not None:
-        yield _check_by_document(result.notes, "we also tested the documents' means", options.seed)
+        yield _check_by_document(
+            result.notes, "we also tested each document's mean score", options.seed
+        )
 
 
 @sentences.register

@@ -37,7 +37,7 @@ def write_separated(
     def fields(name: str, rows: slice) -> list[str]:
         values = excerpt.columns[name][rows]
         if values.dtype != object:
-            return spell_each(values, repr)
+            return spell_each(values, _truth if values.dtype == bool else repr)
         texts = values.tolist()
         return list(map({text: field(text) for text in set(texts)}.__getitem__, texts))
 
@@ -51,6 +51,11 @@ def _write_file(excerpt: Excerpt, path: Path, separator: str) -> None:
     # Without a byte-order mark, Excel reads UTF-8 as a legacy code page.
     with open_text(path, "utf-8-sig") as file:
         write_separated(excerpt, file, separator, _never_a_formula)
+
+
+def _truth(value: bool) -> str:
+    """The one spelling that R, Excel, pandas and Polars all read."""
+    return "TRUE" if value else "FALSE"
 
 
 def _never_a_formula(text: str) -> str:
