@@ -22,10 +22,15 @@ impl Counts<'_> {
         self.starts.len() - 1
     }
 
+    /// One word's units and its counts in them.
+    pub fn column(&self, word: usize) -> (&[u32], &[u32]) {
+        let entries = self.starts[word]..self.starts[word + 1];
+        (&self.units[entries.clone()], &self.counts[entries])
+    }
+
     /// One word's (unit, count) pairs.
     pub fn of(&self, word: usize) -> impl Iterator<Item = (u32, u32)> {
-        let entries = self.starts[word]..self.starts[word + 1];
-        let (units, counts) = (&self.units[entries.clone()], &self.counts[entries]);
+        let (units, counts) = self.column(word);
         units.iter().copied().zip(counts.iter().copied())
     }
 

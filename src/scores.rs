@@ -52,8 +52,8 @@ impl Column {
 pub trait Features: Sync {
     /// How many there are.
     fn count(&self) -> usize;
-    /// An upper bound on the length of a column, without making it.
-    fn entries(&self, word: usize) -> usize;
+    /// About how many additions it takes to sum a column, without making it.
+    fn cost(&self, word: usize) -> usize;
     /// One word's scores.
     fn column(&self, word: usize) -> Column;
 }
@@ -63,7 +63,7 @@ impl Features for Vec<Column> {
         self.len()
     }
 
-    fn entries(&self, word: usize) -> usize {
+    fn cost(&self, word: usize) -> usize {
         self[word].units.len()
     }
 
@@ -104,14 +104,18 @@ impl Features for Scored<'_> {
         self.words.len()
     }
 
-    fn entries(&self, word: usize) -> usize {
-        self.counts.starts[self.words[word] + 1] - self.counts.starts[self.words[word]]
+    fn cost(&self, word: usize) -> usize {
+        let additions_per_entry = match self.scoring {
+            Scoring::Count | Scoring::Presence => 1,
+            Scoring::Rate | Scoring::Rank => 8,
+        };
+        additions_per_entry * self.counts.column(self.words[word]).0.len()
     }
 
     fn column(&self, word: usize) -> Column {
-        let mut column = Column::default();
-        let entries = self.counts.of(self.words[word]).map(|(row, count)| (row, u64::from(count)));
-        (column.units, column.scores) = entries.unzip();
+        let (units, counts) = self.counts.column(self.words[word]);
+        let scores = counts.iter().map(|&count| count.into()).collect();
+        let mut column = Column { units: units.to_vec(), scores, slack: 0 };
         if column.scores.contains(&0) {
             let held = column.entries().filter(|entry| entry.1 > 0);
             (column.units, column.scores) = held.map(|(row, count)| (row as u32, count)).unzip();

@@ -4,6 +4,7 @@
 //! at once, and a [`Judge`] sets those sums against the observed one. Only integers decide the
 //! outcome, or scalar code where they cannot, so every instruction set gives the same hits.
 
+mod batch;
 mod bits;
 mod coarse;
 mod deal;
@@ -21,8 +22,8 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use self::batch::Batch;
 use self::bits::{Bits, LANES, Row};
-use self::plan::Plan;
 use crate::design::Design;
 use crate::problem::{Problem, Statistic};
 use crate::scores::Column;
@@ -120,31 +121,23 @@ fn tally<J: Judge>(
     level: Level,
     workers: &Workers,
 ) -> Result<Vec<[u64; 2]>, Interrupted> {
-    let shares = share_out(problem);
     let mut hits = vec![[draws.numbers.end - draws.numbers.start; 2]; problem.features.count()];
-    // Each round deals the same shuffles again, which bounds the memory that plans take.
-    let rounds = shares.chunks(PARTS_PER_ROUND);
-    for (round, shares) in rounds.clone().enumerate() {
+    let rounds = batch::rounds(problem);
+    for (round, shares) in rounds.iter().enumerate() {
         let poll = |done| (workers.poll)((round as f64 + done) / rounds.len() as f64);
         let workers = Workers { threads: workers.threads, poll: &poll };
-        let parts = Part::all(problem, shares, &workers, |_, column| judge.prepare(column))?;
-        let start = || {
-            let tallies = parts.iter().map(|part| vec![[0; 2]; part.words.len()]);
-            (Block::new(&problem.design), tallies.collect::<Vec<_>>())
-        };
+        let batch = Batch::new(problem, shares, &workers, |_, column| judge.prepare(column))?;
+        let start = || (Block::new(&problem.design), vec![[0; 2]; batch.words.len()]);
         let states = workers.fold(draws.blocks(), start, |(block, tallies), index| {
             draws.fill(level, &problem.design, index, block);
-            let context = judge.context(level, block);
-            for (part, tallies) in parts.iter().zip(tallies) {
-                dispatch!(level, simd => part.plan.sum(simd, &block.labels, #[inline(always)] |place, sum| {
-                    let [above, below] = judge.judge(simd, &part.words[place], sum, block, &context);
-                    tallies[place] = [tallies[place][0] + above, tallies[place][1] + below];
-                }));
-            }
+            let (context, words, tallies) = (judge.context(level, block), &batch.words[..], &mut tallies[..]);
+            dispatch!(level, simd => plan::sum(simd, &batch.plans, &block.labels, #[inline(always)] |place, sum| {
+                let [above, below] = judge.judge(simd, &words[place], sum, block, &context);
+                tallies[place] = [tallies[place][0] + above, tallies[place][1] + below];
+            }));
         })?;
         for (_, tallies) in states {
-            let words = parts.iter().flat_map(|part| &part.plan.order);
-            for (&word, [above, below]) in words.zip(tallies.into_iter().flatten()) {
+            for (&word, [above, below]) in batch.order.iter().zip(tallies) {
                 hits[word] = [hits[word][0] - below, hits[word][1] - above];
             }
         }
@@ -168,53 +161,4 @@ pub fn sums(
         sums.filter(|&(lane, _)| block.live.has(lane)).map(|(_, sum)| sum).collect::<Vec<_>>()
     })?;
     Ok(blocks.concat())
-}
-
-const PARTS_PER_ROUND: usize = 16;
-
-/// Splits the words into shares of similar frequency, each large enough to reuse a tile of labels.
-fn share_out(problem: &Problem) -> Vec<Vec<usize>> {
-    let full = (20 * problem.design.units()).max(1 << 16);
-    let mut words: Vec<_> =
-        (0..problem.features.count()).map(|word| (problem.features.entries(word), word)).collect();
-    words.sort_by_key(|&(entries, _)| entries);
-    let (mut shares, mut filled) = (Vec::<Vec<usize>>::new(), full);
-    for (entries, word) in words {
-        if filled >= full {
-            shares.push(Vec::new());
-            filled = 0;
-        }
-        shares.last_mut().expect("a share is open").push(word);
-        filled += entries + 1;
-    }
-    shares
-}
-
-/// A share of the words, planned. The plan's order names them by their number in the problem.
-struct Part<W> {
-    plan: Plan,
-    /// What was kept of each word, in that order.
-    words: Vec<W>,
-}
-
-impl<W: Send> Part<W> {
-    fn all(
-        problem: &Problem,
-        shares: &[Vec<usize>],
-        workers: &Workers,
-        prepare: impl Fn(usize, &mut Column) -> W + Sync,
-    ) -> Result<Vec<Self>, Interrupted> {
-        let poll = |_| (workers.poll)(0.0);
-        Workers { threads: workers.threads, poll: &poll }.map(shares.len(), 1, |share| {
-            let share = &shares[share];
-            let mut columns: Vec<_> =
-                share.iter().map(|&word| problem.features.column(word)).collect();
-            let mut prepared: Vec<_> =
-                share.iter().zip(&mut columns).map(|(&word, x)| Some(prepare(word, x))).collect();
-            let mut plan = Plan::new(&columns, problem.design.units());
-            let words = plan.order.iter().filter_map(|&index| prepared[index].take()).collect();
-            plan.order.iter_mut().for_each(|index| *index = share[*index]);
-            Self { plan, words }
-        })
-    }
 }

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Block;
 use super::bits::{Bits, LANES, Row, count_lanes, each_lane, exceeds, lanes_equal, values};
-use super::plan::Plan;
+use super::plan::{self, Plan};
 use crate::design::Design;
 use crate::scores::Column;
 
@@ -15,7 +15,7 @@ pub struct Sizes {
     pub total: u64,
     /// The target's size under the observed labels.
     pub observed: u64,
-    plan: Plan,
+    plan: [Plan; 1],
 }
 
 /// The target's size in each lane of a block.
@@ -41,13 +41,13 @@ impl Sizes {
         Self {
             total: column.total(),
             observed: design.observed(&column),
-            plan: Plan::new(&[column], design.units()),
+            plan: [Plan::new(&[column], design.units())],
         }
     }
 
     pub fn in_lanes(&self, level: Level, block: &Block) -> LaneSizes {
         let mut sizes = LaneSizes { planes: Vec::new(), values: [0; LANES] };
-        dispatch!(level, simd => self.plan.sum(simd, &block.labels, #[inline(always)] |_, sum| {
+        dispatch!(level, simd => plan::sum(simd, &self.plan, &block.labels, #[inline(always)] |_, sum| {
             sizes.planes = sum.iter().map(|plane| Row(plane.to_array())).collect();
             for (half, planes) in sum.chunks(32).enumerate() {
                 for (size, part) in sizes.values.iter_mut().zip(values(simd, planes)) {

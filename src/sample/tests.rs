@@ -119,7 +119,13 @@ fn every_statistic_instruction_set_and_thread_count_matches_plain_loops() {
 #[test]
 fn tiles_and_rounds_match_plain_loops() {
     let mut dice = Dice::new(4);
-    for (units, words, entries) in [(20_000, 30, 100), (20_000, 5, 9000), (1100, 1500, 1500)] {
+    for (units, words, entries) in [
+        (20_000, 30, 100),
+        (20_000, 5, 9000),
+        (1100, 11_000, 1500),
+        (140_000, 4, 70),
+        (300_000, 4, 120),
+    ] {
         let (is_target, stratum_of) =
             ((0..units).map(|u| u % 3 == 0).collect::<Vec<_>>(), vec![0; units]);
         let column = |_| {

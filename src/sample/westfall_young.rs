@@ -9,8 +9,9 @@ use std::sync::{Arc, Mutex};
 use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
 
+use super::batch::{Batch, rounds};
 use super::bits::{LANES, each_lane, exceeds, value_in};
-use super::{Block, Draws, Part, share_out};
+use super::{Block, Draws, plan};
 use crate::exact::{Alternative, Law, Solver, Tails, WORDS_PER_TASK};
 use crate::problem::Problem;
 use crate::workers::{Interrupted, Workers};
@@ -37,7 +38,7 @@ pub fn hits(
     by_rank.iter().enumerate().for_each(|(rank, &word)| rank_of[word] = rank);
 
     let nulls = Mutex::new(HashMap::<Law, Arc<Null>>::default());
-    let parts = Part::all(problem, &share_out(problem), workers, |word, column| {
+    let batch = Batch::new(problem, &rounds(problem).concat(), workers, |word, column| {
         let mut nulls = nulls.lock().expect("no thread panics with the lock");
         let null = nulls
             .entry(Law::of(column, &problem.design))
@@ -45,7 +46,7 @@ pub fn hits(
         Word { null: Arc::clone(null), rank: rank_of[word], total: column.total() }
     })?;
     let ranked: Vec<f64> = by_rank.iter().map(|&word| ln_p[word]).collect();
-    let step_down = StepDown { problem, parts, ranked, alternative, solver, level };
+    let step_down = StepDown { problem, batch, ranked, alternative, solver, level };
 
     // A pilot block finds the cutoff on p past which every word is hopeless.
     let pilot = Draws { numbers: 0..draws.numbers.end.min(LANES as u64), ..draws.clone() };
@@ -78,7 +79,7 @@ struct Word {
 
 struct StepDown<'a> {
     problem: &'a Problem<'a>,
-    parts: Vec<Part<Word>>,
+    batch: Batch<Word>,
     /// The observed ln p, by rank.
     ranked: Vec<f64>,
     alternative: Alternative,
@@ -123,7 +124,7 @@ impl StepDown<'_> {
         let levels: Vec<f64> = levels.iter().map(|ln_p| ln_p + TIE * (1.0 - ln_p)).collect();
         let last = levels.len() - 1;
 
-        let words: Vec<&Word> = self.parts.iter().flat_map(|part| &part.words).collect();
+        let words = &self.batch.words;
         let ordinary = workers.map(words.len(), WORDS_PER_TASK, |at| {
             // A word's own level is all that matters, but one that no shuffle nears is dear to find.
             let level = levels[words[at].rank.min(last)].max(cutoff - 9.0);
@@ -155,17 +156,14 @@ impl StepDown<'_> {
 
     /// Each (word's place, lane, sum) that lies outside the word's ordinary sums.
     fn unusual_sums(&self, block: &Block, ordinary: &[(u64, u64)]) -> Vec<(usize, usize, u64)> {
-        let (mut unusual, mut first) = (Vec::new(), 0);
-        for part in &self.parts {
-            dispatch!(self.level, simd => part.plan.sum(simd, &block.labels, #[inline(always)] |place, sum| {
-                let (low, high) = ordinary[first + place];
-                let outside = exceeds(simd, sum, high, false) | !exceeds(simd, sum, low, true);
-                each_lane(outside & block.live.bits(simd), #[inline(always)] |lane| {
-                    unusual.push((first + place, lane, value_in(sum, lane)));
-                });
-            }));
-            first += part.words.len();
-        }
+        let (mut unusual, plans) = (Vec::new(), &self.batch.plans);
+        dispatch!(self.level, simd => plan::sum(simd, plans, &block.labels, #[inline(always)] |place, sum| {
+            let (low, high) = ordinary[place];
+            let outside = exceeds(simd, sum, high, false) | !exceeds(simd, sum, low, true);
+            each_lane(outside & block.live.bits(simd), #[inline(always)] |lane| {
+                unusual.push((place, lane, value_in(sum, lane)));
+            });
+        }));
         unusual
     }
 }

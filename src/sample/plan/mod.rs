@@ -6,11 +6,13 @@
 //! 2. A step adds a run of at most 255 rows in registers, padded with a row of zeros to one of a
 //!    few lengths. A rare word is a single run that never touches memory.
 //! 3. Words of the same shape are neighbours, so that the processor predicts their branches.
-//! 4. Frequent words advance together through tiles of units whose labels fit a cache.
+//! 4. Frequent words advance together through tiles of units whose labels fit a cache, and
+//!    plans take turns, so that a block's labels come from main memory only once.
 
-use fearless_simd::prelude::*;
+mod run;
 
-use super::bits::{Bits, Row, accumulate, add_16, fill, sum_3, sum_7, sum_15};
+pub use self::run::sum;
+use super::bits::Row;
 use crate::scores::Column;
 
 /// Plans address a row by its first word, which saves the processor a shift for each.
@@ -21,7 +23,7 @@ const RUN_PLANES: usize = 8;
 /// A plane with so few rows is cheaper added twice to the plane below than as a run of its own.
 const SPARSE_PLANE: usize = 7;
 /// Tile sizes for the three levels of cache, each with the rows that make a run worth its cost.
-const TILES: [(usize, usize); 3] = [(512, 64), (8192, 16), (131_072, 16)];
+const TILES: [(usize, usize); 3] = [(512, 96), (8192, 16), (131_072, 16)];
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -29,6 +31,8 @@ enum Step {
     Whole { rows: u8 },
     /// Adds the next run to `planes` planes of the counters, from `start`.
     Add { rows: u8, planes: u8, start: u32 },
+    /// The next steps work on a tile that starts at this unit.
+    Tile { start: u32 },
     /// These planes of the counters hold a finished word.
     Finish { planes: u8, start: u32 },
 }
@@ -58,7 +62,7 @@ impl Plan {
         let mut plan = Self {
             order: Vec::new(),
             steps: Vec::new(),
-            rows: Vec::with_capacity(columns.iter().map(|column| column.units.len() + 16).sum()),
+            rows: Vec::with_capacity(columns.iter().map(rows_needed).sum()),
             zero_row: units as u32,
             counter_planes: 0,
         };
@@ -114,9 +118,12 @@ impl Plan {
 
         let (units, mut runs) = (self.zero_row as usize, Vec::new());
         for tile_end in (tile..units + tile).step_by(tile) {
+            if tile_end > tile {
+                self.steps.push(Step::Tile { start: (tile_end - tile) as u32 });
+            }
             for (at, bit, rows) in &mut pending {
                 let is_last = tile_end >= units;
-                let mut ready = rows.partition_point(|&unit| (unit as usize) < tile_end);
+                let mut ready = rows.iter().take_while(|&&unit| (unit as usize) < tile_end).count();
                 // Rows that would need padding wait for the next tile.
                 while ready >= if is_last { 1 } else { 15 } {
                     let length = if is_last { ready } else { (ready - 15) | 15 };
@@ -142,113 +149,6 @@ impl Plan {
             self.order.push(word.index);
         }
     }
-
-    /// Gives `take` each word's place in `order` and its sum under every shuffle of the block.
-    /// `labels` has a row for each unit and then a row of zeros.
-    #[inline(always)]
-    pub fn sum<S: Simd>(&self, simd: S, labels: &[Row], mut take: impl FnMut(usize, &[Bits<S>])) {
-        assert_eq!(labels.len(), self.zero_row as usize + 1);
-        let mut counters = vec![fill(simd, false); self.counter_planes];
-        let (mut rows, mut place) = (&self.rows[..], 0);
-        let mut next_run = |length: u8| Run {
-            simd,
-            labels,
-            rows: rows.split_off(..usize::from(length)).expect("planned rows"),
-        };
-        for &step in &self.steps {
-            // Each call of `take` is compiled for its own number of planes, held in registers.
-            match step {
-                Step::Whole { rows: 3 } => take(place, &next_run(3).sum_3()),
-                Step::Whole { rows: 7 } => take(place, &next_run(7).sum_7()),
-                Step::Whole { rows: 15 } => take(place, &next_run(15).sum_15()),
-                Step::Whole { rows } => take(place, &next_run(rows).sum_apart()),
-                Step::Add { rows, planes, start } => {
-                    next_run(rows).add_to(&mut counters[start as usize..], planes.into());
-                    continue;
-                }
-                Step::Finish { planes, start } => {
-                    let sum = &mut counters[start as usize..][..usize::from(planes)];
-                    take(place, sum);
-                    sum.fill(fill(simd, false));
-                }
-            }
-            place += 1;
-        }
-    }
-}
-
-/// Rows of a plan, and labels that have them all.
-#[derive(Clone, Copy)]
-struct Run<'a, S> {
-    simd: S,
-    labels: &'a [Row],
-    rows: &'a [u32],
-}
-
-impl<S: Simd> Run<'_, S> {
-    /// The labels of `N` rows, from the one at `start`.
-    #[inline(always)]
-    fn labels<const N: usize>(self, start: usize) -> impl Fn(usize) -> Bits<S> {
-        let rows: &[u32; N] = self.rows[start..].first_chunk().expect("a padded run");
-        #[inline(always)]
-        move |i| {
-            // SAFETY: only `Plan::sum` makes runs, having checked that `labels` reaches the plan's
-            // `zero_row`, and `Plan::new` has checked that no row is above that. So the offset
-            // is that of the first word of one of `labels`.
-            let row =
-                unsafe { &*self.labels.as_ptr().byte_add(rows[i] as usize * size_of::<u64>()) };
-            row.bits(self.simd)
-        }
-    }
-
-    #[inline(always)]
-    fn sum_3(self) -> [Bits<S>; 2] {
-        sum_3(self.labels::<3>(0))
-    }
-
-    #[inline(always)]
-    fn sum_7(self) -> [Bits<S>; 3] {
-        sum_7(self.labels::<7>(0))
-    }
-
-    #[inline(always)]
-    fn sum_15(self) -> [Bits<S>; 4] {
-        sum_15(self.labels::<15>(0))
-    }
-
-    /// The sum of 15 rows and any further sixteens.
-    #[inline(always)]
-    fn sum_long(self) -> [Bits<S>; RUN_PLANES] {
-        let mut sum = [fill(self.simd, false); RUN_PLANES];
-        sum[..4].copy_from_slice(&self.sum_15());
-        for sixteen in 1..=self.rows.len() / 16 {
-            add_16(&mut sum, self.labels::<16>(16 * sixteen - 1));
-        }
-        sum
-    }
-
-    /// This and `add_to` stay out of line, so that each caller of a plan does not compile its own.
-    #[inline(never)]
-    fn sum_apart(self) -> [Bits<S>; RUN_PLANES] {
-        self.simd.vectorize(
-            #[inline(always)]
-            || self.sum_long(),
-        )
-    }
-
-    /// Adds the run to a counter of `planes` planes. Any past those gain only zeros.
-    #[inline(never)]
-    fn add_to(self, counters: &mut [Bits<S>], planes: usize) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || match self.rows.len() {
-                3 => accumulate(&mut counters[..planes.max(2)], &self.sum_3()),
-                7 => accumulate(&mut counters[..planes.max(3)], &self.sum_7()),
-                15 => accumulate(&mut counters[..planes.max(4)], &self.sum_15()),
-                _ => accumulate(&mut counters[..planes.max(RUN_PLANES)], &self.sum_long()),
-            },
-        );
-    }
 }
 
 fn padded_length(rows: usize) -> usize {
@@ -263,19 +163,25 @@ fn bit_length(number: u64) -> usize {
     (u64::BITS - number.leading_zeros()) as usize
 }
 
+/// A little more than the rows that a column's runs usually take.
+fn rows_needed(column: &Column) -> usize {
+    let bits = column.scores.iter().map(|score| score.count_ones() as usize).sum::<usize>();
+    bits + bits / 8 + 16
+}
+
 /// For each bit of the scores, the rows to add at that bit's weight, in rising order.
 fn split_into_planes(column: &Column) -> Vec<Vec<u32>> {
     let bits = bit_length(column.scores.iter().fold(0, |all, score| all | score));
     let mut planes: Vec<Vec<u32>> = (0..bits)
         .map(|bit| {
             // Writing every unit and advancing past the wanted ones avoids a random branch.
-            let (mut rows, mut length) = (vec![0; column.units.len()], 0);
-            for (unit, score) in column.entries() {
-                rows[length] = unit as u32;
-                length += (score >> bit & 1) as usize;
+            let wanted = column.scores.iter().map(|score| (score >> bit & 1) as usize);
+            let (mut rows, mut length) = (vec![0; wanted.clone().sum::<usize>() + 1], 0);
+            for (&unit, is_wanted) in column.units.iter().zip(wanted) {
+                rows[length] = unit;
+                length += is_wanted;
             }
             rows.truncate(length);
-            rows.shrink_to_fit();
             rows
         })
         .collect();
