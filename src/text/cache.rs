@@ -15,8 +15,8 @@ use super::vocabulary::Vocabulary;
 const SHORT: usize = 16;
 /// Longer pieces, such as a clause in Chinese, rarely come twice.
 pub const LONGEST_PIECE: usize = 64;
-/// The cache starts afresh at this size, just before its table would grow to 50 MB.
-const MOST_PIECES: usize = 900_000;
+/// The cache starts afresh at this size, just before its table would double from 100 MB.
+const MOST_PIECES: usize = if cfg!(test) { 20_000 } else { 3_600_000 };
 
 /// The tokens of a piece.
 #[derive(Clone, Copy)]

@@ -73,7 +73,7 @@ fn plain_letters_need_no_segmenting_and_are_lowered_like_any_other() {
 fn a_full_cache_changes_nothing() {
     let word = |n: u32| format!("w{n}");
     let mut encoder = Encoder::new(Rules::default());
-    for first in (0..1_000_000).step_by(10_000) {
+    for first in (0..100_000).step_by(10_000) {
         let words: Vec<_> = (first..first + 10_000).map(word).collect();
         encoder.add_text(&format!("a—b {} ", words.join(" ")));
         assert!(encoder.take().tokens.into_iter().eq((0..2).chain(first + 2..first + 10_002)));

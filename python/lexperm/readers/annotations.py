@@ -51,7 +51,7 @@ def read_annotations(source: Input) -> Iterator[Annotated]:
 def _conllu(source: Input) -> Iterator[_Event]:
     """Words are the lines with a whole number: no multiword token and no empty node.
 
-    The tests hold this to the `conllu` package, which is several times slower, and lets rows
+    The tests hold this to the `conllu` package, which is three times slower, and lets rows
     with missing fields pass.
     """
     document: dict[str, str] | None = None
