@@ -3,6 +3,7 @@ import json
 import math
 import shutil
 import subprocess
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
@@ -183,3 +184,14 @@ def test_a_notebook_shows_markup_as_text():
     assert "<script" not in html
     assert "<img" not in html
     assert "&lt;img src=x" in html
+
+
+def test_a_result_without_corpora_or_optional_columns_degrades(tmp_path):
+    whole = samples.comparison()
+    columns = dict(list(whole.columns.items())[:12])
+    result = replace(whole, columns=columns, corpora=None, tokenizer=whole.corpora[0].tokenizer)
+    assert "by document" not in str(result)
+    assert "Tokenization: words cut at" in result.methods()
+    for extension in EXTENSIONS:
+        assert saved(result, tmp_path, extension).stat().st_size
+    assert (tmp_path / "table.html").read_text("utf-8").count("<figure>") == 2

@@ -67,7 +67,9 @@ def _summary(result: Result) -> str:
     tested = [summary.describe_side(result, role) for role in ROLES]
     tested += [summary.describe_test(result), summary.describe_null(result)]
     findings = " ".join(summary.describe_findings(result)).replace("p_documents", "p by document")
-    notes = _paragraphs(note.replace("p_documents", "p by document") for note in result.notes)
+    notes = _paragraphs(
+        f"Note: {own.replace('p_documents', 'p by document')}" for own in result.notes
+    )
     return (
         f'<p class="lead">{text_of(findings)}</p><h2>What was tested</h2>{_paragraphs(tested)}'
         f'<div class="small">{notes}</div>'
