@@ -3,10 +3,11 @@
 import re
 
 import common
-import lexperm as lp
 import numpy as np
 from common import report, seconds
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
+
+import lexperm as lp
 
 WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 

@@ -56,9 +56,7 @@ def main():
     min_p = {"correction": "westfall-young", "n_resamples": DRAWS}
     report("Westfall-Young", seconds(lambda: compare(**min_p), 2), numpy, 15)
     found, holm = (int(result.is_significant.sum()) for result in (compare(**min_p), compare()))
-    print(
-        f"  it finds {found:,} words and Holm {holm:,}: {found / max(holm, 1) - 1:.1%} more (target 15%)"
-    )
+    print(f"  {found:,} words to Holm's {holm:,}: {found / max(holm, 1) - 1:.1%} more (target 15%)")
 
     whole_command(folders, numpy)
     slow_peers(counts, is_target, one)
@@ -83,19 +81,19 @@ def whole_command(folders, numpy):
 def slow_peers(counts, is_target, sampled):
     """These are timed on a part of the job, and scaled."""
     pages, words = counts.shape
-    some = counts[:, :: words // 50].toarray().T
-    samples = some[:, is_target], some[:, ~is_target]
+    some = counts[:, :: words // 500].toarray().astype(np.float32)
+    samples = some[is_target], some[~is_target]
 
     def with_scipy():
         stats.permutation_test(
             samples,
             lambda x, y, axis: x.mean(axis) - y.mean(axis),
-            axis=1,
             n_resamples=200,
+            batch=10,
             vectorized=True,
         )
 
-    scipy = seconds(with_scipy, 1) * words / len(some) * DRAWS / 200
+    scipy = seconds(with_scipy, 1) * words / some.shape[1] * DRAWS / 200
     report(f"scipy.stats.permutation_test ({scipy:,.0f} s), against sampled", sampled, scipy)
 
     columns = [

@@ -129,6 +129,7 @@ def run_lexperm(folders, expected):
     """Seconds, and bytes of peak memory beyond the imports. Meant for a fresh process."""
     import bs4  # noqa: F401
     import polars  # noqa: F401
+
     from lexperm.corpus import Corpus
 
     before = peak_memory()

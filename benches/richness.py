@@ -1,10 +1,11 @@
 """The p of a difference in type-token ratio, from the pages' values, against SciPy's shuffles."""
 
 import common
-import lexperm as lp
 import numpy as np
 from common import DRAWS, report, seconds
 from scipy import stats
+
+import lexperm as lp
 
 CHECKING_DRAWS = 5_000
 

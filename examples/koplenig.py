@@ -8,8 +8,9 @@ tokens, the level is 0.01, and nothing is corrected.
 
 import argparse
 
-import lexperm as lp
 import numpy as np
+
+import lexperm as lp
 from lexperm.display import format_p
 
 ALPHA = 0.01

@@ -1,7 +1,8 @@
 """Small results for the tests of everything that shows or saves one."""
 
-import lexperm as lp
 import numpy as np
+
+import lexperm as lp
 
 MARKUP = [
     "=1+1",

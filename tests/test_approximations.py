@@ -3,15 +3,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-import lexperm as lp
 import mpmath
 import numpy as np
 import published
 import pytest
 from click.testing import CliRunner
+from scipy import stats
+
+import lexperm as lp
 from lexperm.approximations import ln_upper_chi_squared
 from lexperm.cli import main
-from scipy import stats
 
 ALTERNATIVES = ["two-sided", "greater", "less"]
 CHECKED = published.rows("koplenig-2019-checked")

@@ -2,13 +2,14 @@ import math
 from collections import Counter
 from itertools import pairwise
 
-import lexperm as lp
 import numpy as np
 import published
 import pytest
 from click.testing import CliRunner
 from hypothesis import assume, given
 from hypothesis import strategies as st
+
+import lexperm as lp
 from lexperm.cli import main
 
 CELLS = ["count", "count_first_only", "count_second_only", "count_neither"]

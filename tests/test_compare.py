@@ -56,7 +56,7 @@ def test_pages_join_documents_and_counts_use_every_token():
     assert table["log10_p"].round(9).is_sorted()
     assert set(table["word"]) == set(WORDS[count(a + b).sum(0) >= 2])
     for row in table.rows(named=True):
-        x, y = (count(own)[:, WORDS == row["word"]] for own in (a, b))
+        x, y = (count(own)[:, row["word"] == WORDS] for own in (a, b))
         assert row["p"] == column(by_hand, "p")[row["word"]]
         assert (row["count_target"], row["count_reference"]) == (x.sum(), y.sum())
         assert (row["range_target"], row["range_reference"]) == ((x > 0).sum(), (y > 0).sum())

@@ -1,12 +1,13 @@
 import re
 from collections import Counter
 
-import lexperm as lp
 import numpy as np
 import pytest
 import samples
 from hypothesis import given
 from hypothesis import strategies as st
+
+import lexperm as lp
 from lexperm.concordances import Concordance, draw
 
 

@@ -17,6 +17,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+
 from lexperm.cli.reading import by_option, reading_options
 from lexperm.corpus import Corpus, ReadOptions, as_corpus, split_options
 from lexperm.readers.batches import BATCH_TOKENS, Reader

@@ -1,6 +1,7 @@
-import lexperm as lp
 import pytest
 from click.testing import CliRunner
+
+import lexperm as lp
 from lexperm.cli import main
 
 COUNTS = {"the": 1200, "café": 30, "null": 7, "word": 2}

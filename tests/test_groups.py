@@ -1,12 +1,13 @@
 from itertools import combinations
 
-import lexperm as lp
 import numpy as np
 import published
 import pytest
 from click.testing import CliRunner
-from lexperm.cli import main
 from scipy import stats
+
+import lexperm as lp
+from lexperm.cli import main
 
 RNG = np.random.default_rng(0)
 TEXTS = {

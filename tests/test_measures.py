@@ -1,14 +1,15 @@
 import math
 
-import lexperm as lp
 import mpmath
 import numpy as np
 import published
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lexperm.options import MEASURES, RANKINGS
 from scipy import stats
+
+import lexperm as lp
+from lexperm.options import MEASURES, RANKINGS
 
 
 def row_of(a, n1, b, n2, **options):

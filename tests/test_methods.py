@@ -2,13 +2,14 @@ import json
 import re
 from html import unescape
 
-import lexperm as lp
 import polars as pl
 import pytest
 import samples
+from polars.testing import assert_frame_equal
+
+import lexperm as lp
 from lexperm.concordances import Concordance
 from lexperm.methods.citations import WORKS
-from polars.testing import assert_frame_equal
 
 KINDS = samples.every_kind()
 

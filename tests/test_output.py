@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 
-import lexperm as lp
 import pytest
 import samples
 from click.testing import CliRunner
+
+import lexperm as lp
 from lexperm.cli import main
 
 

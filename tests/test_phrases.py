@@ -1,10 +1,11 @@
 from collections import Counter
 
-import lexperm as lp
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+import lexperm as lp
 
 DOCUMENTS = st.lists(st.lists(st.sampled_from("abc"), max_size=25), max_size=3)
 

@@ -3,15 +3,16 @@ import sys
 from itertools import combinations
 from xml.etree import ElementTree
 
-import lexperm as lp
 import numpy as np
 import pytest
 import samples
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+import lexperm as lp
 from lexperm import plots
 from lexperm.display import printable, shorten
 from lexperm.plots.canvas import headless
-from matplotlib import pyplot
-from matplotlib.figure import Figure
 
 pyplot.switch_backend("agg")
 

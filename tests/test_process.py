@@ -45,11 +45,12 @@ def test_a_forked_child_after_the_parent_has_worked(tmp_path):
 import signal
 texts = [" ".join("abcdefg"[j % (3 + i % 4)] for j in range(900)) for i in range(3000)]
 def work():
-    corpus = lp.Corpus.from_texts(texts, metadata={{"side": ["x", "y"] * 1500, "part": [1, 1, 2, 2] * 750}})
+    metadata = {{"side": ["x", "y"] * 1500, "part": [1, 1, 2, 2] * 750}}
+    corpus = lp.Corpus.from_texts(texts, metadata=metadata)
     result = lp.compare(corpus.where(side="x"), corpus.where(side="y"), strata="part", threads=2)
     result.save({str(tmp_path / "k.csv")!r})
     sampled = compare(method="sample", n_resamples=5000, threads=2)
-    return str(result), result.table.rows(), sampled.table["p"].to_list(), corpus.frequencies().rows()
+    return str(result), result.table.rows(), sampled.table.rows(), corpus.frequencies().rows()
 expected = work()
 if not os.fork():
     signal.alarm(20)

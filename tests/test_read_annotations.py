@@ -9,9 +9,10 @@ import openpyxl
 import polars as pl
 import pytest
 import spacy
+from spacy.tokens import Doc
+
 from lexperm.corpus import REMOVED, SENTENCE, Corpus, check_comparable
 from lexperm.tokenizer import Tokenizer
-from spacy.tokens import Doc
 
 
 def read(folder, name, content, **options):

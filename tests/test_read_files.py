@@ -10,6 +10,7 @@ import zipfile
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
 from lexperm.corpus import Corpus
 from lexperm.readers import decoding, files
 

@@ -3,12 +3,13 @@
 import shutil
 from dataclasses import replace
 
-import lexperm as lp
 import numpy as np
 import pytest
 import samples
-from lexperm.display import printable
 from playwright.sync_api import expect, sync_playwright
+
+import lexperm as lp
+from lexperm.display import printable
 
 
 @pytest.fixture(scope="module")

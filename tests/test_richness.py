@@ -2,14 +2,15 @@ from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 
-import lexperm as lp
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
-from lexperm.cli import main
 from scipy import stats
+
+import lexperm as lp
+from lexperm.cli import main
 
 OTHER = lp.Corpus.from_tokens([["a", "a", "b"] * 30])
 

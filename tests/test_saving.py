@@ -12,12 +12,13 @@ import pandas as pd
 import polars as pl
 import pytest
 import samples
+from markdown_it import MarkdownIt
+from polars.testing import assert_frame_equal
+
 from lexperm import writers
 from lexperm.display import printable
 from lexperm.result import Result
 from lexperm.writers import separated
-from markdown_it import MarkdownIt
-from polars.testing import assert_frame_equal
 
 EXTENSIONS = ["csv", "tsv", "json", "parquet", "xlsx", "md", "tex", "html"]
 KINDS = samples.every_kind()

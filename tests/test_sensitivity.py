@@ -1,8 +1,9 @@
-import lexperm as lp
 import numpy as np
 import polars as pl
 import pytest
 from click.testing import CliRunner
+
+import lexperm as lp
 from lexperm.cli import main
 
 SIZES = (20, 100)

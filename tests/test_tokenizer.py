@@ -7,6 +7,7 @@ import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
+
 from lexperm.corpus import REMOVED, SENTENCE, Corpus, check_comparable
 from lexperm.readers import parts
 from lexperm.tokenizer import Tokenizer

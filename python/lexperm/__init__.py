@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lexperm.agreements import agreement as agreement
     from lexperm.calibration import calibrate as calibrate
     from lexperm.comparison import Comparison as Comparison
+    from lexperm.concordances import Concordance as Concordance
     from lexperm.concordances import concordance as concordance
     from lexperm.corpus import Corpus as Corpus
     from lexperm.diversity import Richness as Richness
@@ -28,12 +29,14 @@ if TYPE_CHECKING:
     from lexperm.permutation import permutation_test as permutation_test
     from lexperm.robustness import Sensitivity as Sensitivity
     from lexperm.robustness import sensitivity as sensitivity
+    from lexperm.scans import scan as scan
 
 # Each name's module is imported on first use, so that `import lexperm` and `--help` are instant.
 _MODULES = {
     "Agreement": "agreements",
     "Collocations": "pairs",
     "Comparison": "comparison",
+    "Concordance": "concordances",
     "Corpus": "corpus",
     "GroupComparison": "groups",
     "PermutationResult": "permutation",
@@ -53,6 +56,7 @@ _MODULES = {
     "g2_table": "measures",
     "permutation_test": "permutation",
     "richness": "diversity",
+    "scan": "scans",
     "sensitivity": "robustness",
 }
 __all__ = [name for name in _MODULES if not name.startswith("_")]

@@ -10,10 +10,10 @@ import numpy as np
 from lexperm import notes
 from lexperm.corpus import Corpus, as_corpus
 from lexperm.display import format_table, paragraphs, plural
-from lexperm.keywords import Chosen
 from lexperm.matrix import Aligned
 from lexperm.options import Options, Statistic, whole_number
 from lexperm.result import Result
+from lexperm.trial import Chosen
 from lexperm.units import Units
 from lexperm.workers import Workers
 
@@ -99,7 +99,7 @@ def calibrate(
             is_first[filled[np.argsort(generator.random_raw(len(filled)))[: len(filled) // 2]]] = (
                 True
             )
-            halves = Aligned.of(*(corpus._select(own, "", ()) for own in (is_first, ~is_first)))
+            halves = Aligned.of(*(corpus.select(own) for own in (is_first, ~is_first)))
             outcomes[split], limit = _false_alarms(halves, replace(options, seed=split))
             workers.report((split + 1) / splits)
     shares, passing = outcomes.T

@@ -14,7 +14,7 @@ from lexperm.readers.batches import Batch, Reader
 from lexperm.readers.catalog import Catalog, Describe
 from lexperm.readers.columns import as_series, cells_of, is_frame
 from lexperm.readers.labels import Labels, find_column
-from lexperm.readers.listing import Source, list_files, no_texts
+from lexperm.readers.listing import Listing, Source, list_files, no_texts
 from lexperm.readers.locating import Located, Locator, locate_words
 from lexperm.readers.memory import spacy_sections, text_sections
 from lexperm.readers.metadata import from_columns, from_tables
@@ -26,6 +26,8 @@ from lexperm.workers import Workers
 if TYPE_CHECKING:
     import polars as pl
     from numpy.typing import NDArray
+
+    from lexperm.scans import Scan
 
 SENTENCE = _core.SENTENCE
 REMOVED = _core.REMOVED
@@ -74,14 +76,21 @@ class Corpus:
             Corpus.read("reviews.csv", text="body").where(stars=5)
         """
         reading, tokenizer = split_options(options)
-        reader = Reader(tokenizer)
-        if is_frame(source):
-            from lexperm.readers.tables import frame_rows
+        if not is_frame(source):
+            listing = list_files(cast(Source, source), reading)
+            return cls.from_listing(listing, reading, tokenizer, metadata)
+        from lexperm.readers.tables import frame_rows
 
-            rows = frame_rows(source, reading.text, reader.notes)
-            return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata)
-        listing = list_files(cast(Source, source), reading)
-        describe = from_tables(metadata, listing, reading)
+        reader = Reader(tokenizer)
+        rows = frame_rows(source, reading.text, reader.notes)
+        return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata)
+
+    @classmethod
+    def from_listing(
+        cls, listing: Listing, reading: Reading, tokenizer: Tokenizer, metadata: Any = None
+    ) -> Corpus:
+        """The second half of `read`, for files that are already listed."""
+        reader, describe = Reader(tokenizer), from_tables(metadata, listing, reading)
         reader.notes.merge(listing.notes)
         batches = reader.read_files(listing.files, reading)
         corpus = cls._fold(reader, batches, describe, reading, listing.name)
@@ -252,9 +261,12 @@ class Corpus:
         if not is_chosen.any():
             raise ValueError(f"no document has {' and '.join(names)}")
         earlier = [] if self._chosen is None else [self.name]
-        return self._select(is_chosen, ", ".join(earlier + names) or self.name, notes.sentences())
+        return self.select(is_chosen, ", ".join(earlier + names) or self.name, notes.sentences())
 
-    def _select(self, is_chosen: NDArray[np.bool_], name: str, notes: tuple[str, ...]) -> Corpus:
+    def select(
+        self, is_chosen: NDArray[np.bool_], name: str = "", notes: tuple[str, ...] = ()
+    ) -> Corpus:
+        """The documents for which `is_chosen` is true."""
         lengths = np.diff(self.offsets)
         is_kept = np.repeat(is_chosen, lengths)
         return replace(
@@ -289,7 +301,7 @@ def as_corpus(source: Corpus | Source, *, like: Corpus | None = None) -> Corpus:
     return Corpus.read(source, tokenizer=None if like is None else like.tokenizer)
 
 
-def check_comparable(*corpora: Corpus) -> None:
+def check_comparable(*corpora: Corpus | Scan) -> None:
     """Refuse corpora that were tokenized differently, and name the difference."""
     for number, other in enumerate(corpora[1:], 2):
         first = corpora[0]

@@ -12,13 +12,14 @@ from lexperm import notes
 from lexperm.comparison import Side
 from lexperm.design import Design
 from lexperm.display import format_p, format_table, paragraphs, plural
-from lexperm.keywords import on_corpora, read_pair
+from lexperm.notes import on_corpora
 from lexperm.options import RichnessKeywords, RichnessOptions
 from lexperm.permutation import PermutationResult, test_values
 from lexperm.pvalues import Floats
 from lexperm.readers.notes import some_of
 from lexperm.result import Columns, Result
 from lexperm.scoring import Scores
+from lexperm.sources import read_pair
 from lexperm.units import ROLES, TooShortError, group_labels
 
 if TYPE_CHECKING:

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm import _core, approximations
+from lexperm import _core, approximations, cluster
 from lexperm.corrections import divisor
 from lexperm.options import MOST_DRAWS, Options
 from lexperm.problem import Problem
 from lexperm.pvalues import Floats, PValues
 from lexperm.workers import Workers
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 EXACT_BUDGET = 2e8
 """The work that one word's exact tail may take, in about one vector instruction each."""
@@ -32,6 +36,7 @@ def find_p(
     problem: Problem,
     options: Options,
     name_of: Callable[[int], str],
+    client: Client | None = None,
     few_arrangements: int = FEW_ARRANGEMENTS,
 ) -> PValues:
     """The p of each feature. `name_of` names one in an error."""
@@ -48,7 +53,7 @@ def find_p(
     arrangements = problem.design.arrangements
     listable = {"auto": few_arrangements, "exact": MOST_ARRANGEMENTS}.get(options.method, 0)
     if arrangements <= listable:
-        tails = _count_hits(problem.select(left), None, range(arrangements), options)
+        tails = _count_hits(problem.select(left), None, range(arrangements), options, client)
         share = options.sides * _tested_tail(tails, options) / arrangements
         pvalues.ln_p[left] = np.log(np.minimum(share, 1.0))
     elif options.method == "exact":
@@ -58,7 +63,7 @@ def find_p(
             "than the budget of work; method='auto' samples those and is exact for the rest"
         )
     else:
-        _sample(problem, left, options, pvalues)
+        _sample(problem, left, options, pvalues, client)
     return pvalues
 
 
@@ -103,13 +108,19 @@ def _budget(problem: Problem, options: Options) -> float:
     return EXACT_BUDGET if options.method in ("auto", "exact") else 0.0
 
 
-def _sample(problem: Problem, rows: NDArray[np.intp], options: Options, pvalues: PValues) -> None:
+def _sample(
+    problem: Problem,
+    rows: NDArray[np.intp],
+    options: Options,
+    pvalues: PValues,
+    client: Client | None,
+) -> None:
     """Draw in growing stages, each only for the features that still have almost no hits."""
     cap = draw_cap(options, len(pvalues.ln_p))
     draws = range(FIRST_DRAWS if options.n_resamples == "auto" else cap)
     tails = np.zeros((len(rows), 2), np.int64)
     while rows.size and draws:
-        tails += _count_hits(problem.select(rows), options.seed, draws, options)
+        tails += _count_hits(problem.select(rows), options.seed, draws, options, client)
         hits = _tested_tail(tails, options)
         pvalues.hits[rows], pvalues.draws[rows] = hits, draws.stop
         pvalues.ln_p[rows] = np.log(np.minimum(options.sides * (hits + 1) / (draws.stop + 1), 1.0))
@@ -118,11 +129,14 @@ def _sample(problem: Problem, rows: NDArray[np.intp], options: Options, pvalues:
 
 
 def _count_hits(
-    problem: Problem, seed: int | None, draws: range, options: Options
+    problem: Problem, seed: int | None, draws: range, options: Options, client: Client | None
 ) -> NDArray[np.int64]:
     """For each feature, the draws at least as high as observed and those at most as high."""
-    with Workers(f"Shuffling, up to {draws.stop:,}", options.threads) as workers:
-        hits = _core.hits(problem, seed, draws.start, draws.stop, workers)
+    if client is not None:
+        hits = cluster.hits(client, problem, seed, draws)
+    else:
+        with Workers(f"Shuffling, up to {draws.stop:,}", options.threads) as workers:
+            hits = _core.hits(problem, seed, draws.start, draws.stop, workers)
     return hits.view(np.int64).reshape(-1, 2)
 
 

@@ -14,12 +14,14 @@ from lexperm import corrections, tabulation
 from lexperm.approximations import ln_upper_chi_squared
 from lexperm.comparison import Side
 from lexperm.display import format_p, format_table, paragraphs, plural, printable
-from lexperm.keywords import Trial, on_corpora, on_options, read_all
 from lexperm.measures import Spread
+from lexperm.notes import on_corpora, on_options
 from lexperm.options import CorpusKeywords, Options
 from lexperm.pvalues import Floats
 from lexperm.result import Columns, Result
 from lexperm.sequences import align
+from lexperm.sources import read_all
+from lexperm.trial import Trial
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from lexperm.design import Design
 from lexperm.display import plural
 from lexperm.matrix import Matrix, check_counts
+from lexperm.notes import on_empty
 from lexperm.units import ROLES, as_labels
 
 _MOST_TOKENS = 2**53
@@ -54,10 +55,9 @@ class Rows:
             )
 
         lengths = _sizes(matrix, sizes, n_rows)
-        kept, notes = np.flatnonzero(lengths), []
+        kept = np.flatnonzero(lengths)
         if len(kept) < n_rows:
             matrix = _without_empty_rows(matrix, lengths > 0)
-            notes.append(f"Left out of the test: {plural(n_rows - len(kept), 'empty row')}.")
         for role, own in zip(ROLES, (labels, ~labels), strict=True):
             if not own[kept].any():
                 raise ValueError(f"the {role} is empty: none of its rows has a token")
@@ -67,6 +67,7 @@ class Rows:
             else as_labels(_one_per_row(name, values, n_rows), kept, name, lambda row: f"row {row}")
             for name, values in [("strata", strata), ("cluster", cluster)]
         )
+        notes = on_empty(n_rows - len(kept), "row")
         design = Design.of(labels[kept], *groups)
         return cls(
             matrix, np.array(names, dtype=object), lengths[kept], labels[kept], design, notes

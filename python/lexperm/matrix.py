@@ -64,6 +64,13 @@ class Matrix:
     def margins(self, is_target: NDArray[np.bool_]) -> Margins:
         return Margins(*(sums.view(np.int64) for sums in _core.margins(self, is_target)))
 
+    def select(self, columns: NDArray[np.uintp]) -> Matrix:
+        lengths = self.entries_per_word()[columns]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        shifts = self.starts[columns].astype(np.intp) - starts[:-1]
+        entries = np.arange(starts[-1]) + np.repeat(shifts, lengths)
+        return Matrix(starts.astype(np.uintp), self.units[entries], self.counts[entries])
+
     def entries_per_word(self) -> NDArray[np.intp]:
         return np.diff(self.starts).astype(np.intp)
 

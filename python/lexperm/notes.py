@@ -1,16 +1,23 @@
-"""Sentences on what a test changed, and on what it cannot show."""
+"""Sentences on what reading and testing left out or changed, and on what a test cannot show."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from lexperm import corrections, engine
+import numpy as np
+
+from lexperm import _core, corrections, engine
 from lexperm.design import Design
 from lexperm.display import plural
 from lexperm.options import Options
 from lexperm.problem import Problem
 from lexperm.pvalues import PValues
+from lexperm.sequences import describe_limits
+
+if TYPE_CHECKING:
+    from lexperm.corpus import Corpus
 
 
 def on_test(problem: Problem, pvalues: PValues, options: Options, unit: str) -> Iterator[str]:
@@ -91,3 +98,32 @@ def _too_large(options: Options, words: int) -> str:
         f"which is too large to reach {options.alpha:g} on its own with "
         f"{corrections.NAMES[options.correction]} for {plural(words, 'word')}"
     )
+
+
+def on_corpora(corpora: Sequence[Corpus]) -> Iterator[str]:
+    """What reading left out or guessed."""
+    yield from dict.fromkeys(note for corpus in corpora for note in corpus.notes)
+    yield from on_empty(sum(int((np.diff(own.offsets) == 0).sum()) for own in corpora), "document")
+    for corpus in corpora:
+        if corpus.n_documents == 1 and (corpus.gaps & _core.REMOVED != 0).mean() > 0.9:
+            yield (
+                f"{corpus.name or 'A corpus'} was read as running text, but has a number or a "
+                "removed word beside nearly every word. If it is a word list, use WordList.read "
+                "or --word-list."
+            )
+
+
+def on_options(options: Options) -> Iterator[str]:
+    """What the summary of a comparison does not say of itself."""
+    if options.ngram > 1:
+        yield (
+            f"No phrase crosses {describe_limits(options.cross_sentences)}. A phrase belongs to "
+            "the page of its first word, and rates are per million words."
+        )
+    has_pages = options.unit == "page" and options.method != "asymptotic"
+    if not has_pages and options.page_size != Options.page_size:
+        yield "This test has no pages, so page_size has no effect."
+
+
+def on_empty(number: int, noun: str) -> list[str]:
+    return [f"Left out of the test: {plural(number, f'empty {noun}')}."] if number else []

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm.display import format_p, format_table, paragraphs, plural
-from lexperm.keywords import read_all
 from lexperm.matrix import Aligned
 from lexperm.measures import Keyness
 from lexperm.options import Options, check_flag, whole_number
 from lexperm.pvalues import from_logarithm
 from lexperm.result import Result
 from lexperm.sequences import Running, describe_limits
+from lexperm.sources import read_all
 from lexperm.workers import Workers
 
 if TYPE_CHECKING:

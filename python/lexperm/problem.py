@@ -125,6 +125,16 @@ class Problem:
             return self
         return replace(self, features=replace(self.features, columns=self.features.columns[rows]))
 
+    def compact(self) -> Problem:
+        """The same test without the matrix's other columns, to be sent to another machine."""
+        if isinstance(words := self.features, Values):
+            return self
+        matrix, columns = (
+            words.matrix.select(words.columns),
+            np.arange(len(words.columns), dtype=np.uintp),
+        )
+        return replace(self, features=replace(words, matrix=matrix, columns=columns))
+
     @property
     def scoring(self) -> str:
         if isinstance(self.features, Words):

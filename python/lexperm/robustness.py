@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from lexperm import corrections, diversity, notes, tabulation
 from lexperm.design import Design
 from lexperm.display import format_p, format_table, paragraphs, plural
-from lexperm.keywords import Chosen, on_corpora, read_pair
 from lexperm.matrix import Aligned
+from lexperm.notes import on_corpora
 from lexperm.options import (
     PAGE_SIZES,
     Options,
@@ -26,6 +26,8 @@ from lexperm.pvalues import from_logarithm
 from lexperm.readers.notes import some_of
 from lexperm.result import Columns, Result
 from lexperm.sequences import align
+from lexperm.sources import read_pair
+from lexperm.trial import Chosen
 from lexperm.units import ROLES, TooShortError, Units
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lexperm.design import Design
 from lexperm.options import Options
+from lexperm.readers.labels import key
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
@@ -152,9 +153,4 @@ def _labels(corpus: Corpus, column: str, documents: NDArray[np.intp]) -> NDArray
 
 
 def _label(value: object) -> str:
-    if value is None or value != value:
-        return ""
-    # One corpus's column may hold 1.0 where the other's holds 1.
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return " ".join(str(value).split()).casefold()
+    return "" if value is None or value != value else key(value)

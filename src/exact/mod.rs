@@ -85,7 +85,12 @@ impl Solver {
 
     /// The tails at `sum`, if the budget covers them.
     pub fn tails(&self, law: &Law, sum: i64) -> Option<Tails> {
-        tail::tails(self.level, law.clone(), sum, sum, &mut Budget(self.budget)).ok()
+        // A few large values have far fewer subsets than their sum has frequencies.
+        const NARROW: i64 = 32;
+        let is_wide = law.0.iter().any(|urn| urn.span() > NARROW);
+        (is_wide.then(|| subsets::tails(law, sum, 0)).flatten()).or_else(|| {
+            tail::tails(self.level, law.clone(), sum, sum, &mut Budget(self.budget)).ok()
+        })
     }
 
     /// As [`Self::tails`], sharing the work among words with the same law and sum.
@@ -108,12 +113,12 @@ impl Solver {
         if self.budget <= 0.0 || !matches!(problem.statistic, Statistic::Sum) {
             return None;
         }
-        let observed = problem.design.observed(column);
-        let is_short = column.units.len() <= subsets::MOST_ENTRIES;
-        if column.slack == 0 && !(is_short && column.total() > 100) {
-            self.shared_tails(Law::of(column, &problem.design), observed as i64)
-        } else {
-            is_short.then(|| subsets::tails(column, &problem.design, observed))
+        let observed = problem.design.observed(column) as i64;
+        let law = || Law::of(column, &problem.design);
+        match column.slack {
+            0 => self.shared_tails(law(), observed),
+            _ if column.units.len() > subsets::MOST_ENTRIES => None,
+            slack => subsets::tails(&law(), observed, slack as i64),
         }
     }
 

@@ -1,10 +1,11 @@
 import numpy as np
+from numpy.typing import NDArray
+
 from lexperm._core.text import *  # noqa: F403
 from lexperm.matrix import Matrix
 from lexperm.problem import Problem
 from lexperm.sequences import Running
 from lexperm.workers import Workers
-from numpy.typing import NDArray
 
 __version__: str
 
@@ -31,6 +32,15 @@ def exact(
     problem: Problem, alternative: str, budget: float, workers: Workers
 ) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
     """Each word's side, and its exact ln p or NaN where the budget does not cover it."""
+
+def exact_of_histograms(
+    histograms: Matrix,
+    observed: tuple[NDArray[np.int64], str],
+    pages: list[int],
+    budget: float,
+    workers: Workers,
+) -> NDArray[np.float64]:
+    """As `exact`, from each word's pages by count, its sum in the target, and each side's pages."""
 
 def hits(
     problem: Problem, seed: int | None, start: int, end: int, workers: Workers

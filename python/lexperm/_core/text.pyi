@@ -1,8 +1,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from lexperm.tokenizer import Tokenizer
 from numpy.typing import NDArray
+
+from lexperm.tokenizer import Tokenizer
 
 SENTENCE: int
 REMOVED: int

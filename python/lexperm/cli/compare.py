@@ -32,6 +32,14 @@ if TYPE_CHECKING:
     metavar="N",
     help="The size of the word list's corpus, if the list leaves out some words.",
 )
+@click.option(
+    "--stream/--no-stream",
+    default=None,
+    help="Count the texts without keeping them.  [default: above 1 GB, if the options allow]",
+)
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Share the work among a Dask cluster's workers."
+)
 @test_options()
 @reading_options
 @shows_result
@@ -40,6 +48,8 @@ def compare(
     by: str | None,
     word_list: str | None,
     list_tokens: int | None,
+    stream: bool | None,
+    scheduler: str | None,
     corpora: Corpora,
     **options: Any,
 ) -> Result:
@@ -57,17 +67,24 @@ def compare(
     if list_tokens is not None and word_list not in ("target", "reference"):
         raise click.UsageError("--list-tokens needs --word-list target or reference.")
     if word_list is not None:
-        from lexperm.keywords import check_list_options
+        from lexperm.list_comparison import check_list_options
 
         check_list_options(settings)
-        if by is not None or len(sources) != 2:
-            raise click.UsageError("--word-list takes a target and a reference, and no --by.")
+        if by is not None or len(sources) != 2 or stream or scheduler:
+            raise click.UsageError(
+                "--word-list takes a target and a reference, and no --by, --stream or --scheduler."
+            )
         target, reference = _read_with_lists(corpora, sources, word_list, list_tokens)
         return lexperm.compare(target, reference, **options)
-    groups = corpora.groups(sources, by)
-    if len(groups) > 2:
+    from lexperm.cluster import connect
+
+    with connect(scheduler) as client:
+        groups = _read_or_scan(corpora, sources, by, stream, settings)
+        if len(groups) <= 2:
+            return lexperm.compare(*_two(groups), client=client, **options)
+        if client is not None:
+            raise click.UsageError("--scheduler takes two corpora.")
         return lexperm.compare_groups(groups, **options)
-    return lexperm.compare(*_two(groups), **options)
 
 
 @click.command()
@@ -105,6 +122,26 @@ def agreement(
 def read_two(corpora: Corpora, sources: tuple[str, ...], by: str | None) -> tuple[Corpus, Corpus]:
     """The target and the reference that a command's arguments name."""
     return _two(corpora.groups(sources, by))
+
+
+def _read_or_scan(
+    corpora: Corpora,
+    sources: tuple[str, ...],
+    by: str | None,
+    stream: bool | None,
+    options: Options,
+) -> list[Any]:
+    from lexperm.streaming import is_worth_streaming
+
+    if by is not None or len(sources) != 2 or corpora.given.keys() & {"where", "metadata"}:
+        if stream:
+            raise click.UsageError(
+                "--stream takes two sources, and no --by, --where or --metadata."
+            )
+        return corpora.groups(sources, by)
+    scans = [lexperm.scan(source, **corpora.options) for source in sources]
+    is_streamed = is_worth_streaming(scans, options) if stream is None else stream
+    return scans if is_streamed else [own.read() for own in scans]
 
 
 def _two(groups: list[Corpus]) -> tuple[Corpus, Corpus]:

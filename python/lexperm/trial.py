@@ -1,0 +1,165 @@
+"""The steps from counted words to tested ones, which every comparison shares."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import approximations, corrections, engine, notes, tabulation
+from lexperm.design import Design
+from lexperm.matrix import Aligned, Margins, Matrix
+from lexperm.measures import Keyness, dispersion, signed_g2
+from lexperm.options import Options
+from lexperm.problem import Problem
+from lexperm.pvalues import Floats, PValues
+from lexperm.result import Columns
+from lexperm.units import ROLES, Units
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_DOCUMENT_DRAWS = 10_000
+_FEWEST_DOCUMENT_DRAWS = 1_000
+_DOCUMENT_WORK = 5e9
+"""Entries times shuffles, past which `p_documents` takes fewer shuffles."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One corpus tested against the others, before it becomes a table."""
+
+    chosen: Chosen
+    tested: Tested
+    further: Columns
+    units: Sequence[int | None]
+    """The pages or documents in the test, on each side."""
+
+    @classmethod
+    def run(
+        cls, aligned: Aligned, options: Options, target: int = 0, client: Client | None = None
+    ) -> Trial:
+        documents = Units.documents(aligned.corpora, options, target)
+        has_units = options.method != "asymptotic"
+        by_page = options.unit == "page" and has_units
+        units = Units.pages(aligned.corpora, options, target) if by_page else documents
+
+        matrix = aligned.count(documents.spans)
+        margins = matrix.margins(documents.is_target)
+        sides = (documents.is_target, ~documents.is_target)
+        tokens = [int(documents.sizes[own].sum()) for own in sides]
+        chosen = replace(
+            Chosen.alphabetical(aligned.words, margins, tokens, options), client=client
+        )
+        further = chosen.ranges(margins)
+        dispersions = chosen.dispersions(matrix, documents.sizes, documents.is_target)
+        if options.unit == "document" and has_units:
+            tested = chosen.test(matrix, documents.sizes, documents.design, "document")
+            further["p_documents"] = tested.pvalues.p(options.sides)
+        else:
+            further["p_documents"], on_documents = chosen.p_documents(matrix, documents)
+            if by_page:
+                del matrix  # Two matrices at once would set the peak of memory.
+                matrix = aligned.count(units.spans)
+            tested = chosen.test(matrix, units.sizes, units.design, options.unit)
+            tested = replace(tested, notes=[*tested.notes, *on_documents])
+        n_units = [int(own.sum()) for own in (units.is_target, ~units.is_target)]
+        return cls(chosen, tested, further | dispersions, n_units if has_units else [None, None])
+
+
+@dataclass(frozen=True)
+class Tested:
+    pvalues: PValues
+    ln_adjusted: Floats
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The words that are frequent enough to test, and the steps from them to a table."""
+
+    words: NDArray[np.object_]
+    columns: NDArray[np.intp]
+    counts: Keyness
+    options: Options
+    client: Client | None = None
+    """The cluster that takes the shuffles."""
+
+    @classmethod
+    def alphabetical(
+        cls, words: Sequence[str], margins: Margins, tokens: Sequence[int], options: Options
+    ) -> Chosen:
+        # A sub-corpus's vocabulary has words that it never uses.
+        columns = tabulation.frequent(margins, replace(options, min_count=options.min_count or 1))
+        names = [words[column] for column in columns.tolist()]
+        order = np.array(sorted(range(len(names)), key=names.__getitem__))
+        counts = tabulation.keyness(margins, columns[order], tokens, options)
+        return cls(np.array(names, dtype=object)[order], columns[order], counts, options)
+
+    def test(self, matrix: Matrix, sizes: NDArray[np.uint64], design: Design, unit: str) -> Tested:
+        if self.options.method == "asymptotic":
+            return self.test_asymptotically()
+        problem = Problem.of_words(matrix, self.columns, sizes, design, self.options)
+        pvalues = engine.find_p(problem, self.options, self._name, self.client)
+        remarks = list(notes.on_test(problem, pvalues, self.options, unit))
+        if self.options.correction == "westfall-young":
+            return Tested(pvalues, engine.westfall_young(problem, pvalues, self.options), remarks)
+        return Tested(pvalues, corrections.adjust(pvalues.ln_p, self.options.correction), remarks)
+
+    def test_asymptotically(self) -> Tested:
+        options, counts = self.options, self.counts
+        if options.strata or options.cluster or options.statistic in ("rank", "presence"):
+            raise ValueError(
+                "method='asymptotic' tests G² of the pooled counts, so it takes no strata, no "
+                "clusters and no other statistic"
+            )
+        g2 = signed_g2(counts.a, counts.n1, counts.b, counts.n2)
+        pvalues = approximations.chi_squared_test(g2, options)
+        return Tested(pvalues, corrections.adjust(pvalues.ln_p, options.correction))
+
+    def p_documents(self, matrix: Matrix, documents: Units) -> tuple[Floats, list[str]]:
+        """The unadjusted p from shuffling whole documents, and what to say about it."""
+        design, sides, alpha = documents.design, self.options.sides, self.options.alpha
+        if design.smallest_p(sides) > alpha:
+            reason = notes.on_floor(design, self.options, "document")
+            return np.full(len(self.words), np.nan), [f"{reason}, so p_documents is left empty."]
+        affordable = _DOCUMENT_WORK / matrix.entries_per_word()[self.columns].sum()
+        draws = int(np.clip(round(affordable, -3), _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS))
+        draws = max(draws, int(min(10 * sides / alpha, 1e6)))
+        options = replace(self.options, method="auto", n_resamples=draws, correction="none")
+        problem = Problem.of_words(matrix, self.columns, documents.sizes, design, options)
+        pvalues = engine.find_p(
+            problem, options, self._name, self.client, few_arrangements=3 * draws
+        )
+        remarks = []
+        if pvalues.draws.any():
+            remarks.append(
+                f"p_documents is unadjusted, and from {draws:,} shuffles where not exact."
+            )
+        if problem.tokens_cut:
+            remarks.append(notes.on_length_matching(problem, "p_documents"))
+        return pvalues.p(sides), remarks
+
+    def ranges(self, margins: Margins) -> dict[str, NDArray[Any]]:
+        return {f"range_{role}": getattr(margins, f"range_{role}")[self.columns] for role in ROLES}
+
+    def dispersions(
+        self, matrix: Matrix, sizes: NDArray[np.uint64], is_target: NDArray[np.bool_]
+    ) -> dict[str, Floats]:
+        if "dp" not in tabulation.wanted_measures(self.options):
+            return {}
+        own_rows = zip(ROLES, (is_target, ~is_target), strict=True)
+        return {
+            f"dp_{role}": dispersion(matrix, sizes, own)[self.columns] for role, own in own_rows
+        }
+
+    def tabulate(self, tested: Tested, further: Columns) -> Columns:
+        return tabulation.tabulate(
+            self.words, self.counts, tested.pvalues, tested.ln_adjusted, further, self.options
+        )
+
+    def _name(self, row: int) -> str:
+        return repr(self.words[row])
