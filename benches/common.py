@@ -67,8 +67,8 @@ def zipf_texts(documents, mean_length, vocabulary, seed=0):
     return [" ".join(text.tolist()) for text in np.split(tokens, np.cumsum(lengths)[:-1])]
 
 
-def count_matrix(corpora, page_size=None):
-    """Units by words of count 2 or more, and the units' labels and sizes, counted by SciPy."""
+def count_matrix(corpora, page_size=None, min_count=2):
+    """Units by words, and the units' labels and sizes, counted by SciPy."""
     import numpy as np
     from scipy import sparse
 
@@ -83,7 +83,11 @@ def count_matrix(corpora, page_size=None):
         labels += [is_target] * len(sizes)
     units, words = (np.concatenate(parts).astype(np.int32) for parts in (units, words))
     counts = sparse.csc_array((np.ones(len(words), np.int32), (units, words)))
-    return counts[:, np.flatnonzero(counts.sum(0) >= 2)], np.array(labels), np.bincount(units)
+    return (
+        counts[:, np.flatnonzero(counts.sum(0) >= min_count)],
+        np.array(labels),
+        np.bincount(units),
+    )
 
 
 def numpy_pages(counts, is_target, draws):

@@ -80,7 +80,7 @@ def in_memory(root, tokens=10**8):
         "lp.compare(*map(lp.Corpus.read, (a, b)))", write_corpora(root, tokens, 20_000)
     )
     print(
-        f"{tokens:,} tokens in memory: {time:.1f} s, {peak * 1e6 / tokens:.1f} bytes a token (target 12)"
+        f"{tokens:,} in memory: {time:.1f} s, {peak * 1e6 / tokens:.1f} bytes a token (target 12)"
     )
 
 
@@ -88,7 +88,7 @@ def streamed(root, usual, tokens=10**9):
     time, peak = run("lp.compare(a, b)", write_corpora(root, tokens, FILE_TOKENS))
     print(f"{tokens:,} tokens streamed: {time:.0f} s, {peak:,.0f} MB (target 2,000)")
     print(
-        f"  {time / tokens * 1e9:.0f} ns a token, {time / tokens / usual:.2f} times the usual (target 2)"
+        f"  {time * 1e9 / tokens:.0f} ns a token, {time / tokens / usual:.2f}x the usual (target 2)"
     )
 
 

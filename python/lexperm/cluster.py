@@ -8,6 +8,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -73,7 +74,8 @@ def _identity(problem: Problem) -> Problem:
 
 
 def _hits(problem: Problem, seed: int | None, start: int, end: int) -> NDArray[np.uint64]:
-    return _core.hits(problem, seed, start, end, Workers("Shuffling", threads=1))
+    # Arrays that have crossed the network may be misaligned, and a copy is not.
+    return _core.hits(deepcopy(problem), seed, start, end, Workers("Shuffling", threads=1))
 
 
 def _tasks(client: Client) -> int:

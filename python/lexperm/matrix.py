@@ -95,7 +95,7 @@ class Aligned:
 
     def count(self, spans: Sequence[NDArray[np.uint64]]) -> Matrix:
         """Count each corpus's rows of (first token, end, unit), whose units never fall."""
-        tokens = [np.ascontiguousarray(corpus.tokens) for corpus in self.corpora]
+        tokens = [_as_uint32(corpus.tokens) for corpus in self.corpora]
         parts = list(zip(tokens, self.columns, spans, strict=True))
         return Matrix(*_core.count(parts, len(self.words)))
 
@@ -136,4 +136,4 @@ def _as_uint32(values: NDArray[Any]) -> NDArray[np.uint32]:
     """Values known to fit, without a copy where SciPy stores them in 32 bits."""
     if values.dtype == np.int32:
         values = values.view(np.uint32)
-    return np.ascontiguousarray(values, dtype=np.uint32)
+    return np.require(values, np.uint32, ["C", "A"])

@@ -42,10 +42,11 @@ class Trial:
     def run(
         cls, aligned: Aligned, options: Options, target: int = 0, client: Client | None = None
     ) -> Trial:
-        documents = Units.documents(aligned.corpora, options, target)
         has_units = options.method != "asymptotic"
         by_page = options.unit == "page" and has_units
-        units = Units.pages(aligned.corpora, options, target) if by_page else documents
+        pages = Units.pages(aligned.corpora, options, target) if by_page else None
+        documents = Units.documents(aligned.corpora, options, target)
+        units = pages or documents
 
         matrix = aligned.count(documents.spans)
         margins = matrix.margins(documents.is_target)
