@@ -11,7 +11,7 @@ import lexperm as lp
 
 CORRECTIONS = ["bonferroni", "holm", "bh", "by", "westfall-young"]
 STATISTICS = ["mean_difference", "g2", "rank", "presence"]
-PAGE_DEALS = 1000
+PAGE_DEALS = 600
 DOCUMENT_DEALS = 200
 
 
@@ -75,12 +75,13 @@ def joined(rng, pages, *groups):
 
 
 def cut_speeches(rng, speeches):
+    """The fifth starts anywhere and wraps around: openings really differ from whole speeches."""
     lengths, labels = (
         np.diff(speeches.offsets),
         deal(rng, speeches.n_documents // 2, speeches.n_documents),
     )
     document = np.repeat(np.arange(len(lengths)), lengths)
-    place = np.arange(speeches.n_tokens) - speeches.offsets[document]
+    place = (np.arange(speeches.n_tokens) + rng.integers(lengths)[document]) % lengths[document]
     kept = place < np.where(labels, lengths // 5, lengths)[document]
     return sparse.csc_array(
         (np.ones(kept.sum(), int), (document[kept], speeches.tokens[kept]))
