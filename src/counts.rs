@@ -4,6 +4,7 @@ use rand_distr::{Binomial, Distribution};
 use rand_xoshiro::rand_core::Rng;
 
 use crate::random;
+use crate::workers::{Interrupted, Workers};
 
 /// Compressed columns: word `w` owns `starts[w]..starts[w + 1]` of the other two, by rising unit.
 #[derive(Clone, Copy)]
@@ -84,25 +85,47 @@ pub struct Stretches<'a> {
     pub spans: &'a [[u64; 3]],
 }
 
-/// Counts corpora, whose units rise from one to the next, into the three arrays of [`Counts`].
-pub fn count(corpora: &[Stretches], words: usize) -> (Vec<usize>, Vec<u32>, Vec<u32>) {
-    fn each_token(corpora: &[Stretches], mut visit: impl FnMut(usize, u32)) {
-        for corpus in corpora {
-            for &[start, end, unit] in corpus.spans {
-                for &token in &corpus.tokens[start as usize..end as usize] {
+/// The three arrays of [`Counts`].
+pub type Arrays = (Vec<usize>, Vec<u32>, Vec<u32>);
+
+/// Gives `visit` each token's column and unit. This is the first or the second of two passes.
+fn each_token(
+    corpora: &[Stretches],
+    pass: u8,
+    workers: &Workers,
+    mut visit: impl FnMut(usize, u32),
+) -> Result<(), Interrupted> {
+    const TOKENS_PER_POLL: usize = 1 << 21;
+    let (all, mut done) = (corpora.iter().map(|corpus| corpus.tokens.len()).sum::<usize>(), 0);
+    for corpus in corpora {
+        for &[start, end, unit] in corpus.spans {
+            for tokens in corpus.tokens[start as usize..end as usize].chunks(TOKENS_PER_POLL) {
+                for &token in tokens {
                     visit(corpus.columns[token as usize] as usize, unit as u32);
+                }
+                done += tokens.len();
+                if done % TOKENS_PER_POLL < tokens.len() {
+                    (workers.poll)(f64::from(pass).midpoint(done as f64 / all as f64))?;
                 }
             }
         }
     }
+    Ok(())
+}
 
+/// Counts corpora whose units rise from one to the next.
+pub fn count(
+    corpora: &[Stretches],
+    words: usize,
+    workers: &Workers,
+) -> Result<Arrays, Interrupted> {
     // Per word: the unit last seen, and the entries so far.
     let mut cursors = vec![(u32::MAX, 0); words];
     let advance = |cursor: &mut (u32, usize), unit| {
         *cursor = (unit, cursor.1 + usize::from(cursor.0 != unit));
         cursor.1
     };
-    each_token(corpora, |word, unit| _ = advance(&mut cursors[word], unit));
+    each_token(corpora, 0, workers, |word, unit| _ = advance(&mut cursors[word], unit))?;
 
     let mut starts = vec![0; words + 1];
     for (word, cursor) in cursors.iter_mut().enumerate() {
@@ -110,10 +133,10 @@ pub fn count(corpora: &[Stretches], words: usize) -> (Vec<usize>, Vec<u32>, Vec<
         *cursor = (u32::MAX, starts[word]);
     }
     let (mut units, mut counts) = (vec![0; starts[words]], vec![0; starts[words]]);
-    each_token(corpora, |word, unit| {
+    each_token(corpora, 1, workers, |word, unit| {
         let entry = advance(&mut cursors[word], unit) - 1;
         units[entry] = unit;
         counts[entry] += 1;
-    });
-    (starts, units, counts)
+    })?;
+    Ok((starts, units, counts))
 }

@@ -3,6 +3,7 @@
 pub mod counts;
 pub mod design;
 pub mod exact;
+pub mod fixed_point;
 pub mod g2;
 pub mod problem;
 #[cfg(feature = "python")]

@@ -1,6 +1,7 @@
 //! What the engines add up: for one word, a whole number for each unit.
 
 use crate::counts::Counts;
+use crate::fixed_point::TOTAL;
 
 /// One word's scores. Units that are not listed score 0.
 #[derive(Clone, Default)]
@@ -134,7 +135,6 @@ impl Features for Scored<'_> {
 }
 
 fn score_rates(column: &mut Column, sizes: &[u64]) {
-    const TOTAL: u64 = 1 << 60;
     let rates: Vec<f64> =
         column.entries().map(|(row, count)| count as f64 / sizes[row] as f64).collect();
     let scale = TOTAL as f64 / rates.iter().sum::<f64>();

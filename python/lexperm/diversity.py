@@ -92,16 +92,7 @@ class Richness(Result, PermutationResult):
         if self.unit == "page" and self.p_documents is not None:
             p = format_p(np.log10(self.p_documents))
             findings.append(f"When whole documents are shuffled, p = {p}.")
-        within = f"within each {options.strata}, " if options.strata else ""
-        moved = (
-            f"the {self.unit}s of any one {options.cluster}"
-            if options.cluster
-            else f"any {self.unit}"
-        )
-        null = (
-            f"Null hypothesis: {within}{moved} could as well have come from either corpus. "
-            "p describes these texts under shuffling, not a language."
-        )
+        null = notes.on_null(options.test, self.unit)
         return "\n\n".join(
             [
                 paragraphs([f"Measure: {describe_measure(options)}."]),

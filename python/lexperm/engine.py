@@ -46,7 +46,7 @@ def find_p(
         )
         if options.method in ("t", "welch"):
             return approximations.t_test(problem, pvalues.sides, options, workers)
-    left = np.flatnonzero(np.isnan(pvalues.ln_p))
+    left = np.isnan(pvalues.ln_p).nonzero()[0]
     if not left.size:
         return pvalues
 

@@ -15,7 +15,7 @@ from lexperm.approximations import ln_upper_chi_squared
 from lexperm.comparison import Side
 from lexperm.display import format_p, format_table, paragraphs, plural, printable
 from lexperm.measures import Spread
-from lexperm.notes import on_corpora, on_options
+from lexperm.notes import on_corpora, on_null, on_options
 from lexperm.options import CorpusKeywords, Options
 from lexperm.pvalues import Floats
 from lexperm.result import Columns, Result
@@ -59,20 +59,11 @@ class GroupComparison(Result):
                 heading = f"{'More' if side == 'target' else 'Less'} frequent in {group.name}"
                 leaders.append(f"{printable(heading)}\n{self._leaders(rows)}")
         unit = f"page of {options.page_size:,}" if options.unit == "page" else "document"
-        unit = f"{options.cluster}'s documents" if options.cluster else unit
-        null = (
-            "every token is an independent draw at one rate. Real words come in bursts, so these "
-            "p-values are usually far too small"
-            if options.method == "asymptotic"
-            else f"{f'within each {options.strata}, ' if options.strata else ''}any {unit} could "
-            "as well have come from the group or from the rest. p describes these texts under "
-            "shuffling, not a language"
-        )
         methods = " and ".join(sorted(set(columns["method"].tolist())))
         opening = [
             f"Test: each of {len(self.groups):,} groups against the rest, {options.alternative}, "
             f"for {plural(len(self) // len(self.groups), 'word')}; method: {methods}.",
-            f"Null hypothesis: {null}.",
+            on_null(options, unit, "the group or the rest"),
             f"Significant at {options.alpha:g} with {corrections.NAMES[options.correction]} over "
             f"all {len(self):,} rows:",
         ]

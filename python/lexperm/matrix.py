@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
+from lexperm.workers import Workers
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
@@ -97,7 +98,8 @@ class Aligned:
         """Count each corpus's rows of (first token, end, unit), whose units never fall."""
         tokens = [_as_uint32(corpus.tokens) for corpus in self.corpora]
         parts = list(zip(tokens, self.columns, spans, strict=True))
-        return Matrix(*_core.count(parts, len(self.words)))
+        with Workers("Counting") as workers:
+            return Matrix(*_core.count(parts, len(self.words), workers))
 
 
 def number_words(words: Sequence[str], index: dict[str, int]) -> NDArray[np.uint32]:

@@ -44,6 +44,25 @@ def on_test(problem: Problem, pvalues: PValues, options: Options, unit: str) -> 
             )
 
 
+def null_hypothesis(options: Options, unit: str, sides: str = "either corpus") -> str:
+    """What the test supposes, as a clause."""
+    if options.method == "asymptotic":
+        return f"every token is an independent draw at the same rates in {sides}"
+    within = f"within each {options.strata}, " if options.strata else ""
+    moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
+    return f"{within}{moved} could as well have come from {sides}"
+
+
+def on_null(options: Options, unit: str, sides: str = "either corpus") -> str:
+    """The null hypothesis, and how far p can be taken."""
+    caution = (
+        "Real words come in bursts, so these p-values are usually far too small"
+        if options.method == "asymptotic"
+        else "p describes these texts under shuffling, not a language"
+    )
+    return f"Null hypothesis: {null_hypothesis(options, unit, sides)}. {caution}."
+
+
 def on_length_matching(problem: Problem, test: str) -> str:
     return (
         f"One group's documents are longer, so {test} saw them cut at random to matching lengths, "

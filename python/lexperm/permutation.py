@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -18,7 +19,8 @@ from lexperm.problem import Problem
 from lexperm.pvalues import PValues, p_intervals
 from lexperm.tabulation import DIRECTIONS
 
-_MOST_STEPS = 100_000
+# Checking the options anew would take longer than a small test.
+_options = lru_cache(maxsize=64, typed=True)(Options)
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def permutation_test(
     >>> permutation_test([70, 74, 72], [67, 69, 71], alternative="greater").pvalue
     0.1
     """
-    options = Options(
+    options = _options(
         alternative=alternative, method=method, n_resamples=n_resamples, seed=seed, threads=threads
     )
     x, y = _sample("x", x), _sample("y", y)
@@ -94,15 +96,15 @@ def permutation_test(
 def test_values(values: NDArray[Any], design: Design, options: Options) -> PermutationResult:
     """Test the difference in mean of one finite value for each row of any design."""
     check_tests_means(options.method)
-    problem = Problem.of_values(_in_steps(values), design)
+    problem = Problem.of_values(values, design)
     pvalues = engine.find_p(problem, options, lambda _: "these values")
     is_target, is_sampled = design.by_row(design.is_target), bool(pvalues.draws[0])
     x, y = values[is_target].tolist(), values[~is_target].tolist()
-    t, r = (float(pvalues.extra[name][0]) if pvalues.extra else None for name in "tr")
+    t, r = (pvalues.extra[name].item() for name in "tr") if pvalues.extra else (None, None)
     return PermutationResult(
         statistic=_difference_in_means(x, y),
-        pvalue=float(pvalues.p(options.sides)[0]),
-        log10_pvalue=float(pvalues.ln_p[0]) / math.log(10),
+        pvalue=pvalues.p(options.sides).item(),
+        log10_pvalue=pvalues.ln_p.item() / math.log(10),
         method="sample" if is_sampled else pvalues.method,
         alternative=options.alternative,
         hits=int(pvalues.hits[0]) if is_sampled else None,
@@ -111,25 +113,6 @@ def test_values(values: NDArray[Any], design: Design, options: Options) -> Permu
         r=r,
         _pvalues=pvalues,
     )
-
-
-def _in_steps(values: NDArray[Any]) -> NDArray[Any]:
-    """Whole numbers with the same test, if the values lie on a grid but for rounding."""
-    if values.dtype.kind != "f":
-        return values
-    distinct = np.unique(values).astype(np.float64)
-    size = np.abs(distinct).max()
-    if len(distinct) < 2 or not 1e-300 < size < 1e300 or (distinct == np.floor(distinct)).all():
-        return values
-    blur = 2 * max(float(np.finfo(values.dtype).eps), 2.0**-52) * size
-    least, span, gap = distinct[0], distinct[-1] - distinct[0], np.diff(distinct).min()
-    # Only a step far above the rounding of all values together tells ties from differences.
-    if gap < max(span / _MOST_STEPS, 4 * blur * len(values)):
-        return values
-    step = span / round(span / gap)
-    steps = np.round((values - least) / step)
-    is_on_grid = np.abs(values - least - steps * step).max() <= blur
-    return steps.astype(np.int64) if is_on_grid else values
 
 
 def _difference_in_means(x: list[Any], y: list[Any]) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -16,6 +17,8 @@ from lexperm.options import Options
 
 Contrast = Literal["sum", "mean_difference", "g2"]
 _LARGEST_TOTAL = 2**60
+_EPSILONS = {2: 2.0**-10, 4: 2.0**-23}
+"""The precision of floats that are shorter than the core's, by their bytes."""
 
 
 @dataclass(frozen=True)
@@ -38,24 +41,13 @@ class Values:
     @classmethod
     def of(cls, values: NDArray[Any]) -> Values:
         """Any finite numbers, shifted to start at 0. Those not whole go into fixed point."""
-        least, most = values.min().item(), values.max().item()
-        fits = (most - least) * len(values) < _LARGEST_TOTAL
         if values.dtype.kind != "f":
             # Unsigned subtraction wraps around to the right difference for any integers.
-            shifted = values.astype(np.uint64) - np.uint64(least % 2**64)
-            return cls(shifted, 0) if fits else cls._real(shifted.astype(np.float64), 2.0**-52)
-        if fits and max(most, -least) <= 2**53 and (values == np.floor(values)).all():
-            return cls.of(values.astype(np.int64))
-        return cls._real(values.astype(np.float64), float(np.finfo(values.dtype).eps))
-
-    @classmethod
-    def _real(cls, values: NDArray[np.float64], epsilon: float) -> Values:
-        values = np.ldexp(values, -np.frexp(np.abs(values).max())[1])
-        # Each value may be off by a rounding or two of its own size, whatever their differences.
-        blur = 2 * max(epsilon / 4, 2.0**-52) * np.abs(values).sum()
-        shifted = values - values.min()
-        scale = _LARGEST_TOTAL / (shifted.sum() + blur)
-        return cls((shifted * scale).astype(np.uint64), int(blur * scale) + len(values))
+            values = values.astype(np.uint64) - np.uint64(values.item(values.argmin()) % 2**64)
+            if values.item(values.argmax()) * len(values) < _LARGEST_TOTAL:
+                return cls(values, 0)
+        epsilon = _EPSILONS.get(values.itemsize, sys.float_info.epsilon)
+        return cls(*_core.fixed_point(values.astype(np.float64), epsilon))
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,10 @@ class PValues:
         self.draws = np.zeros(len(self.ln_p), np.int64)
 
     def p(self, sides: int) -> Floats:
-        sampled = np.minimum(sides * (self.hits + 1) / (self.draws + 1), 1.0)
-        return np.where(self.draws > 0, sampled, from_logarithm(self.ln_p))
+        p, sampled = from_logarithm(self.ln_p), self.draws.nonzero()[0]
+        if sampled.size:
+            p[sampled] = np.minimum(sides * (self.hits[sampled] + 1) / (self.draws[sampled] + 1), 1)
+        return p
 
 
 def from_logarithm(ln_p: Floats) -> Floats:
@@ -44,7 +46,7 @@ def from_logarithm(ln_p: Floats) -> Floats:
     One that is a short decimal but for rounding becomes that decimal: 1/20 must pass at 0.05.
     """
     p = np.maximum(np.exp(ln_p), sys.float_info.min)
-    short = np.round(p, 6)
+    short = np.rint(p * 1e6) / 1e6
     return np.where(np.abs(p - short) <= 1e-12 * p, short, p)
 
 

@@ -13,7 +13,7 @@ from lexperm import corrections, diversity, notes, tabulation
 from lexperm.design import Design
 from lexperm.display import format_p, format_table, paragraphs, plural
 from lexperm.matrix import Aligned
-from lexperm.notes import on_corpora
+from lexperm.notes import on_corpora, on_null
 from lexperm.options import (
     PAGE_SIZES,
     Options,
@@ -68,8 +68,7 @@ class Sensitivity(Result):
         ]
         opening = [
             " ".join(sizes),
-            "Null hypothesis: any page, or any document, could as well have come from either "
-            "corpus. p describes these texts under shuffling, not a language.",
+            on_null(self.options, "page, or any document,"),
             f"The conclusion depends on the unit for {' and '.join(found)}.",
         ]
         legend = (

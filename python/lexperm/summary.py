@@ -10,6 +10,7 @@ from lexperm import corrections
 from lexperm.cells import cells
 from lexperm.comparison import Comparison, Side
 from lexperm.display import format_table, paragraphs, plural, printable
+from lexperm.notes import on_null
 from lexperm.options import Options
 from lexperm.units import ROLES
 
@@ -81,20 +82,7 @@ def describe_test(result: Comparison) -> str:
 
 
 def describe_null(result: Comparison) -> str:
-    options = result.options
-    if options.method == "asymptotic":
-        return (
-            "Null hypothesis: every token is an independent draw at the same rates in both "
-            "corpora. Real words come in bursts, so these p-values are usually far too small."
-        )
-    moved = (
-        f"the documents of any one {options.cluster}" if options.cluster else f"any {result.unit}"
-    )
-    within = f"within each {options.strata}, " if options.strata else ""
-    return (
-        f"Null hypothesis: {within}{moved} could as well have come from either corpus. "
-        "p describes these texts under shuffling, not a language."
-    )
+    return on_null(result.options, result.unit)
 
 
 def describe_findings(result: Comparison) -> list[str]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm.matrix import Matrix
 from lexperm.units import page_spans
+from lexperm.workers import Workers
 
 Tokens = NDArray[np.uint32]
 _NO_TOKENS = np.empty(0, np.uint32)
@@ -143,7 +144,10 @@ class Tally:
 
     def _count(self, tokens: Tokens, spans: NDArray[np.int64]) -> Matrix:
         columns = np.arange(len(self.counts), dtype=np.uint32)
-        return Matrix(*_core.count([(tokens, columns, spans.view(np.uint64))], len(columns)))
+        with Workers("Counting") as workers:
+            return Matrix(
+                *_core.count([(tokens, columns, spans.view(np.uint64))], len(columns), workers)
+            )
 
 
 def _key(words: NDArray[np.integer], counts: NDArray[np.integer] | int) -> NDArray[np.uint64]:

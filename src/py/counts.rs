@@ -1,8 +1,9 @@
-//! Bindings of the count matrix and of G².
+//! Bindings of the count matrix, of scores and of G².
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1 as Array, PyReadonlyArray2};
 use pyo3::prelude::*;
 
+use super::PyWorkers;
 use crate::counts::{self, Counts, Stretches};
 
 pub type Output<'py, T> = Bound<'py, PyArray1<T>>;
@@ -27,6 +28,7 @@ fn count<'py>(
     py: Python<'py>,
     corpora: Vec<(Array<u32>, Array<u32>, PyReadonlyArray2<u64>)>,
     words: usize,
+    workers: PyWorkers,
 ) -> PyResult<(Output<'py, usize>, Output<'py, u32>, Output<'py, u32>)> {
     let mut stretches = Vec::new();
     for (tokens, columns, spans) in &corpora {
@@ -37,7 +39,8 @@ fn count<'py>(
             spans,
         });
     }
-    let (starts, units, counts) = py.detach(|| counts::count(&stretches, words));
+    let (starts, units, counts) =
+        workers.run(py, |workers| counts::count(&stretches, words, workers))?;
     Ok((starts.into_pyarray(py), units.into_pyarray(py), counts.into_pyarray(py)))
 }
 
@@ -70,9 +73,20 @@ fn signed_g2<'py>(py: Python<'py>, cells: [Array<f64>; 4]) -> Output<'py, f64> {
     py.detach(g2).into_pyarray(py)
 }
 
+#[pyfunction]
+fn fixed_point<'py>(
+    py: Python<'py>,
+    values: Array<f64>,
+    epsilon: f64,
+) -> PyResult<(Output<'py, u64>, u64)> {
+    let (scores, slack) = crate::fixed_point::scores(values.as_slice()?, epsilon);
+    Ok((scores.into_pyarray(py), slack))
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(count, module)?)?;
     module.add_function(wrap_pyfunction!(margins, module)?)?;
+    module.add_function(wrap_pyfunction!(fixed_point, module)?)?;
     module.add_function(wrap_pyfunction!(thin, module)?)?;
     module.add_function(wrap_pyfunction!(signed_g2, module)?)
 }

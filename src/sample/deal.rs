@@ -92,13 +92,13 @@ fn toss<S: Simd>(
     let size = stratum.units.len();
     // With this many binary digits, the bias misses by less than the tosses scatter.
     let digits = size.ilog2() / 2 + 1;
-    let bias = (((stratum.targets << digits) + size / 2) / size).min((1 << digits) - 1);
+    let bias = bias(size as f64, stratum.targets as f64, f64::from(1 << digits));
     let mut targets = [fill(simd, false); 32];
     let targets = &mut targets[..=size.ilog2() as usize];
     for units in stratum.units.chunks(15) {
         let mut dealt = [fill(simd, false); 15];
         for (&unit, label) in units.iter().zip(&mut dealt) {
-            let mut heads = fill(simd, false);
+            let mut heads = fill(simd, bias >> digits == 1);
             for digit in bias.trailing_zeros()..digits {
                 let coin = coins.toss();
                 heads = (heads & coin) | ((heads | coin) & fill(simd, bias >> digit & 1 == 1));
@@ -115,6 +115,14 @@ fn toss<S: Simd>(
         );
     }
     values(simd, targets)
+}
+
+/// The coin's chance of "target", in `steps`ths. A label of the smaller group takes long to find
+/// and flip, so the more unequal the groups, the more surely the tosses deal too few of those.
+fn bias(size: f64, targets: f64, steps: f64) -> usize {
+    let (share, skew) = (targets / size, 1.0 - 2.0 * targets / size);
+    let scatter = (share * (1.0 - share) / size).sqrt();
+    ((share - 2.5 * skew * scatter) * steps - 0.5 * skew).round().clamp(0.0, steps) as usize
 }
 
 /// Flips random labels until each lane has the right number of targets. Neither the tosses nor

@@ -74,23 +74,22 @@ fn settle<S: Simd>(
     mut close: Bits<S>,
     labels: &[Row],
 ) -> [Bits<S>; 2] {
-    /// With so few entries, many lanes label them all alike, and one sum settles those.
-    const FEW_ENTRIES: usize = 24;
     simd.vectorize(
         #[inline(always)]
         || {
             let [mut above, mut below] = [fill(simd, false); 2];
             while let Some(lane) = first_lane(close) {
                 let sum = column.sum_where(|unit| labels[unit].has(lane));
-                let mut alike = close;
-                if column.units.len() <= FEW_ENTRIES {
-                    for (unit, _) in column.entries() {
-                        alike &= labels[unit].bits(simd) ^ fill(simd, !labels[unit].has(lane));
+                // The same sum settles every lane that labels the word's units as this one does.
+                let (mut alike, mut alone) = (close, Row::default());
+                alone.flip(lane);
+                for units in column.units.chunks(8) {
+                    if first_lane(alike ^ alone.bits(simd)).is_none() {
+                        break;
                     }
-                } else {
-                    let mut alone = Row::default();
-                    alone.flip(lane);
-                    alike = alone.bits(simd);
+                    for row in units.iter().map(|&unit| &labels[unit as usize]) {
+                        alike &= row.bits(simd) ^ fill(simd, !row.has(lane));
+                    }
                 }
                 above |= alike & fill(simd, sum > observed + column.slack);
                 below |= alike & fill(simd, sum + column.slack < observed);

@@ -10,7 +10,9 @@ from lexperm.workers import Workers
 __version__: str
 
 def count(
-    corpora: list[tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint64]]], words: int
+    corpora: list[tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint64]]],
+    words: int,
+    workers: Workers,
 ) -> tuple[NDArray[np.uintp], NDArray[np.uint32], NDArray[np.uint32]]:
     """The arrays of a `Matrix`, from each corpus's tokens, words' columns and spans."""
 
@@ -21,6 +23,9 @@ def thin(
     matrix: Matrix, sizes: NDArray[np.uint64], cut_sizes: NDArray[np.uint64], seed: int
 ) -> NDArray[np.uint32]:
     """The matrix's counts after each unit is cut to its new size."""
+
+def fixed_point(values: NDArray[np.float64], epsilon: float) -> tuple[NDArray[np.uint64], int]:
+    """Scores with the same test as the values, and the slack within which their sums tie."""
 
 def signed_g2(cells: list[NDArray[np.float64]]) -> NDArray[np.float64]:
     """G² of count and size against count and size, negative where the first rate is lower."""
