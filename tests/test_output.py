@@ -38,7 +38,7 @@ def test_several_files_with_head_and_select(folders, tmp_path):
         "compare", *folders, "-o", "a.csv", "-o", "a.md", "--head", "1", "--select", "word"
     )
     word = lp.compare(*folders).columns["word"][0]
-    assert (tmp_path / "a.csv").read_text("utf-8-sig") == f"word\n{word}\n"
+    assert (tmp_path / "a.csv").read_text("utf-8") == f"word\n{word}\n"
     assert (tmp_path / "a.md").read_text() == f"| Word |\n| :-- |\n| {word} |\n"
     assert "More frequent in sailors" in outcome.stdout
 

@@ -65,7 +65,9 @@ def test_json_keeps_every_value_across_batches(tmp_path, monkeypatch):
 def test_words_that_look_missing_or_foreign_survive(tmp_path):
     result = samples.comparison_of(samples.LOOK_MISSING + samples.FOREIGN)
     words, path = result.columns["word"].tolist(), saved(result, tmp_path, "csv")
-    assert path.read_bytes().startswith(b"\xef\xbb\xbfword,")
+    assert path.read_bytes().startswith(b"word,")
+    with path.open(encoding="utf-8", newline="") as file:
+        assert [row["word"] for row in csv.DictReader(file)] == words
     assert pl.read_csv(path)["word"].to_list() == words
     assert pd.read_csv(path, keep_default_na=False)["word"].tolist() == words
     assert [row[0].value for row in sheet_rows(saved(result, tmp_path, "xlsx"))[1:]] == words
@@ -74,7 +76,7 @@ def test_words_that_look_missing_or_foreign_survive(tmp_path):
 @pytest.mark.parametrize(("extension", "separator"), [("csv", ","), ("tsv", "\t")])
 def test_separated_files_hold_no_formula(extension, separator, tmp_path):
     path = saved(samples.comparison_of([*samples.MARKUP, "-", " =1"]), tmp_path, extension)
-    with path.open(encoding="utf-8-sig", newline="") as file:
+    with path.open(encoding="utf-8", newline="") as file:
         words = {row["word"] for row in csv.DictReader(file, delimiter=separator)}
     guarded = {"'=1+1", "'+SUM(A1)", "'-2+3", "'@cell", "' =1"}
     assert words == guarded | {*samples.MARKUP[4:], "-", "both", "plain"}

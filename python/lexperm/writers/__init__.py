@@ -54,6 +54,6 @@ class Excerpt:
             yield slice(start, min(start + _ROWS_AT_ONCE, self.length))
 
 
-def open_text(path: Path, encoding: str = "utf-8") -> TextIO:
+def open_text(path: Path) -> TextIO:
     """A file to write, which spells out the bytes of a file name that are no Unicode."""
-    return path.open("w", encoding=encoding, errors="backslashreplace", newline="")
+    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")

@@ -48,8 +48,7 @@ def write_separated(
 
 
 def _write_file(excerpt: Excerpt, path: Path, separator: str) -> None:
-    # Without a byte-order mark, Excel reads UTF-8 as a legacy code page.
-    with open_text(path, "utf-8-sig") as file:
+    with open_text(path) as file:
         write_separated(excerpt, file, separator, _never_a_formula)
 
 
