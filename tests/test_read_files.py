@@ -139,6 +139,33 @@ def test_a_legacy_letter_late_in_a_file_is_noticed(tmp_path, monkeypatch):
     assert corpus.notes[0].startswith("Not Unicode")
 
 
+GERMAN = "Schön war die Größe der Bäume.\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line"),
+    [
+        ("cut.txt", GERMAN * 9 + b"Gr\xc3", 10),
+        ("marked.txt", b"\xef\xbb\xbf" + GERMAN + b"caf\xe9 " + GERMAN, 2),
+        ("late.txt", GERMAN * 20_000 + b"caf\xe9 " + GERMAN, 20_001),
+        ("a.xml", b'<?xml version="1.0" encoding="UTF-8"?><p>' + GERMAN + b"caf\xe9 </p>", 2),
+        ("a.html", b'<meta charset="utf-8"><p>' + GERMAN + b"caf\xe9 </p>", 2),
+    ],
+    ids=range(5),
+)
+def test_damaged_utf8_is_not_read_as_a_code_page(tmp_path, name, content, line):
+    write(tmp_path, {name: content})
+    with pytest.raises(ValueError, match=f"{name} claims or appears to be in utf-8"):
+        Corpus.read(tmp_path)
+    with pytest.raises(ValueError, match=f"{name}, line {line}: "):
+        Corpus.read(tmp_path, encoding="utf-8")
+
+
+def test_a_guess_is_shown_on_a_word(tmp_path):
+    corpus = Corpus.read(write(tmp_path, {"a.txt": GERMAN.decode().encode("cp1252") * 9}))
+    assert corpus.notes[0].endswith(", as in 'Schön').")
+
+
 def test_a_given_encoding_overrides_the_guess(tmp_path):
     write(tmp_path, {"a.txt": "\nмир".encode("koi8-r")})
     corpus = Corpus.read(tmp_path, encoding="koi8-r")

@@ -6,12 +6,17 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 from io import IncrementalNewlineDecoder, StringIO
+from typing import TYPE_CHECKING
 
 from lexperm.readers.notes import Notes
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
 
 BLOCK_BYTES = 1 << 22
 # In every encoding of text, a character starts at such a byte if its position divides by four.
 _CHARACTER_START = re.compile(rb"(?s)(?:.{4})*(?=[\x00-\x2f][^\xdc-\xdf])")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _HEAD_BYTES = 1 << 12
 _CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A)])
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
@@ -100,16 +105,34 @@ def _guessed(blocks: Iterable[bytes], name: str, notes: Notes, is_html: bool) ->
             likely = [encoding]
         elif encoding != "utf-8":
             likely = ["utf-8", encoding]
-            how = "declared" if encoding == decoded.detector.declared_encoding else "guessed"
-            notes.add(
-                f"Not Unicode, so read in the encoding that was {how}", f"{name} ({encoding})"
-            )
+            _report_legacy(decoded, name, notes)
         if decoded.contains_replacement_characters:
             notes.add("Bytes that are no characters were left out", name)
         if is_html and codecs.lookup(encoding).name == "iso8859-1":
             yield block.decode("windows-1252", "replace")  # As the HTML standard demands.
         else:
             yield decoded.unicode_markup or ""
+
+
+def _report_legacy(decoded: UnicodeDammit, name: str, notes: Notes) -> None:
+    """Note a code page, or refuse one that the library took against its own evidence."""
+    found, encoding = decoded.detector, decoded.original_encoding
+    claims = (found.sniffed_encoding, found.declared_encoding, found.chardet_encoding)
+    if unicode := next((own for own in claims if (own or "").lower().startswith("utf")), None):
+        raise ValueError(
+            f"{name} claims or appears to be in {unicode}, but has bytes that are not. Give the "
+            f"encoding {unicode!r} to find their line, or else the encoding that it is in"
+        )
+    how = "declared" if encoding == found.declared_encoding else "guessed"
+    text = decoded.unicode_markup or ""
+    # A wrong guess shows in the first word that depends on it.
+    at = beyond.start() if (beyond := _NOT_ASCII.search(text)) else 0
+    start = re.split(r"[\W\d]", text[max(at - 12, 0) : at])[-1]
+    example = start + re.split(r"[\0-@]", text[at : at + 12])[0]
+    notes.add(
+        f"Not Unicode, so read in the encoding that was {how}",
+        f"{name} ({encoding}, as in {example!r})",
+    )
 
 
 def _known(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[str]:
