@@ -1,3 +1,6 @@
+import gzip
+import zipfile
+
 import pytest
 from click.testing import CliRunner
 
@@ -44,6 +47,21 @@ def test_lists_as_tools_save_them(tmp_path, head, line, encoding):
     assert (words.counts, words.n_tokens) == (COUNTS, 1239)
 
 
+@pytest.mark.parametrize("extension", ["xlsx", "parquet", "jsonl", "csv.gz", "zip"])
+def test_lists_in_other_formats(tmp_path, extension):
+    path, frame = tmp_path / f"list.{extension}", lp.Corpus.from_texts(["a b a"]).frequencies()
+    if extension == "csv.gz":
+        path.write_bytes(gzip.compress(frame.write_csv().encode()))
+    elif extension == "zip":
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("list.csv", frame.write_csv())
+    else:
+        writers = {"xlsx": "write_excel", "parquet": "write_parquet", "jsonl": "write_ndjson"}
+        getattr(frame, writers[extension])(path)
+    words = lp.WordList.read(path)
+    assert (words.name, words.counts) == ("list", {"a": 2, "b": 1})
+
+
 def test_odd_words_survive(tmp_path):
     words = read(tmp_path, 'the\t5\n"\t4\n#metoo\t3\n1984\t2\nnew york\t1\nthe\t1\n#\t1\n')
     assert words.counts == {"the": 6, '"': 4, "#metoo": 3, "1984": 2, "new york": 1, "#": 1}
@@ -58,6 +76,7 @@ def test_a_total_is_not_a_word(tmp_path):
     ("text", "message"),
     [
         ("the 50\ncat many\n", "line 2: expected a word and its count"),
+        ("cat many\nthe 50\ndog 4\n", "line 1: expected a word and its count"),
         ("the 50\n\ncat -1\n", "line 3"),
         ("the 50\ncat 2.5\n", "line 2"),
         ("the 2.5\ncat 50\ndog 4\n", "line 1"),

@@ -54,12 +54,13 @@ class WordList:
     ) -> WordList:
         """Read AntConc's word list, or a file with a column of words and one of counts."""
         from lexperm.frequency_files import read_frequencies
+        from lexperm.readers.listing import stem
         from lexperm.readers.notes import Notes
 
         notes = Notes()
         counts, declared = read_frequencies(path, encoding, notes)
         size = declared if tokens is None else tokens
-        return cls(counts, tokens=size, name=Path(path).stem, notes=notes.sentences())
+        return cls(counts, tokens=size, name=stem(Path(path).name), notes=notes.sentences())
 
     @classmethod
     def of(cls, corpus: Corpus) -> WordList:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -98,19 +98,24 @@ class Corpora:
             conditions.setdefault(column.strip(), []).append(value)
         return conditions
 
-    @property
+    @cached_property
     def options(self) -> dict[str, Any]:
         """The keywords for `Corpus.read`, apart from the metadata."""
+        from lexperm.display import printable
+        from lexperm.readers.notes import Notes
         from lexperm.readers.wordlists import read_lemma_list, read_stop_words
 
+        notes = Notes()
         options = {name: self.given[name] for name in self.given.keys() - {"where", "metadata"}}
         for name in options.keys() & {"drop_elements", "columns", "pos"}:
             options[name] = [item.strip() for items in options[name] for item in items.split(",")]
         if "stop_words" in options:
-            options["stop_words"] = read_stop_words(options["stop_words"])
+            options["stop_words"] = read_stop_words(options["stop_words"], notes)
         if "lemma_list" in options:
             language = [options["lemmatize"]] if "lemmatize" in options else []
-            options["lemmatize"] = [read_lemma_list(options.pop("lemma_list")), *language]
+            options["lemmatize"] = [read_lemma_list(options.pop("lemma_list"), notes), *language]
+        for note in notes.sentences():
+            click.echo(f"Note: {printable(note)}", err=True)
         return options
 
 

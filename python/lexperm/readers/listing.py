@@ -93,6 +93,14 @@ def list_files(source: Source, reading: Reading) -> Listing:
     return listing
 
 
+def one_file(path: PathLike) -> File:
+    """The file that a path names, or the only one in its folder or archive."""
+    file, *others = list_files(path, Reading()).files
+    if others:
+        raise ValueError(f"{path} must be one file, but it stands for {len(others) + 1:,}")
+    return file
+
+
 def no_texts(name: str, notes: Notes) -> ValueError:
     """The error for a source that came to nothing, with what was skipped."""
     return ValueError(" ".join([f"found no texts in {name}.", *notes.sentences()]))

@@ -13,7 +13,7 @@ from lexperm.readers.columns import Columns, as_columns, as_series, cells_of, wi
 from lexperm.readers.files import File, Opener
 from lexperm.readers.input import Input
 from lexperm.readers.labels import key
-from lexperm.readers.listing import TABLE_FORMATS, Listing, is_called_metadata, list_files, stem
+from lexperm.readers.listing import TABLE_FORMATS, Listing, is_called_metadata, one_file, stem
 from lexperm.readers.notes import Notes, some_of
 from lexperm.readers.options import Reading
 
@@ -40,9 +40,7 @@ def from_tables(metadata: Any, listing: Listing, reading: Reading) -> Describe |
     if metadata is None:
         return partial(_beside, listing.tables, listing.files) if listing.tables else None
     if isinstance(metadata, str | os.PathLike):
-        file, *others = list_files(metadata, Reading()).files
-        if others:
-            raise ValueError(f"metadata must be one table, but {metadata} has several files")
+        file = one_file(metadata)
         listing.files[:] = [text for text in listing.files if text.path != file.path]
         if file.format not in TABLE_FORMATS:
             file = replace(file, format="csv")

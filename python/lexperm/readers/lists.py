@@ -1,0 +1,119 @@
+"""The rows of a list of words, which unlike a table may lack a header and a separator."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from lexperm.readers.files import Opener
+from lexperm.readers.grid import Row
+from lexperm.readers.input import Input
+from lexperm.readers.labels import key
+from lexperm.readers.listing import TABLE_FORMATS, PathLike, one_file
+from lexperm.readers.notes import Notes
+from lexperm.readers.options import Reading
+
+MOST_TITLE_LINES = 10
+SAMPLE_ROWS = 1_000
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_EMPTY = re.compile(r'[\s,;]*|"?sep=."?\s*')
+
+
+@dataclass
+class ListFile:
+    """A list in a text file or in any format of a table."""
+
+    path: str
+    #: Whether the extension is that of a table, which is likely to have a heading.
+    is_table: bool
+    #: The numbered lines. The cells of a table that is no text have tabs between them.
+    lines: list[tuple[int, str]]
+
+    @classmethod
+    def read(cls, path: PathLike, encoding: str | None, notes: Notes) -> ListFile:
+        """The file without its empty lines."""
+        file = one_file(path)
+        with Opener() as opener:
+            source = Input(file, Reading(encoding=encoding), opener, notes)
+            is_text = file.format == "csv" or file.format not in TABLE_FORMATS
+            numbered = enumerate(source.lines(), 1) if is_text else _table_lines(source)
+            lines = [(n, line.rstrip("\n")) for n, line in numbered if not _EMPTY.fullmatch(line)]
+        return cls(str(path), file.format in TABLE_FORMATS, lines)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The lines cut at the mark that most of them have, or else at white space."""
+        separator = _separator([line for _, line in self.lines[:SAMPLE_ROWS]])
+        return [(number, _cells(line, separator)) for number, line in self.lines]
+
+    def heading(self, *columns: Sequence[str]) -> tuple[int, list[int]] | None:
+        """The first row below a heading with one of the names of each column, and their places."""
+        for start, (_, cells) in enumerate(self.rows[:MOST_TITLE_LINES], 1):
+            stems = list(map(_stem, cells))
+            found = ([stems.index(name) for name in names if name in stems] for names in columns)
+            places = [own[0] for own in found if own]
+            if len(set(places)) == len(columns):
+                return start, places
+        return None
+
+    def below(self, start: int) -> Iterator[Row]:
+        """The rows from `start` on, without the heading where each printed page repeats it."""
+        return (row for row in self.rows[start:] if not start or row[1] != self.rows[start - 1][1])
+
+    def error(self, row: Row, expected: str, advice: str = "") -> ValueError:
+        """An error that names the file and the line, and shows the row."""
+        return ValueError(
+            f"{self.path}, line {row[0]}: expected {expected}, not {shown(row)}{advice}"
+        )
+
+
+def is_named(cells: Iterable[str], names: Collection[str]) -> bool:
+    """Whether a cell has one of these names of columns, in the singular or plural."""
+    return any(_stem(cell) in names for cell in cells)
+
+
+def shown(row: Row) -> str:
+    """A row for a message."""
+    return f"{' '.join(row[1])!r:.60}"
+
+
+def _stem(cell: str) -> str:
+    return re.sub(r"[\s_-]", "", key(cell)).rstrip(":").removesuffix("s")
+
+
+def _table_lines(source: Input) -> Iterator[tuple[int, str]]:
+    from lexperm.readers.tables import read_table
+    from lexperm.readers.workbooks import workbook_rows
+
+    rows: Iterable[tuple[int, Sequence[object]]]
+    if source.file.format == "xlsx":
+        rows = workbook_rows(source, None)
+    else:
+        numbers, table = read_table(source)
+        rows = [(0, list(table)), *zip(numbers, zip(*table.values(), strict=True), strict=True)]
+    for number, cells in rows:
+        yield (
+            number,
+            "\t".join("" if cell is None else " ".join(str(cell).split()) for cell in cells),
+        )
+
+
+def _separator(sample: Sequence[str]) -> str | None:
+    bare = [_THOUSANDS.sub("", line) if " " in line.strip() else line for line in sample]
+    marks = (mark for mark in "\t;|," if 2 * sum(mark in line for line in bare) > len(bare))
+    return next(marks, None)
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    cells = line.split(separator)
+    # A list of tokens may have a bare quotation mark as a word.
+    if line.count('"') > 1:
+        quoted = line if separator else " ".join(cells)
+        cells = next(csv.reader([quoted], delimiter=separator or " ", skipinitialspace=True))
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
