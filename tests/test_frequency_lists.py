@@ -67,6 +67,10 @@ def test_odd_words_survive(tmp_path):
     assert words.counts == {"the": 6, '"': 4, "#metoo": 3, "1984": 2, "new york": 1, "#": 1}
 
 
+def test_decomposed_letters_are_the_same_word(tmp_path):
+    assert read(tmp_path, "cr\u00e8me 2\ncre\u0300me 1\n").counts == {"cr\u00e8me": 3}
+
+
 def test_a_total_is_not_a_word(tmp_path):
     assert read(tmp_path, "a 3\nb 2\nc 1\nTotal 6").n_tokens == 6
     assert read(tmp_path, "a 3\nb 2\nc 1\ntotal 1").n_tokens == 7

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
@@ -50,7 +51,7 @@ def read_frequencies(
         if is_total and number == lines[-1][0] and count == counts.total():
             notes.add("Taken as the total of a word list", f"{path}, line {number}")
         else:
-            counts[cells[word_at]] += count
+            counts[unicodedata.normalize("NFC", cells[word_at])] += count
     return counts, declared
 
 

@@ -6,6 +6,7 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 from io import IncrementalNewlineDecoder, StringIO
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from lexperm.readers.notes import Notes
@@ -45,12 +46,16 @@ def decode(
 
 def lines(blocks: Iterable[str]) -> Iterator[str]:
     """The lines of a text, whichever way they end, each with one line feed at its end."""
+    return chain.from_iterable(map(StringIO, _whole_lines(blocks)))
+
+
+def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
     newlines = IncrementalNewlineDecoder(None, translate=True)
     unfinished: list[str] = []
     for block in blocks:
         whole, newline, rest = newlines.decode(block).rpartition("\n")
         if newline:
-            yield from StringIO("".join([*unfinished, whole, newline]))
+            yield "".join([*unfinished, whole, newline])
             unfinished.clear()
         unfinished.append(rest)
     if last := "".join(unfinished):

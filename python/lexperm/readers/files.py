@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from importlib import import_module
-from typing import IO, TYPE_CHECKING, Self
+from io import BytesIO, FileIO
+from typing import IO, TYPE_CHECKING, NamedTuple, Self
 
 from lexperm.readers.options import Format
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from zipfile import ZipFile
 
 #: The standard module for each extension of a compressed file.
@@ -21,10 +20,12 @@ COMPRESSIONS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 #: An archive may expand to this many bytes, or to this many times its size if that is more.
 EXPANSION_FLOOR = 64 << 20
 EXPANSION_RATIO = 100
+_SMALL_BYTES = 1 << 20
+
+Read = Callable[[int], bytes]
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(NamedTuple):
     """Where a file is, what it holds and what it was like when it was listed."""
 
     #: The path below the corpus's folder, which names its documents.
@@ -63,23 +64,27 @@ class Opener:
         if self._archive is not None:
             self._archive.close()
 
-    @contextmanager
-    def open(self, file: File) -> Iterator[Callable[[int], bytes]]:
+    def open(self, file: File) -> AbstractContextManager[Read]:
         """A function that reads so many bytes of the file's uncompressed content."""
+        module = COMPRESSIONS.get(file.name.rpartition(".")[2].lower())
+        if module or file.member is not None or not 0 < file.size < _SMALL_BYTES:
+            return self._stream(file, module)
+        self.position = file.size
+        with FileIO(file.path) as small:
+            return nullcontext(BytesIO(small.readall()).read)
+
+    @contextmanager
+    def _stream(self, file: File, module: str | None) -> Iterator[Read]:
         with ExitStack() as stack:
             stored = content = stack.enter_context(self._open_stored(file))
-            if module := COMPRESSIONS.get(file.name.rpartition(".")[2].lower()):
+            if module:
                 content = stack.enter_context(import_module(module).open(stored))
             expanded = self.position = 0
 
             def read(size: int) -> bytes:
                 nonlocal expanded
                 try:
-                    # Asking for megabytes is slow, even where a small file has none to give.
-                    enough = min(size, file.size + 1)
-                    data = content.read(enough)
-                    if len(data) == enough < size:
-                        data += content.read(size - enough)
+                    data = content.read(size)
                 except _read_errors() as error:
                     raise OSError(f"{file.name} is damaged or unreadable: {error}") from None
                 expanded += len(data)

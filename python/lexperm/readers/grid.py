@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from lexperm.readers.input import Input
@@ -17,6 +18,8 @@ Row = tuple[int, list[str]]
 HEADER_WITHIN = 30
 CHUNK_ROWS = 1 << 15
 CHUNK_CHARACTERS = 1 << 23
+# Checked together, so that a clean table costs no step of Python for each row.
+_ROWS_AT_ONCE = 128
 
 
 class Chunk(NamedTuple):
@@ -30,36 +33,49 @@ def chunks(
     source: Input, rows: Iterable[Row], wanted: str | None, *, is_ragged: bool
 ) -> Iterator[Chunk]:
     """At least one chunk. Unless the rows may be ragged, each must be as wide as the header."""
-    rows = (row for row in rows if any(map(str.strip, row[1])))
-    head = list(islice(rows, HEADER_WITHIN))
+    rows = iter(rows)
+    head = list(islice(filter(_is_filled, rows), HEADER_WITHIN))
     if not head:
         raise ValueError(f"{source.file.name} is empty")
     first = _header_index([cells for _, cells in head], wanted)
-    header_line, header = head[first]
+    _, header = head[first]
     if first:
         source.notes.add("Rows above the header skipped", f"{source.file.name} ({first})")
-    names, width = _distinct_names(header), len(header)
-    named_width = max(index for index, name in enumerate(header, 1) if name.strip())
+    names, width, body = _distinct_names(header), len(header), chain(head[first + 1 :], rows)
     lines, kept, size = array("q"), list[str](), 0
-    for line, cells in chain(head[first + 1 :], rows):
-        if len(cells) != width:
-            is_broken = len(cells) < named_width or any(map(str.strip, cells[width:]))
-            if is_broken and not is_ragged:
-                raise source.error(
-                    line,
-                    f"the header on line {header_line} has {named_width} cells and this row has "
-                    f"{len(cells)}; a cell with a separator or line end needs quotation marks",
-                )
-            cells = (cells + [""] * width)[:width]
-        if cells == header and width > 1:
-            continue
-        lines.append(line)
-        kept += cells
-        size += sum(map(len, cells))
-        if len(lines) == CHUNK_ROWS or size > CHUNK_CHARACTERS:
+    while some := list(islice(body, _ROWS_AT_ONCE)):
+        table = list(map(itemgetter(1), some))
+        texts = list(map("".join, table))
+        if set(map(len, table)) != {width} or header in table or not all(map(str.strip, texts)):
+            some = list(_tidied(source, some, head[first], is_ragged))
+        lines.extend(map(itemgetter(0), some))
+        kept += chain.from_iterable(map(itemgetter(1), some))
+        size += sum(map(len, texts))
+        if len(lines) >= CHUNK_ROWS or size > CHUNK_CHARACTERS:
             yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
             lines, kept, size = array("q"), [], 0
     yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
+
+
+def _tidied(source: Input, rows: list[Row], header_row: Row, is_ragged: bool) -> Iterator[Row]:
+    """The rows as wide as the header, without those that are empty or repeat it."""
+    header_line, header = header_row
+    width = len(header)
+    named_width = max(index for index, name in enumerate(header, 1) if name.strip())
+    for line, cells in filter(_is_filled, rows):
+        if not is_ragged and (len(cells) < named_width or any(map(str.strip, cells[width:]))):
+            raise source.error(
+                line,
+                f"the header on line {header_line} has {named_width} cells and this row has "
+                f"{len(cells)}; a cell with a separator or line end needs quotation marks",
+            )
+        cells = (cells + [""] * width)[:width]
+        if cells != header or width == 1:
+            yield line, cells
+
+
+def _is_filled(row: Row) -> bool:
+    return any(map(str.strip, row[1]))
 
 
 def _header_index(rows: list[list[str]], wanted: str | None) -> int:

@@ -64,11 +64,10 @@ class _Found(NamedTuple):
     def full_path(self) -> str:
         return self.path if self.member is None else f"{self.path}{os.sep}{self.member}"
 
-    def file(self, name: str, kind: Format | None) -> File:
-        is_doubtful = not self.is_named and _extension(name) not in _FORMATS
-        return File(
-            name, self.path, self.member, kind or "text", self.size, self.modified_ns, is_doubtful
-        )
+    def file(self, name: str, kind: Format | None, asked: Format | None = None) -> File:
+        is_doubtful = not self.is_named and kind is None
+        format = asked or kind or "text"
+        return File(name, self.path, self.member, format, self.size, self.modified_ns, is_doubtful)
 
 
 def list_files(source: Source, reading: Reading) -> Listing:
@@ -192,7 +191,7 @@ def _choose(found: list[tuple[str, _Found]], reading: Reading, listing: Listing)
         is_table = kind in TABLE_FORMATS
         is_other_type = extension and kind is None and has_texts and reading.format is None
         if item.is_named or (is_table == reads_tables and not is_other_type):
-            listing.files.append(item.file(name, reading.format or kind))
+            listing.files.append(item.file(name, kind, reading.format))
         elif is_table and kind != "json":
             _add_table(item.file(name, kind), listing)
         else:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -43,7 +42,7 @@ def from_tables(metadata: Any, listing: Listing, reading: Reading) -> Describe |
         file = one_file(metadata)
         listing.files[:] = [text for text in listing.files if text.path != file.path]
         if file.format not in TABLE_FORMATS:
-            file = replace(file, format="csv")
+            file = file._replace(format="csv")
         name, table = file.name, _read(file, reading, listing.notes)
     else:
         name = "the metadata"

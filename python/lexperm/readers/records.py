@@ -57,6 +57,8 @@ def record_chunks(source: Input) -> Iterator[Chunk]:
 def _records(source: Input) -> Iterator[tuple[int, Any, int]]:
     """Each value with its line, or its place in the list, and about how long it is."""
     first = next((line.strip() for line in source.lines() if line.strip()), "")
+    if not first:
+        raise ValueError(f"{source.file.name} is empty")
     if first.startswith("["):
         for number, record in enumerate(_parse(source, "".join(source.lines()), 1), 1):
             yield number, record, 0
