@@ -6,6 +6,7 @@ import sys
 import tarfile
 import time
 import zipfile
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -89,6 +90,35 @@ def test_links_and_pipes_cannot_trap_the_reader(tmp_path):
     (tmp_path / "lost.txt").symlink_to(tmp_path / "nowhere")
     with pytest.raises(OSError, match=r"lost\.txt"):
         Corpus.read(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs pipes")
+@pytest.mark.parametrize(
+    ("format", "content"),
+    [
+        ("text", "red fox"),
+        ("csv", "id,text\n1,red\n2,fox"),
+        ("jsonl", '\n{"text": "red"}\n{"text": "fox"}'),
+        ("json", '\n[{"text": "red"},\n{"text": "fox"}]'),
+    ],
+)
+def test_a_pipe_is_read_once(format, content):
+    with pipe_of(content) as path:
+        corpus = Corpus.read(path, format=format)
+        assert words(corpus) == ["red", "fox"]
+        with pytest.raises(ValueError, match="is a pipe"):
+            corpus.locate(0)
+    with pipe_of("id\ttext\n1\tred") as path, pytest.raises(ValueError, match="is a pipe"):
+        Corpus.read(path, format="csv")
+
+
+@contextmanager
+def pipe_of(content):
+    source, sink = os.pipe()
+    os.write(sink, content.encode())
+    os.close(sink)
+    yield f"/dev/fd/{source}"
+    os.close(source)
 
 
 @pytest.mark.parametrize(("extension", "module"), [("GZ", gzip), ("bz2", bz2), ("xz", lzma)])

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from lexperm.readers.input import Input
@@ -25,12 +25,13 @@ def delimited_rows(source: Input, wanted: str | None) -> Iterator[tuple[int, lis
     """Each row with the line that it starts on. `wanted` is a column that the header may name."""
     # A cell may hold a whole novel. The limit is the process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
-    head = list(islice(source.lines(), _SAMPLE_LINES))
+    lines = source.lines()
+    head = list(islice(lines, _SAMPLE_LINES))
     declared = _DECLARED_SEPARATOR.fullmatch(head[0]) if head else None
     separator = declared[1] if declared else _separator(head, wanted, source.file.name)
     # Tab-separated files come both with quoting and with quotation marks as plain characters.
-    is_quoted = separator != "\t" or _is_well_quoted(source.lines())
-    reader = _reader(source.lines(), separator, is_quoted)
+    is_quoted = separator != "\t" or _is_well_quoted(source)
+    reader = _reader(chain(head, lines), separator, is_quoted)
     line = 1
     try:
         for row in reader:
@@ -70,10 +71,11 @@ def _separator(head: list[str], wanted: str | None, name: str) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def _is_well_quoted(lines: Iterable[str]) -> bool:
+def _is_well_quoted(source: Input) -> bool:
     """Whether quoting parses, and no quoted cell swallows what looks like further rows."""
+    source.file.check_unchanged()
     try:
-        reader, line = _reader(lines, "\t", is_quoted=True), 0
+        reader, line = _reader(source.lines(), "\t", is_quoted=True), 0
         for row in reader:
             extra_lines, line = reader.line_num - line - 1, reader.line_num
             if extra_lines and "".join(row).count("\t") >= extra_lines * max(1, len(row) - 1):

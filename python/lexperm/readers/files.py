@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from importlib import import_module
 from io import BytesIO, FileIO
+from stat import S_ISREG
 from typing import IO, TYPE_CHECKING, NamedTuple, Self
 
 from lexperm.readers.options import Format
@@ -41,8 +42,10 @@ class File(NamedTuple):
     is_doubtful: bool = False
 
     def check_unchanged(self) -> None:
-        """Refuse a file that is no longer as it was listed."""
+        """Refuse a file that would not give the same bytes again."""
         now = os.stat(self.path)  # noqa: PTH116
+        if not S_ISREG(now.st_mode):
+            raise ValueError(f"{self.name} is a pipe and cannot be read twice; save it as a file")
         if now.st_mtime_ns != self.modified_ns or (
             self.member is None and now.st_size != self.size
         ):

@@ -6,6 +6,7 @@ import json
 from array import array
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain, dropwhile
 from typing import Any
 
 from lexperm.readers.grid import CHUNK_CHARACTERS, CHUNK_ROWS, Chunk
@@ -56,16 +57,20 @@ def record_chunks(source: Input) -> Iterator[Chunk]:
 
 def _records(source: Input) -> Iterator[tuple[int, Any, int]]:
     """Each value with its line, or its place in the list, and about how long it is."""
-    first = next((line.strip() for line in source.lines() if line.strip()), "")
+    rest = dropwhile(lambda numbered: numbered[1].isspace(), enumerate(source.lines(), 1))
+    start, first = next(rest, (0, ""))
+    lines = chain([(start, first)], rest)
     if not first:
         raise ValueError(f"{source.file.name} is empty")
-    if first.startswith("["):
-        for number, record in enumerate(_parse(source, "".join(source.lines()), 1), 1):
+    if first.lstrip().startswith("["):
+        for number, record in enumerate(
+            _parse(source, "".join(line for _, line in lines), start), 1
+        ):
             yield number, record, 0
-    elif first == "{":
-        yield 1, _parse(source, "".join(source.lines()), 1), 0
+    elif first.strip() == "{":
+        yield 1, _parse(source, "".join(line for _, line in lines), start), 0
     else:
-        for number, line in enumerate(source.lines(), 1):
+        for number, line in lines:
             if line := line.strip().removeprefix("\ufeff"):
                 yield number, _parse(source, line, number), len(line)
 
