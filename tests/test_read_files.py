@@ -8,11 +8,12 @@ import time
 import zipfile
 from contextlib import contextmanager
 
+import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lexperm.corpus import Corpus
+from lexperm.corpus import SENTENCE, Corpus
 from lexperm.readers import decoding, files
 
 RUSSIAN = "Все счастливые семьи похожи друг на друга, каждая несчастливая семья несчастлива. "
@@ -219,12 +220,62 @@ def test_a_given_encoding_overrides_the_guess(tmp_path):
         ("a.zip", b"not a zip", "a.zip is damaged"),
         ("a.txt", "<!DOCTYPE html><p>a", "looks like markup"),
         ("a.txt", "cats\tNNS\tcat\n" * 9, "looks like one token a line"),
+        ("a.txt", '<doc id="1">\nA cat\n</doc>', "looks like markup"),
+        ("a.txt", "The_AT cat_NN1 sat_VVD ._.\n" * 3, "looks like words with their tags"),
+        ("a.txt", "id\tText\r\n1\ta cat\r\n".encode("utf-16"), "looks like a table"),
+        ("a.docx", b"PK\3\4\0\0", "a.docx is a Word"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\0\0", "a.xls is an old or encrypted Word or Excel"),
     ],
-    ids=range(8),
+    ids=range(13),
 )
 def test_what_is_not_text_is_refused_by_name(tmp_path, name, content, cause):
     with pytest.raises((ValueError, OSError), match=cause):
         Corpus.read(write(tmp_path, {name: content}) / name)
+
+
+def test_a_table_saved_as_text_is_not_one_document(tmp_path):
+    write(tmp_path, {"a.txt": "id;body\n1;red\n2;fox", "b.txt": "body and soul"})
+    with pytest.raises(ValueError, match=r"a\.txt looks like a table; give the format 'csv'"):
+        Corpus.read(tmp_path, text="body")
+    assert words(Corpus.read(tmp_path / "a.txt", text="body", format="csv")) == ["red", "fox"]
+    assert Corpus.read(tmp_path / "b.txt", text="body").n_tokens == 3
+
+
+def test_joined_exports_keep_no_header(tmp_path):
+    exports = [f"id,text\r\n1,{word}\r\n".encode("utf-8-sig") for word in ("red", "fox")]
+    assert words(Corpus.read(write(tmp_path, {"a.csv": b"".join(exports)}))) == ["red", "fox"]
+
+
+def test_a_hidden_sheet_gives_way(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, word in [(book.active, "old"), (book.create_sheet(), "new")]:
+        sheet.append(["text"])
+        sheet.append([word])
+    book.active = 1
+    book.worksheets[0].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    assert words(Corpus.read(tmp_path)) == ["new"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_names_in_a_zip_archive_without_the_unicode_flag(tmp_path, encoding):
+    name = "café.txt".encode(encoding)
+    path = write_zip(tmp_path / "a.zip", {"X" * len(name): "red"})
+    path.write_bytes(path.read_bytes().replace(b"X" * len(name), name))
+    corpus = Corpus.read(path)
+    assert (corpus.names, words(corpus)) == (["café.txt"], ["red"])
+
+
+@pytest.mark.parametrize("mark", "_/")
+def test_words_with_their_tags(tmp_path, mark):
+    text = "The|AT cat|NN1 ,|, and/or|CC\nhens|NN2 !|! Dogs|NN2\n\nbark|VV0".replace("|", mark)
+    corpus = Corpus.read(write(tmp_path, {"a.txt": text}), format="tagged")
+    assert words(corpus) == ["the", "cat", "and/or", "hens", "dogs", "bark"]
+    assert corpus.gaps.tolist() == [0, 0, 0, 0, SENTENCE, SENTENCE]
+    assert corpus.locate(0)[0].startswith("The cat, and/or hens! Dogs")
+    assert words(Corpus.read(tmp_path, format="tagged", pos="NN*")) == ["cat", "hens", "dogs"]
+    with pytest.raises(ValueError, match="line 2: expected word_TAG or word/TAG, not 'bare'"):
+        Corpus.read(write(tmp_path, {"a.txt": "a_AT\nbare"}), format="tagged")
 
 
 def test_sources_without_texts_say_so(tmp_path):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 import numpy as np
 
 from lexperm import _core
+from lexperm.display import plural
 from lexperm.readers.batches import Batch, Reader
 from lexperm.readers.catalog import Catalog, Describe
 from lexperm.readers.columns import as_series, cells_of, is_frame
@@ -195,7 +196,8 @@ class Corpus:
 
     def __repr__(self) -> str:
         name = self.name and f" {self.name}"
-        return f"<Corpus{name}: {self.n_tokens:,} tokens in {self.n_documents:,} documents>"
+        sizes = plural(self.n_tokens, "token"), plural(self.n_documents, "document")
+        return f"<Corpus{name}: {' in '.join(sizes)}>"
 
     @classmethod
     def _fold(

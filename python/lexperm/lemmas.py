@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
+from lexperm.display import plural
+
 Lookup = Callable[[str], str | None]
 Step = str | Mapping[str, str] | Lookup
 Lemmatize = Step | Sequence[Step]
@@ -57,7 +59,7 @@ def _describe(step: Step) -> str:
 
         return f"simplemma {version('simplemma')} ({step})"
     if isinstance(step, Mapping):
-        return f"a list of {len(step):,} form{'s' * (len(step) != 1)}"
+        return f"a list of {plural(len(step), 'form')}"
     return name_of(step)
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 
 from lexperm import _core
+from lexperm.display import plural
 from lexperm.lemmas import Lemmatize, Lemmatizer, name_of, steps
 
 if TYPE_CHECKING:
@@ -179,7 +180,7 @@ class Tokenizer:
         if self.min_length > 1:
             phrases.append(f"without words of fewer than {self.min_length} characters")
         if count := len(list(self.stop_words)):
-            phrases.append(f"without {count:,} stop word{'s' * (count > 1)}")
+            phrases.append(f"without {plural(count, 'stop word')}")
         return ", ".join(phrases)
 
     def differences(self, other: Tokenizer) -> list[str]:

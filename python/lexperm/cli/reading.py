@@ -9,14 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
+
+from lexperm.readers.options import Format
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
 
-_FORMATS = ["text", "csv", "jsonl", "json", "parquet", "xlsx", "conllu", "vertical", "xml", "html"]
 _FLAG: dict[str, Any] = {"is_flag": True, "default": None}
 _LIST: dict[str, Any] = {"multiple": True, "metavar": "A,B"}
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -28,7 +29,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "text": {"metavar": "COLUMN", "help": "The column of a table that holds the texts."},
     "metadata": {"metavar": "TABLE", "help": "A table with a row for each file."},
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
-    "format": {"type": click.Choice(_FORMATS), "help": "The format, if the extension misleads."},
+    "format": {
+        "type": click.Choice(get_args(Format)),
+        "help": "The format, if the extension misleads.",
+    },
     "encoding": {"metavar": "NAME", "help": "The files' encoding, in place of a guess."},
     "drop_elements": _LIST | {"help": "XML or HTML elements to leave out, such as speaker,stage."},
     "columns": _LIST | {"help": "The columns of a vertical file, such as form,lemma,tag."},

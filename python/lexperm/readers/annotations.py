@@ -1,4 +1,4 @@
-"""CoNLL-U, and the vertical files of TreeTagger, CWB and Sketch Engine: one token a line."""
+"""CoNLL-U, the vertical files of TreeTagger, CWB and Sketch Engine, and words with tags."""
 
 from __future__ import annotations
 
@@ -17,6 +17,9 @@ _CONLLU_FIELDS = 10
 _CONLLU_ID = re.compile(r"\d{1,9}(?:([-.])(\d{1,9}))?")
 _CONLLU_COMMENT = re.compile(r"#\s*(?:(newdoc)(?:[\s_]+id)?|meta::([^\s=]+))\s*(?:=(.*))?")
 
+_TAGGED = re.compile(r"(.+)[_/]([^_/]++)")
+_SENTENCE_ENDS = (".", "!", "?", "。")
+
 _TAG = re.compile(r"""<(/?)([^\W\d][\w:.-]*+)(\s(?:[^<>"]|"[^"]*")*+|/)?>|<[!?].*>""")
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ENTITY = re.compile(r"&#?\w+;")
@@ -29,7 +32,8 @@ _LEANS_LEFT = re.compile(r"(?i)[.,;:!?)\]]+|n['’]t|['’](s|ll|re|ve|d|m)")
 
 def read_annotations(source: Input) -> Iterator[Annotated]:
     """The documents of a file. One without marks for them is one document."""
-    events = _conllu(source) if source.file.format == "conllu" else _Vertical(source).events()
+    parse = {"conllu": _conllu, "tagged": _tagged}.get(source.file.format)
+    events = parse(source) if parse else _Vertical(source).events()
     event: _Event | None = next(events, [])
 
     def sentences() -> Iterator[list[Word]]:
@@ -94,6 +98,26 @@ def _conllu(source: Input) -> Iterator[_Event]:
     yield from (done for done in (sentence, document) if done not in ([], None))
 
 
+def _tagged(source: Input) -> Iterator[_Event]:
+    """Running text such as CLAWS's `cat_NN1` or the Brown Corpus's `cat/nn`."""
+    sentence: list[Word] = []
+    for number, line in enumerate(source.lines(), 1):
+        for token in line.split():
+            if not (found := _TAGGED.fullmatch(token)):
+                raise source.error(number, f"expected word_TAG or word/TAG, not {token!r:.40}")
+            form, tag = found.groups()
+            if _LEANS_LEFT.fullmatch(form):
+                _glue(sentence)
+            sentence.append(Word(form, "", tag, tag, form + " "))
+            if form in _SENTENCE_ENDS or len(sentence) == _LONGEST_SENTENCE:
+                yield sentence
+                sentence = []
+        if line.isspace() and sentence:
+            yield sentence
+            sentence = []
+    yield sentence
+
+
 class _Vertical:
     """Lines of tokens in columns, between lines that each hold one XML tag."""
 
@@ -118,9 +142,9 @@ class _Vertical:
             elif not self._dropped_depth:
                 word = self._word(line, number)
                 if _LEANS_LEFT.fullmatch(word.form):
-                    self._glue()
+                    _glue(self._sentence)
                 self._sentence.append(word)
-                is_last = not self._has_sentence_tags and word.form in (".", "!", "?", "。")
+                is_last = not self._has_sentence_tags and word.form in _SENTENCE_ENDS
                 if is_last or len(self._sentence) == _LONGEST_SENTENCE:
                     yield from self._end_sentence()
         yield from self._end_sentence()
@@ -134,7 +158,7 @@ class _Vertical:
             self._dropped_depth = max(0, self._dropped_depth + (-1 if closes else 1))
             yield from self._end_sentence()
         elif name == "g":
-            self._glue()
+            _glue(self._sentence)
         elif name in ("s", "sentence", "p", "paragraph", "head", "u", "text", "doc"):
             self._has_sentence_tags |= name in ("s", "sentence")
             yield from self._end_sentence()
@@ -159,14 +183,16 @@ class _Vertical:
         form, lemma, tag = [cells[place].strip() for place in self._places]
         return Word(form, "" if lemma in _NO_LEMMA else lemma, tag, tag, form + " ")
 
-    def _glue(self) -> None:
-        if self._sentence:
-            self._sentence[-1] = self._sentence[-1]._replace(surface=self._sentence[-1].form)
-
     def _end_sentence(self) -> Iterator[_Event]:
         if self._sentence:
             sentence, self._sentence = self._sentence, []
             yield sentence
+
+
+def _glue(sentence: list[Word]) -> None:
+    """Take the space from after the last word."""
+    if sentence:
+        sentence[-1] = sentence[-1]._replace(surface=sentence[-1].form)
 
 
 def _unescape(text: str) -> str:

@@ -21,7 +21,12 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _HEAD_BYTES = 1 << 12
 _CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A)])
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
-_SIGNATURES = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF document"}
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "an RTF document",
+    b"PK\3\4": "a Word or OpenDocument file, or another kind of zip archive",
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Word or Excel file",
+}
 
 
 class NotTextError(ValueError):
@@ -55,17 +60,18 @@ def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
     for block in blocks:
         whole, newline, rest = newlines.decode(block).rpartition("\n")
         if newline:
-            yield "".join([*unfinished, whole, newline])
+            # Files that were joined keep their byte-order marks.
+            yield "".join([*unfinished, whole, newline]).replace("\n\ufeff", "\n").lstrip("\ufeff")
             unfinished.clear()
         unfinished.append(rest)
     if last := "".join(unfinished):
-        yield last + "\n"
+        yield last.lstrip("\ufeff") + "\n"
 
 
 def _check_is_text(head: bytes, name: str, encoding: str | None) -> None:
     for signature, kind in _SIGNATURES.items():
         if head.startswith(signature):
-            raise NotTextError(f"{name} is {kind}; save its text as a .txt file")
+            raise NotTextError(f"{name} is {kind}; save its text as .txt, or its table as .csv")
     if head[257:265] in (b"ustar\x0000", b"ustar  \0"):
         raise NotTextError(f"{name} is a tar archive; unpack it first")
     is_wide = len("  ".encode(encoding)) >= 4 if encoding else head.startswith(_WIDE_MARKS)

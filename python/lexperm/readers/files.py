@@ -114,7 +114,11 @@ def open_zip(source: str | IO[bytes], name: str) -> ZipFile:
     from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
     try:
-        archive = ZipFile(source)
+        try:
+            # macOS writes names in UTF-8 without the flag that says so.
+            archive = ZipFile(source, metadata_encoding="utf-8")
+        except UnicodeDecodeError:
+            archive = ZipFile(source)
     except (BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise OSError(f"{name} is damaged or not of the type that its name says: {error}") from None
     with ExitStack() as on_refusal:

@@ -10,9 +10,12 @@ from lexperm.readers.decoding import NotTextError
 from lexperm.readers.documents import Section, Text
 from lexperm.readers.gutenberg import without_boilerplate
 from lexperm.readers.input import Input
+from lexperm.readers.labels import key
+from lexperm.readers.options import USUAL_TEXT_COLUMN
 
 _HEAD = 1 << 14
-_MARKUP_START = re.compile(r"(?i)\s*<(\?xml\s|!doctype\s+html|html[\s>]|tei[\s>])")
+_MARKUP_START = re.compile(r"(?i)\s*<(\?xml\s|!doctype\s+html|(html|tei|text|doc)[\s>])")
+_TAGGED_START = re.compile(r"(?:\s*+[^\s_/]++[_/][^\s_/]{1,12}+\s){8}")
 _COLUMNS = re.compile(r"[^ \t]+(\t[^ \t]*)+")
 
 
@@ -25,7 +28,7 @@ def sections(source: Input) -> Iterator[Section]:
             from lexperm.readers.markup import read_markup
 
             return read_markup(source, _checked_blocks(source))
-        case "conllu" | "vertical":
+        case "conllu" | "vertical" | "tagged":
             from lexperm.readers.annotations import read_annotations
 
             return read_annotations(source)
@@ -52,12 +55,24 @@ def _checked_blocks(source: Input) -> Iterator[str]:
     blocks = source.blocks()
     first = next(blocks, "")
     if source.reading.format is None:
-        head = first[:_HEAD]
-        if source.file.format == "text" and _MARKUP_START.match(head):
-            raise _looks_like(source, "markup", "'xml' or 'html'")
+        head, is_text = first[:_HEAD], source.file.format == "text"
+        if is_text and _is_header(head.partition("\n")[0], source.reading.text):
+            raise _looks_like(source, "a table", "'csv'")
         if source.file.format != "html" and _has_columns(head):
             raise _looks_like(source, "one token a line", "'vertical' or 'conllu'")
+        if is_text and _MARKUP_START.match(head):
+            raise _looks_like(source, "markup", "'xml' or 'html'")
+        if is_text and _TAGGED_START.match(head):
+            raise _looks_like(source, "words with their tags", "'tagged'")
     return chain([first], blocks)
+
+
+def _is_header(line: str, text: str | None) -> bool:
+    """Whether a line names the column of texts. Excel saves "Unicode Text" with tabs, as .txt."""
+    if text is None and "\t" not in line.strip():
+        return False
+    cells = re.split(r"[\t\r]" if text is None else r"[\t\r,;|]", line)
+    return len(cells) > 1 and key(text or USUAL_TEXT_COLUMN) in (key(c.strip('"')) for c in cells)
 
 
 def _has_columns(head: str) -> bool:

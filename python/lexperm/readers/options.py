@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
 Format = Literal[
-    "text", "csv", "jsonl", "json", "parquet", "xlsx", "conllu", "vertical", "xml", "html"
-]
+    "text", "csv", "jsonl", "json", "parquet", "xlsx", "conllu", "vertical", "tagged", "xml", "html"
+]  # fmt: skip
+USUAL_TEXT_COLUMN = "text"
 
 
 class FileOptions(TypedDict, total=False):

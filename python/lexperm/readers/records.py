@@ -71,7 +71,7 @@ def _records(source: Input) -> Iterator[tuple[int, Any, int]]:
         yield 1, _parse(source, "".join(line for _, line in lines), start), 0
     else:
         for number, line in lines:
-            if line := line.strip().removeprefix("\ufeff"):
+            if line := line.strip():
                 yield number, _parse(source, line, number), len(line)
 
 

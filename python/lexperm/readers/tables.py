@@ -15,16 +15,15 @@ from lexperm.readers.input import Input
 from lexperm.readers.labels import find_column, key, list_columns
 from lexperm.readers.memory import make_rows
 from lexperm.readers.notes import Notes
+from lexperm.readers.options import USUAL_TEXT_COLUMN
 from lexperm.readers.records import record_chunks
 from lexperm.readers.workbooks import workbook_rows
-
-_USUAL_TEXT_COLUMN = "text"
 
 
 def read_rows(source: Input) -> Iterator[Rows]:
     """The documents of a table file."""
     text = source.reading.text
-    table = _chunks(source, text or _USUAL_TEXT_COLUMN)
+    table = _chunks(source, text or USUAL_TEXT_COLUMN)
     return _as_rows(table, source.file.name, text, source.notes)
 
 
@@ -83,12 +82,12 @@ def _as_rows(table: Iterable[Chunk], name: str, text: str | None, notes: Notes) 
 
 def _text_column(columns: list[str], text: str | None, owner: str) -> str:
     # A lone column of another name might be a first document with no header above it.
-    if text is None and _USUAL_TEXT_COLUMN not in map(key, columns):
+    if text is None and USUAL_TEXT_COLUMN not in map(key, columns):
         raise ValueError(
             f"name the column of {owner} that holds the texts, with text= or --text; "
             + list_columns(columns)
         )
-    return find_column(columns, _USUAL_TEXT_COLUMN if text is None else text, owner)
+    return find_column(columns, USUAL_TEXT_COLUMN if text is None else text, owner)
 
 
 def _cells(column: pl.Series | list[Any]) -> list[Any]:

@@ -25,6 +25,7 @@ def workbook_rows(source: Input, wanted: str | None) -> Iterator[Row]:
     with _as_damage(name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about styles and charts.
         sheets = load_workbook(content, read_only=True, data_only=True).worksheets
+    sheets.sort(key=lambda sheet: sheet.sheet_state != "visible")
     if (title := source.reading.sheet) is not None:
         titles = some_of(repr(sheet.title) for sheet in sheets)
         sheets = [sheet for sheet in sheets if key(sheet.title) == key(title)]
