@@ -183,3 +183,10 @@ def test_without_matplotlib_plots_name_the_extra_and_the_report_is_written(tmp_p
     assert failed.stderr == "Error: plots need matplotlib: pip install 'lexperm[plot]'\n"
     assert run("compare", *folders, "-o", "report.html").returncode == 0
     assert "lexperm[plot]" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_volcano_marks_the_limit_of_a_sampled_p():
+    ax = plots.volcano(samples.comparison(method="sample", n_resamples=199), ax=headless())
+    [line] = [line for line in ax.lines if line.get_linestyle() == "--"]
+    assert line.get_ydata()[0] == pytest.approx(2)  # Two-sided, p is at least 2 / 200.
+    assert not plots.volcano(samples.comparison(), ax=headless()).get_legend().get_lines()

@@ -89,6 +89,10 @@ def volcano(
             dots.set(rasterized=len(own) > 500, zorder=2 if role else 1)
             meaning = meanings[role] if role else "Not significant"
             entries.append((dots, f"{meaning} ({is_own.sum():,})"))
+        if np.any(at_floor := columns.get("at_floor", False)):
+            floor = points[at_floor, 1].max()
+            line = ax.axhline(floor, color=GREY, linewidth=0.6, linestyle="--", zorder=0)
+            entries.append((line, "Limit of a sampled p"))
         reach = 1.15 * max(np.abs(points[:, 0]).max(), 0.5)
         ax.set(xlim=(-reach, reach), xlabel=_LOG_RATIO)
         ax.xaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
