@@ -76,6 +76,7 @@ def test_a_form_keeps_its_first_lemma(tmp_path):
         ("go\twent\ngo\tgoes\n", "each lemma before its form"),
         ("went go\ngoes V go\n", "line 2: expected a form and its lemma"),
         ("went go\ngoes\n", "line 2"),
+        ("form,lemma\nwent,go\n,go\n", "line 3"),
         ("# nothing\n", "has no words"),
     ],
 )

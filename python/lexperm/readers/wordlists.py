@@ -57,7 +57,8 @@ def _two_columns(file: ListFile, notes: Notes) -> list[tuple[str, str]]:
     pairs = []
     for row in file.below(start):
         cells = row[1] if start or len(row[1]) > 1 else _words("".join(row[1]))
-        if len(cells) <= max(places) or (len(cells) > 2 and not start):
+        is_whole = len(cells) > max(places) and all(cells[place] for place in places)
+        if not is_whole or (len(cells) > 2 and not start):
             raise file.error(row, "a form and its lemma", _ADVICE)
         pairs.append((cells[places[0]], cells[places[1]]))
     # A lemma has many forms, and a form seldom has two lemmas.
