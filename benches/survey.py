@@ -17,6 +17,7 @@ from common import report, seconds
 from scipy import stats
 
 import lexperm as lp
+from lexperm.units import TooShortError
 
 COMMAND = Path(sys.executable).with_name("lexperm")
 # The documents and their mean length in the target, the same in the reference, and the vocabulary.
@@ -95,8 +96,6 @@ def survey(name, root, features):
     print(f"{'':24}{'Python':>10}{'command':>10}")
     for feature in features:
         command, options = FEATURES[feature]
-        if options.get("page_size", 0) > corpora[0].n_tokens:
-            continue
         words = OF_ONE_CORPUS.get(command)
         given, paths = ((own if words is None else [own[1], *words]) for own in (corpora, folders))
         output = root / ("report.html" if feature == "report" else "table.csv")
@@ -106,7 +105,11 @@ def survey(name, root, features):
             result = getattr(lp, command)(*given, **options)
             return result.save(output) if output.suffix == ".html" else getattr(result, "table", 0)
 
-        python = seconds(analyse, repeats)
+        try:
+            python = seconds(analyse, repeats)
+        except TooShortError:
+            print(f"{feature:24}{'too short':>10}")
+            continue
         process = seconds(runner(COMMAND, command, *paths, *flags, "-o", output), 1)
         print(f"{feature:24}{python:10.3f}{process:10.2f}", flush=True)
         # A tiny input is read in less time than anyone notices.

@@ -1,6 +1,8 @@
 import re
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +11,8 @@ from scipy import sparse, stats
 
 import lexperm as lp
 from lexperm import _core
-from lexperm.lengths import matched_sizes, rank_test
+from lexperm.lengths import centred_ranks, matched_sizes
+from lexperm.lengths import test_sum as p_of_sum
 from lexperm.nulls import null_distribution
 from lexperm.units import page_spans
 
@@ -246,7 +249,8 @@ def test_hits_depend_only_on_the_seed(statistic, monkeypatch):
 def test_the_rank_test_of_lengths_is_mann_whitneys(x, y):
     sizes, labels = np.array(x + y, np.uint64), np.arange(len(x + y)) < len(x)
     expected = stats.mannwhitneyu(x, y, method="asymptotic").pvalue if len(set(x + y)) > 1 else 1
-    assert rank_test(sizes, labels, np.zeros(len(sizes), np.uint32)) == pytest.approx(expected)
+    strata = np.zeros(len(sizes), np.uint32)
+    assert p_of_sum(centred_ranks(sizes, strata), labels, strata) == pytest.approx(expected)
 
 
 def test_lengths_are_matched_by_quantile_within_strata():
@@ -274,6 +278,52 @@ def test_length_does_not_pass_for_frequency(statistic):
     assert by_word(matched, "g2").tolist() == by_word(plain, "g2").tolist()
     if statistic != "g2":
         assert (plain.columns["p"] < 0.01).mean() > 0.02
+
+
+@pytest.mark.parametrize("statistic", ["mean_difference", "g2", "rank", "presence"])
+@pytest.mark.parametrize(
+    ("sizes", "targets", "clusters"),
+    [
+        ([50_000, *range(600, 1400, 2)], 1, None),
+        ([50] * 20 + [20_000] * 20 + [*range(920, 1080)], 40, None),
+        ([500] * 820, 20, [*range(20), *np.repeat(range(20, 60), 20)]),
+        ([500] * 204, 160, [*np.repeat(range(8), 20), *range(8, 52)]),
+    ],
+    ids=["one long text", "another spread", "small clusters", "large clusters"],
+)
+def test_no_difference_in_size_passes_for_frequency(statistic, sizes, targets, clusters):
+    rates = 1 / np.arange(1, 3001)
+    counts = np.random.default_rng(0).multinomial(sizes, rates / rates.sum())
+    options = {"statistic": statistic, "cluster": clusters, "n_resamples": 2000}
+    result = lp.compare_counts(counts, np.arange(len(sizes)) < targets, **options)
+    assert (result.columns["p"] < 0.01).mean() < 0.016
+    assert "depends on the seed (0)" in prose(result)
+
+
+def test_a_word_does_not_hold_up_if_documents_favour_the_other_side():
+    target = lp.Corpus.from_tokens([(["w"] + ["x"] * 249) * 400] + [["x"] * 2500] * 19)
+    result = lp.compare(
+        target, lp.Corpus.from_tokens([["w"] + ["x"] * 2499] * 20), statistic="presence"
+    )
+    row = result.table.row(0, named=True)
+    assert (row["direction"], row["direction_documents"]) == ("target", "reference")
+    assert row["p_documents"] < 1e-6
+    assert result.fails_by_document[0]
+
+
+def test_columns_are_named_by_a_frame_or_a_vocabulary():
+    counts, labels = np.array([[9, 0], [8, 1], [0, 7]]), [1, 1, 0]
+    expected = lp.compare_counts(counts, labels, ["a", "b"]).table
+    assert lp.compare_counts(counts, labels, {"b": 1, "a": 0}).table.equals(expected)
+    for frame in (pd.DataFrame(counts, columns=["a", "b"]), pl.DataFrame(counts, ["a", "b"])):
+        assert lp.compare_counts(frame, labels).table.equals(expected)
+
+
+def test_clusters_of_rows_are_taken_as_they_are_spelled():
+    result = lp.compare_counts(
+        [[1]] * 4 + [[0]] * 4, np.arange(8) < 4, sizes=9, cluster=list("aAbBcCdD")
+    )
+    assert result.table["p"][0] == pytest.approx(2 / 70)
 
 
 def test_austen_against_shakespeare_by_document(corpora):
@@ -310,6 +360,11 @@ def test_calibration_exposes_the_words_of_single_documents():
         ({"is_target": ["a", "b"]}, "True and False"),
         ({"is_target": [2, 0]}, "True and False"),
         ({"words": ["a", "b"]}, "2 names for 1 column"),
+        ({"is_target": pd.array([True, pd.NA])}, "True and False"),
+        ({"strata": ["a", np.nan]}, "row 1 has no value"),
+        ({"cluster": ["a", pd.NA]}, "row 1 has no value"),
+        ({"sizes": pd.Series(["9", "9"])}, "real numbers"),
+        ({"words": {"a": 1}}, "each column's number"),
         ({"sizes": 1}, "row 1 has a count above its size"),
         ({"sizes": [5, -5]}, "negative"),
         ({"min_count": 9}, "min_count"),

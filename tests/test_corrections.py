@@ -69,6 +69,14 @@ def test_westfall_young_with_a_constant_column():
     assert by_word(result, "p_adjusted").tolist() == [1, 0.1]
 
 
+def test_westfall_young_states_its_shuffles_and_its_floor():
+    counts = np.random.default_rng(0).poisson(2, (60, 5))
+    options = {"sizes": 50, "correction": "westfall-young", "n_resamples": 9}
+    (note,) = lp.compare_counts(counts, np.arange(60) < 30, **options).notes
+    assert "9 shuffles (seed 0)" in note
+    assert "floor of 0.1, and no word can be significant" in note
+
+
 def test_westfall_young_refuses_unequal_units():
     with pytest.raises(ValueError, match="units of equal size"):
         lp.compare_counts([[1, 2], [3, 4], [5, 1]], [1, 0, 0], correction="westfall-young")

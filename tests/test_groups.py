@@ -107,3 +107,13 @@ def test_the_command_takes_three_corpora(tmp_path):
     assert len(lines) == 1 + 3 * 5
     assert lines[1].split("\t")[0] == "e"
     assert lines[1].split("\t")[1].startswith("z")
+
+
+def test_limits_are_judged_at_the_users_alpha():
+    groups = [lp.Corpus.from_texts([f"{word} " * 30 + "the " * 30] * 3) for word in "abc"]
+    by_document = lp.compare_groups(groups, unit="document", correction="none")
+    assert by_document.is_significant.any()
+    assert not by_document.notes
+    assert lp.compare_groups(groups, page_size=10).table["p_documents"].min() == pytest.approx(
+        2 / 84
+    )

@@ -25,7 +25,8 @@ from lexperm.pvalues import clopper_pearson
         ([3, 4], [0, 0, 0, 1, 1], "two-sided", 3.1, 2 / 21),
         ([0.0], [0.0], "two-sided", 0, 1),
         ([2**62 + 1, 2**62 + 2], [2**62, 2**62], "greater", 1.5, 1 / 6),
-        ([2**62, 2**61], [-(2**62), -(2**61)], "greater", 3 * 2**61, 1 / 6),
+        ([2**63, 2**63 + 1], [2**63 - 2, 2**63 - 1], "greater", 2, 1 / 6),
+        ([2**70 + 1, 2**70 + 2], [2**70, 2**70], "greater", 1.5, 1 / 6),
         ([1e300, 2e300], [-1e300, 0.5], "greater", 2e300, 1 / 6),
         ([3e-320, 2e-320], [1e-320, 0], "greater", 2e-320, 1 / 6),
         ([True, True], [False, False], "greater", 1, 1 / 6),
@@ -73,6 +74,15 @@ def test_sampled_ties_survive_rounding_in_large_samples():
     assert whole.hits == tenths.hits
 
 
+def test_single_precision_does_not_blur_a_small_group_among_many():
+    values = 1000 + np.random.default_rng(0).normal(size=200_010).astype(np.float32)
+    assert lp.permutation_test(values[:10] + np.float32(1.5), values[10:], n_resamples=999).at_floor
+
+
+def test_a_t_test_of_groups_that_do_not_vary_gives_the_exact_p():
+    assert lp.permutation_test([1, 1], [0, 0], method="t").pvalue == pytest.approx(1 / 3)
+
+
 def test_a_seed_gives_these_hits_in_every_release():
     x, y = np.arange(40) % 7, np.arange(50) % 6
     assert lp.permutation_test(x, y, method="sample", n_resamples=5000, seed=7).hits == 691
@@ -98,6 +108,8 @@ def test_koplenigs_intervals():
         ([[1, 2]], {}, "shape"),
         ([1, float("nan")], {}, "NaN"),
         ([1, None], {}, "missing"),
+        ([2**62, 5], {}, "too far apart"),
+        (np.ma.array([1, 999], mask=[0, 1]), {}, "masked"),
         (["a"], {}, "real numbers"),
         ([1], {"alternative": "bigger"}, "alternative must be one of"),
         ([1], {"n_resamples": 0}, "n_resamples must be"),

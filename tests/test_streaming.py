@@ -45,7 +45,7 @@ def client():
 
 
 def assert_same(streamed, in_memory):
-    assert streamed.table.drop("p_documents").equals(in_memory.table.drop("p_documents"))
+    assert streamed.table.drop("^.*_documents$").equals(in_memory.table.drop("^.*_documents$"))
     assert (streamed.target, streamed.reference) == (in_memory.target, in_memory.reference)
     assert streamed.table["p_documents"].is_null().all()
     assert any("p_documents is left empty" in note for note in streamed.notes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 
 import numpy as np
@@ -65,14 +66,17 @@ def t_test(
             variance = parts.sum(0)
             freedom = np.nan_to_num(variance**2 / (parts**2 / (units - 1)).sum(0), nan=n - 2)
         t = np.where(difference == 0, 0.0, difference / np.sqrt(variance))
-    ln_p = ln_p_of_tails(_ln_upper_t(t, freedom), _ln_upper_t(-t, freedom), options.alternative)
+    # Where neither group varies t has no distribution, but one arrangement is the most extreme.
+    ln_one = math.lgamma(n_target + 1) + math.lgamma(n - n_target + 1) - math.lgamma(n + 1)
+    tails = (np.where(side == np.inf, ln_one, _ln_upper_t(side, freedom)) for side in (t, -t))
+    ln_p = ln_p_of_tails(next(tails), next(tails), options.alternative)
     # A constant column ties in every arrangement.
     ln_p[(difference == 0) & (variance == 0)] = 0.0
     return PValues(sides, ln_p, options.method, extra={"t": t, "r": r})
 
 
 def _ln_upper_t(t: Floats, freedom: Floats) -> Floats:
-    """ln P(T ≥ t). An infinite t, from groups that do not vary, gets the smallest normal float."""
+    """ln P(T ≥ t)."""
     from scipy.special import betaln, stdtr
 
     tail = stdtr(freedom, -t)

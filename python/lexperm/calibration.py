@@ -52,7 +52,7 @@ class Calibration(Result):
         )
         closing = (
             f"A test that this corpus can bear keeps the first and last figures near or below "
-            f"{alpha:.0%}. One that does not is finding the words of single documents."
+            f"{100 * alpha:g}%. One that does not is finding the words of single documents."
         )
         remarks = [f"Note: {note}" for note in self.notes]
         parts = [paragraphs([opening]), format_table(header, rows), paragraphs([closing, *remarks])]

@@ -52,8 +52,14 @@ class Comparison(Result):
 
     @property
     def fails_by_document(self) -> NDArray[np.bool_]:
-        """Which rows are significant by page but have a document-level p above alpha."""
-        return self.is_significant & (self.columns.get("p_documents", np.nan) > self.options.alpha)
+        """Which rows are significant by page, but by document are not or favour the other side."""
+        columns = self.columns
+        if not self.has_p_documents:
+            return np.zeros(len(self), bool)
+        is_reversed = columns["direction_documents"] != columns["direction"]
+        return np.asarray(
+            self.is_significant & (is_reversed | (columns["p_documents"] > self.options.alpha))
+        )
 
     @property
     def has_p_documents(self) -> bool:

@@ -23,7 +23,8 @@ def divisor(correction: Correction, tests: int) -> float:
     """A word passes on its own, whatever the others' p, if its p is at most alpha over this."""
     if correction == "by":
         return tests * float((1 / np.arange(1, tests + 1)).sum())
-    return 1 if correction == "none" else tests
+    # Westfall-Young adapts to the p-values that the words can reach, so it sets no fixed bar.
+    return 1 if correction in ("none", "westfall-young") else tests
 
 
 def adjust(ln_p: Floats, correction: Correction) -> Floats:

@@ -20,13 +20,13 @@ from lexperm.readers.notes import some_of
 from lexperm.result import Columns, Result
 from lexperm.scoring import Scores
 from lexperm.sources import read_pair
+from lexperm.trial import document_draws
 from lexperm.units import ROLES, TooShortError, group_labels
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
     from lexperm.readers.listing import Source
 
-_DOCUMENT_DRAWS = 10_000
 _NAMES = {
     "ttr": "type-token ratio",
     "hapax": "share of tokens whose word occurs once",
@@ -226,12 +226,11 @@ def _p_documents(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
 ) -> tuple[float | None, list[str]]:
     """The p of each document's mean score, and what to say about it."""
-    draws = max(_DOCUMENT_DRAWS, int(min(20 / options.alpha, 1e6)))
+    draws = document_draws(options.test, sum(corpus.n_documents for corpus in corpora))
     options = replace(options, method="auto", n_resamples=draws)
     tested, design = test_scores(corpora, [own.by_document() for own in scores], options)
-    if design.smallest_p(options.test.sides) > options.alpha:
-        reason = notes.on_floor(design, options.test, "document")
-        return None, [f"{reason}, so p_documents is left empty."]
+    if reason := notes.on_too_few_documents(design, options.test):
+        return None, [reason]
     return tested.pvalue, [f"p_documents is from {draws:,} shuffles."] if tested.draws else []
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lexperm import _core, approximations, cluster
 from lexperm.corrections import divisor
+from lexperm.design import Design
 from lexperm.options import MOST_DRAWS, Options
 from lexperm.problem import Problem
 from lexperm.pvalues import Floats, PValues
@@ -38,8 +39,12 @@ def find_p(
     name_of: Callable[[int], str],
     client: Client | None = None,
     few_arrangements: int = FEW_ARRANGEMENTS,
+    families: int = 1,
 ) -> PValues:
-    """The p of each feature. `name_of` names one in an error."""
+    """The p of each feature. `name_of` names one in an error.
+
+    `families` is the number of such problems that one correction will cover.
+    """
     with Workers("Testing", options.threads) as workers:
         pvalues = PValues(
             *_core.exact(problem, options.alternative, _budget(problem, options), workers)
@@ -63,30 +68,34 @@ def find_p(
             "than the budget of work; method='auto' samples those and is exact for the rest"
         )
     else:
-        _sample(problem, left, options, pvalues, client)
+        cap = draw_cap(options, families * len(pvalues.ln_p))
+        _sample(problem, left, cap, options, pvalues, client)
     return pvalues
 
 
-def draw_cap(options: Options, features: int) -> int:
-    """The most shuffles that a feature gets, fixed before any is drawn."""
+def draw_cap(options: Options, tests: int) -> int:
+    """The most shuffles that one of so many tests gets, fixed before any is drawn."""
     if options.n_resamples != "auto":
         return options.n_resamples
-    # Westfall-Young only compares exact p-values, so it needs no more draws than one test.
-    tests = 1 if options.correction == "westfall-young" else divisor(options.correction, features)
-    least_that_passes = options.sides * tests / options.alpha
+    least_that_passes = options.sides * divisor(options.correction, tests) / options.alpha
     return max(FIRST_DRAWS, math.ceil(min(_CAP_OVER_LEAST * least_that_passes, MOST_DRAWS)))
+
+
+def min_p_draws(design: Design, options: Options) -> tuple[int | None, int]:
+    """The seed and the number of Westfall-Young's draws. No seed means all arrangements."""
+    if options.method != "sample" and design.arrangements <= FEW_ARRANGEMENTS:
+        return None, design.arrangements
+    return options.seed, draw_cap(options, 1)
 
 
 def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floats:
     """The logarithms of the step-down min-P adjusted p-values."""
     if problem.statistic != "sum" or problem.scoring == "rate":
         raise ValueError(
-            "the Westfall-Young correction needs units of equal size or statistic='presence'; "
-            "correction='holm' works for any units"
+            "the Westfall-Young correction needs units of equal size, or statistic='presence' "
+            "without unequal clusters; correction='holm' works for any units"
         )
-    arrangements = problem.design.arrangements
-    is_listed = options.method != "sample" and arrangements <= FEW_ARRANGEMENTS
-    seed, draws = (None, arrangements) if is_listed else (options.seed, draw_cap(options, 1))
+    seed, draws = min_p_draws(problem.design, options)
     with Workers("Correcting", options.threads) as workers:
         ln_p = pvalues.ln_p
         if pvalues.draws.any():
@@ -98,7 +107,7 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
             )
         observed = (ln_p, options.alternative)
         hits = _core.min_p_hits(problem, observed, EXACT_BUDGET, seed, draws, workers)
-    share = hits / draws if is_listed else (hits + 1) / (draws + 1)
+    share = hits / draws if seed is None else (hits + 1) / (draws + 1)
     return np.maximum(np.log(share), pvalues.ln_p)
 
 
@@ -111,12 +120,12 @@ def _budget(problem: Problem, options: Options) -> float:
 def _sample(
     problem: Problem,
     rows: NDArray[np.intp],
+    cap: int,
     options: Options,
     pvalues: PValues,
     client: Client | None,
 ) -> None:
     """Draw in growing stages, each only for the features that still have almost no hits."""
-    cap = draw_cap(options, len(pvalues.ln_p))
     draws = range(FIRST_DRAWS if options.n_resamples == "auto" else cap)
     tails = np.zeros((len(rows), 2), np.int64)
     while rows.size and draws:

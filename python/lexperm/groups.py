@@ -113,9 +113,7 @@ def compare_groups(
     groups = _read_groups(corpora, by)
     names = [group.name for group in groups]
     aligned = align(groups, settings)
-    # Each group's share of alpha sets how far sampling must go to pass the joint correction.
-    shared = replace(settings, alpha=settings.alpha / len(groups))
-    trials = [Trial.run(aligned, shared, target) for target in range(len(groups))]
+    trials = [Trial.run(aligned, settings, target) for target in range(len(groups))]
     across = _across(trials, settings)
     tables = [
         trial.chosen.tabulate(

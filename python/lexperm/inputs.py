@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lexperm.design import Design
 from lexperm.display import plural
-from lexperm.matrix import Matrix, check_counts
+from lexperm.matrix import Matrix, as_numbers, check_counts
 from lexperm.notes import on_empty
 from lexperm.units import ROLES, as_labels
 
@@ -34,21 +34,21 @@ class Rows:
         cls,
         counts: Any,
         is_target: ArrayLike,
-        words: Sequence[str] | None,
+        words: Sequence[str] | Mapping[str, int] | None,
         sizes: ArrayLike | None,
         strata: ArrayLike | None,
         cluster: ArrayLike | None,
     ) -> Rows:
         matrix, n_rows = Matrix.from_array(counts)
         labels = _one_per_row("is_target", is_target, n_rows)
-        if labels.dtype.kind not in "biufO" or not ((labels == 0) | (labels == 1)).all():
+        if labels.dtype != bool and not set(labels.tolist()) <= {0, 1}:
             raise ValueError("is_target must hold only True and False, or 1 and 0")
         labels = labels.astype(bool)
         if labels.all() or not labels.any():
             raise ValueError(
                 "the labels in is_target are all alike, so there is nothing to compare"
             )
-        names = [str(word) for word in (range(matrix.n_words) if words is None else words)]
+        names = list(map(str, _words(words, counts, matrix.n_words)))
         if len(names) != matrix.n_words:
             raise ValueError(
                 f"words has {len(names):,} names for {plural(matrix.n_words, 'column')}"
@@ -57,14 +57,16 @@ class Rows:
         lengths = _sizes(matrix, sizes, n_rows)
         kept = np.flatnonzero(lengths)
         if len(kept) < n_rows:
-            matrix = _without_empty_rows(matrix, lengths > 0)
+            matrix = matrix.without_empty_rows(lengths > 0)
         for role, own in zip(ROLES, (labels, ~labels), strict=True):
             if not own[kept].any():
                 raise ValueError(f"the {role} is empty: none of its rows has a token")
         groups = (
             None
             if values is None
-            else as_labels(_one_per_row(name, values, n_rows), kept, name, lambda row: f"row {row}")
+            else as_labels(
+                _one_per_row(name, values, n_rows, object), kept, name, lambda row: f"row {row}"
+            )
             for name, values in [("strata", strata), ("cluster", cluster)]
         )
         notes = on_empty(n_rows - len(kept), "row")
@@ -74,8 +76,19 @@ class Rows:
         )
 
 
-def _one_per_row(name: str, values: ArrayLike, n_rows: int) -> NDArray[Any]:
-    array = np.asarray(values)
+def _words(words: Any, counts: Any, n_words: int) -> Iterable[object]:
+    """The given names, a vocabulary of column numbers, a data frame's columns, or numbers."""
+    if isinstance(words, Mapping):
+        if set(words.values()) != set(range(len(words))):
+            raise ValueError("a mapping of words must give each column's number once")
+        return sorted(words, key=words.__getitem__)
+    return getattr(counts, "columns", range(n_words)) if words is None else list(words)
+
+
+def _one_per_row(
+    name: str, values: ArrayLike, n_rows: int, dtype: type | None = None
+) -> NDArray[Any]:
+    array: NDArray[Any] = np.asarray(values, dtype)
     if array.shape != (n_rows,):
         given = f"length {len(array):,}" if array.ndim == 1 else f"shape {array.shape}"
         raise ValueError(f"{name} needs a value for each of the {n_rows:,} rows, but has {given}")
@@ -89,6 +102,7 @@ def _sizes(matrix: Matrix, sizes: ArrayLike | None, n_rows: int) -> NDArray[np.u
         lengths = (
             np.full(n_rows, sizes) if np.ndim(sizes) == 0 else _one_per_row("sizes", sizes, n_rows)
         )
+        lengths = as_numbers("sizes", lengths)
         check_counts("sizes", lengths, _MOST_TOKENS)
         is_in_doubt = matrix.counts.max(initial=0) > lengths.min()
         if is_in_doubt and (rows := matrix.units[matrix.counts > lengths[matrix.units]]).size:
@@ -96,9 +110,3 @@ def _sizes(matrix: Matrix, sizes: ArrayLike | None, n_rows: int) -> NDArray[np.u
     if lengths.sum(dtype=np.float64) > _MOST_TOKENS:
         raise ValueError(f"sizes must sum to at most {_MOST_TOKENS:,}")
     return lengths.astype(np.uint64)
-
-
-def _without_empty_rows(matrix: Matrix, is_kept: NDArray[np.bool_]) -> Matrix:
-    # An empty row's only entries are explicit zeros, which count for nothing in any row.
-    new_number = np.maximum(np.cumsum(is_kept) - 1, 0).astype(np.uint32)
-    return replace(matrix, units=new_number[matrix.units])

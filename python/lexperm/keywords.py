@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from numpy.typing import ArrayLike
@@ -69,7 +69,7 @@ def compare(
 def compare_counts(
     counts: Any,
     is_target: ArrayLike,
-    words: Sequence[str] | None = None,
+    words: Sequence[str] | Mapping[str, int] | None = None,
     sizes: ArrayLike | None = None,
     *,
     strata: ArrayLike | None = None,

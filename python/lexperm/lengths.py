@@ -7,11 +7,38 @@ longer. Cutting both groups to the same distribution of lengths makes them so ag
 from __future__ import annotations
 
 import math
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_LENGTHS_DIFFER_BELOW = 0.05
+from lexperm import _core
+from lexperm.design import Design
+from lexperm.matrix import Matrix
+
+_CENTRES_DIFFER_BELOW = 0.05
+_SPREADS_DIFFER_BELOW = 0.01
+
+
+def match_lengths(
+    matrix: Matrix, sizes: NDArray[np.uint64], design: Design, seed: int
+) -> tuple[Matrix, NDArray[np.uint64], Design]:
+    """The rows as the test should see them: clusters cut to matching numbers, then to lengths."""
+    cut, kept = sizes.copy(), _rows_of_matched_clusters(design, seed)
+    cut[~kept] = 0
+    groups = design.by_row(design.is_target)[kept], design.by_row(design.stratum_of)[kept]
+    if (matched := matched_sizes(sizes[kept], *groups)) is not None:
+        cut[kept] = matched
+    if np.array_equal(cut, sizes):
+        return matrix, sizes, design
+    matrix = replace(matrix, counts=_core.thin(matrix, sizes, cut, seed))
+    if design.cluster_of is not None:
+        matrix, design = (
+            matrix.without_empty_rows(kept),
+            replace(design, cluster_of=design.cluster_of[kept]),
+        )
+    return matrix, cut[kept], design
 
 
 def matched_sizes(
@@ -19,9 +46,15 @@ def matched_sizes(
 ) -> NDArray[np.uint64] | None:
     """Each size, cut to the other group's at the same quantile of the same stratum.
 
-    None if a rank test finds no difference between the groups' sizes.
+    None if rank tests find no difference in the centre or the spread of the groups' sizes.
     """
-    if rank_test(sizes, is_target, stratum_of) >= _LENGTHS_DIFFER_BELOW:
+    if sizes.min() == sizes.max():
+        return None
+    ranks = centred_ranks(sizes, stratum_of)
+    if (
+        test_sum(ranks, is_target, stratum_of) >= _CENTRES_DIFFER_BELOW
+        and test_sum(np.abs(ranks), is_target, stratum_of) >= _SPREADS_DIFFER_BELOW
+    ):
         return None
     group = 2 * stratum_of.astype(np.intp) + is_target
     order = np.lexsort((sizes, group))
@@ -36,17 +69,42 @@ def matched_sizes(
     return cut
 
 
-def rank_test(
-    sizes: NDArray[np.uint64], is_target: NDArray[np.bool_], stratum_of: NDArray[np.uint32]
-) -> float:
-    """The two-sided p of the rank sums within strata, by the normal approximation."""
+def centred_ranks(sizes: NDArray[np.uint64], stratum_of: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """Twice the distance of each midrank from the mean rank, within its stratum."""
     distinct, size_number = np.unique(sizes, return_inverse=True)
     key = stratum_of.astype(np.int64) * len(distinct) + size_number
     _, tie, tied = np.unique(key, return_inverse=True, return_counts=True)
+    units = np.bincount(stratum_of)
+    return np.asarray(
+        (2 * np.cumsum(tied) - tied)[tie] - (2 * np.cumsum(units) - units)[stratum_of]
+    )
+
+
+def test_sum(
+    ranks: NDArray[Any], is_target: NDArray[np.bool_], stratum_of: NDArray[np.uint32]
+) -> float:
+    """The two-sided p of the target's sum of doubled ranks, shuffled within strata."""
+    alone = ranks[is_target] if 2 * is_target.sum() < len(ranks) else ranks[~is_target]
+    if len(alone) == 1 and not stratum_of.any():
+        # One rank is uniform, so the normal approximation would never give a small p.
+        return min(1.0, 2 * float(min((ranks >= alone).mean(), (ranks <= alone).mean())))
     units, targets = np.bincount(stratum_of), np.bincount(stratum_of, weights=is_target)
-    # Twice the distance of each midrank from its stratum's mean rank.
-    ranks = (2 * np.cumsum(tied) - tied)[tie] - (2 * np.cumsum(units) - units)[stratum_of]
-    squares = np.bincount(stratum_of, weights=np.square(ranks, dtype=np.float64))
+    deviations = ranks - (np.bincount(stratum_of, weights=ranks) / units)[stratum_of]
+    squares = np.bincount(stratum_of, weights=deviations**2)
     variance = squares @ (targets * (units - targets) / (units * np.maximum(units - 1, 1)))
-    excess = max(abs(int(ranks[is_target].sum())) - 1, 0)
+    excess = max(abs(deviations[is_target].sum()) - 1, 0)
     return math.erfc(excess / math.sqrt(2 * variance)) if variance else 1.0
+
+
+def _rows_of_matched_clusters(design: Design, seed: int) -> NDArray[np.bool_]:
+    """Which rows stay when clusters are cut at random to matching numbers of rows."""
+    if (cluster_of := design.cluster_of) is None:
+        return np.ones(len(design.is_target), bool)
+    rows, kept = np.bincount(cluster_of), np.ones(len(cluster_of), bool)
+    allowed = matched_sizes(rows.astype(np.uint64), design.is_target, design.stratum_of)
+    if allowed is not None:
+        # Raw output of a named generator, because NumPy's shuffles may change between releases.
+        order = np.lexsort((np.random.PCG64(seed).random_raw(len(cluster_of)), cluster_of))
+        place = np.arange(len(order)) - np.repeat(np.cumsum(rows) - rows, rows)
+        kept[order] = place < np.repeat(allowed, rows)
+    return kept

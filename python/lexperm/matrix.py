@@ -72,6 +72,11 @@ class Matrix:
         entries = np.arange(starts[-1]) + np.repeat(shifts, lengths)
         return Matrix(starts.astype(np.uintp), self.units[entries], self.counts[entries])
 
+    def without_empty_rows(self, is_kept: NDArray[np.bool_]) -> Matrix:
+        # An empty row's only entries are explicit zeros, which count for nothing in any row.
+        new_number = np.maximum(np.cumsum(is_kept) - 1, 0).astype(np.uint32)
+        return Matrix(self.starts, new_number[self.units], self.counts)
+
     def entries_per_word(self) -> NDArray[np.intp]:
         return np.diff(self.starts).astype(np.intp)
 
@@ -109,15 +114,17 @@ def number_words(words: Sequence[str], index: dict[str, int]) -> NDArray[np.uint
 
 def as_numbers(name: str, values: Any) -> NDArray[Any]:
     """`values` as an array of integers or floats."""
+    if hasattr(values, "mask") and np.ma.is_masked(values):
+        raise ValueError(f"{name} must not hold masked values")
     array = np.asarray(values)
     if array.dtype.kind in "biuf":
         return array
-    if array.dtype.kind == "O":
+    if array.dtype.kind == "O" and not any(isinstance(value, str) for value in array.flat):
         try:
             return array.astype(np.float64)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             pass
-    raise ValueError(f"{name} must hold real numbers only")
+    raise ValueError(f"{name} must hold real numbers only, none missing or past 1e308")
 
 
 def check_counts(name: str, values: NDArray[Any], largest: int) -> None:

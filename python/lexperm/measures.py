@@ -61,7 +61,9 @@ def g2_table(table: ArrayLike) -> float | Floats:
 def _as_cells(name: str, given: ArrayLike) -> Floats:
     values = as_numbers(name, given).astype(np.float64)
     if (wrong := values[~((values >= 0) & (values <= 1e150))]).size:
-        raise ValueError(f"{name} must be finite and not negative or NaN, but holds {wrong[0]}")
+        raise ValueError(
+            f"{name} must be from 0 to 1e150, not negative or NaN, but holds {wrong[0]}"
+        )
     return values
 
 

@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     from lexperm.corpus import Corpus
 
 
-def on_test(problem: Problem, pvalues: PValues, options: Options, unit: str) -> Iterator[str]:
+def on_test(
+    problem: Problem, pvalues: PValues, options: Options, unit: str, families: int
+) -> Iterator[str]:
     if problem.tokens_cut:
-        yield on_length_matching(problem, "the test")
+        yield on_length_matching(problem, options, "the test")
     strata = problem.design.strata
     if one_sided := sum(targets in (0, units) for units, targets in strata):
         yield (
@@ -31,7 +33,16 @@ def on_test(problem: Problem, pvalues: PValues, options: Options, unit: str) -> 
         )
     if not options.is_permutation:
         return
-    words = len(pvalues.ln_p)
+    if options.correction == "westfall-young":
+        seed, draws = engine.min_p_draws(problem.design, options)
+        if seed is not None:
+            is_blind = 1 / (draws + 1) > options.alpha
+            yield (
+                f"The Westfall-Young correction is from {plural(draws, 'shuffle')} (seed {seed}), "
+                f"so no adjusted p is below its floor of {1 / (draws + 1):.2g}"
+                + (", and no word can be significant." if is_blind else ".")
+            )
+    words = families * len(pvalues.ln_p)
     if limit := on_design_limit(problem.design, options, unit, words):
         yield limit
     elif pvalues.draws.any() and options.correction != "westfall-young":
@@ -63,22 +74,19 @@ def on_null(options: Options, unit: str, sides: str = "either corpus") -> str:
     return f"Null hypothesis: {null_hypothesis(options, unit, sides)}. {caution}."
 
 
-def on_length_matching(problem: Problem, test: str) -> str:
+def on_length_matching(problem: Problem, options: Options, test: str) -> str:
+    clusters = f" or numbers of documents per {options.cluster}" if options.cluster else ""
     return (
-        f"One group's documents are longer, so {test} saw them cut at random to matching lengths, "
-        f"{plural(problem.tokens_cut, 'token')} fewer. Counts and effect sizes use every token."
+        f"The groups' document lengths{clusters} differ, so {test} saw them cut at random to "
+        f"matching lengths, {plural(problem.tokens_cut, 'token')} fewer. Even an exact p then "
+        f"depends on the seed ({options.seed}). Counts and effect sizes use every token."
     )
 
 
 def on_design_limit(design: Design, options: Options, unit: str, words: int) -> str | None:
     """Why no word can be significant on its own, however extreme, and what would help."""
     floor = design.smallest_p(options.sides)
-    # Westfall-Young adapts to the floor, so only an unreachable alpha stops it for certain.
-    tests = (
-        1
-        if options.correction == "westfall-young"
-        else corrections.divisor(options.correction, words)
-    )
+    tests = corrections.divisor(options.correction, words)
     if floor * tests <= options.alpha:
         return None
     needed = 1
@@ -98,6 +106,12 @@ def on_design_limit(design: Design, options: Options, unit: str, words: int) -> 
         )
     too_large = _too_large(options, words) if floor <= options.alpha else f"above {options.alpha:g}"
     return f"{on_floor(design, options, unit)}, {too_large}. For that, {'; '.join(remedies)}."
+
+
+def on_too_few_documents(design: Design, options: Options) -> str | None:
+    if design.smallest_p(options.sides) <= options.alpha:
+        return None
+    return f"{on_floor(design, options, 'document')}, so p_documents is left empty."
 
 
 def on_floor(design: Design, options: Options, unit: str) -> str:

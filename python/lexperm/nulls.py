@@ -53,7 +53,7 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
         return sums.astype(np.float64), (np.uint64(total) - sums).astype(np.float64)
 
     weights = words.sizes if options.statistic == "g2" else np.ones_like(words.sizes)
-    (a, b), (n1, n2) = both_sides(words), both_sides(Values(units.design.by_unit(weights), 0))
+    (a, b), (n1, n2) = both_sides(words), both_sides(Values(problem.design.by_unit(weights), 0))
     if options.statistic == "g2":
         values, label = signed_g2(a, n1, b, n2), "signed G²"
     else:

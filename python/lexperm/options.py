@@ -109,7 +109,7 @@ class Options:
     """With "auto", 100,000 shuffles, then more for the words that have almost no hits."""
     correction: Correction = "holm"
     match_lengths: bool = True
-    """Whether to cut documents to matching lengths when one group's are longer."""
+    """Whether to cut documents to matching lengths when the groups' lengths differ."""
     min_count: int = 2
     """The fewest tokens, in both corpora together, of a word that is tested."""
     alpha: float = 0.05
@@ -124,7 +124,9 @@ class Options:
         for name, choices in CHOICES.items():
             check_choice(name, getattr(self, name), choices)
         check_choice("rank_by", self.rank_by, RANKINGS)
-        measures = (self.measures,) if isinstance(self.measures, str) else tuple(self.measures)
+        measures = (
+            (self.measures,) if isinstance(self.measures, str) else tuple(self.measures or ())
+        )
         for measure in measures:
             check_choice("measures", measure, MEASURES)
         object.__setattr__(self, "measures", measures)

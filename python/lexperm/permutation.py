@@ -89,7 +89,11 @@ def permutation_test(
         alternative=alternative, method=method, n_resamples=n_resamples, seed=seed, threads=threads
     )
     x, y = _sample("x", x), _sample("y", y)
-    values = np.concatenate([x, y])
+    # NumPy would join signed and unsigned 64-bit integers as floats.
+    are_integers = x.dtype != y.dtype and "f" not in (x.dtype.kind, y.dtype.kind)
+    values = np.concatenate([x, y], dtype=object if are_integers else None)
+    if values.dtype == object and "f" in (x.dtype.kind, y.dtype.kind):
+        values = as_numbers("x and y", values)
     return test_values(values, Design.of(np.arange(len(values)) < len(x)), options)
 
 
@@ -122,7 +126,9 @@ def _difference_in_means(x: list[Any], y: list[Any]) -> float:
 
 
 def _sample(name: str, values: ArrayLike) -> NDArray[Any]:
-    array = as_numbers(name, values)
+    array = np.asanyarray(values)
+    if array.dtype != object or not all(isinstance(value, int) for value in array.flat):
+        array = as_numbers(name, array)
     if array.ndim != 1 or not array.size:
         raise ValueError(
             f"{name} must be a list of at least one number, not of shape {array.shape}"

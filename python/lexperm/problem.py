@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm.design import Design
-from lexperm.lengths import matched_sizes
+from lexperm.lengths import match_lengths
 from lexperm.matrix import LARGEST_COUNT, Matrix
 from lexperm.options import Options
 
@@ -39,15 +39,21 @@ class Values:
     slack: int
 
     @classmethod
-    def of(cls, values: NDArray[Any]) -> Values:
-        """Any finite numbers, shifted to start at 0. Those not whole go into fixed point."""
-        if values.dtype.kind != "f":
-            # Unsigned subtraction wraps around to the right difference for any integers.
-            values = values.astype(np.uint64) - np.uint64(values.item(values.argmin()) % 2**64)
-            if values.item(values.argmax()) * len(values) < _LARGEST_TOTAL:
-                return cls(values, 0)
-        epsilon = _EPSILONS.get(values.itemsize, sys.float_info.epsilon)
-        return cls(*_core.fixed_point(values.astype(np.float64), epsilon))
+    def of(cls, values: NDArray[Any], moved: int) -> Values:
+        """Finite numbers, of which two arrangements label at most `moved` differently."""
+        if values.dtype.kind == "f":
+            epsilon = _EPSILONS.get(values.itemsize, sys.float_info.epsilon)
+            return cls(*_core.fixed_point(values.astype(np.float64), epsilon, moved))
+        least, most = values.item(values.argmin()), values.item(values.argmax())
+        if (most - least) * len(values) >= _LARGEST_TOTAL:
+            raise ValueError(
+                f"integers from {least:,} to {most:,} are too far apart to be summed exactly; "
+                "as floats, they are compared to 15 digits"
+            )
+        if values.dtype == object:
+            return cls((values - least).astype(np.uint64), 0)
+        # Unsigned subtraction wraps around to the right difference for integers of any width.
+        return cls(values.astype(np.uint64) - np.uint64(least % 2**64), 0)
 
 
 @dataclass(frozen=True)
@@ -74,11 +80,8 @@ class Problem:
     ) -> Problem:
         """The test of some columns of `matrix`, whose rows have these sizes."""
         tokens = int(sizes.sum())
-        if options.match_lengths and not _all_equal(sizes):
-            groups = design.by_row(design.is_target), design.by_row(design.stratum_of)
-            if (cut := matched_sizes(sizes, *groups)) is not None:
-                matrix = replace(matrix, counts=_core.thin(matrix, sizes, cut, options.seed))
-                sizes = cut
+        if options.match_lengths:
+            matrix, sizes, design = match_lengths(matrix, sizes, design, options.seed)
 
         words = Words(matrix, columns.astype(np.uintp), "count", sizes)
         if options.statistic in ("rank", "presence"):
@@ -102,9 +105,10 @@ class Problem:
     @classmethod
     def of_values(cls, values: NDArray[Any], design: Design) -> Problem:
         """The test of the difference in mean of one value for each row."""
-        feature = Values.of(values)
         if design.cluster_of is None:
-            return cls(feature, design)
+            targets = np.count_nonzero(design.is_target)
+            return cls(Values.of(values, 2 * int(min(targets, len(values) - targets))), design)
+        feature = Values.of(values, len(values))
         scores = np.zeros(len(design.is_target), np.uint64)
         np.add.at(scores, design.cluster_of, feature.scores)
         rows = design.by_unit(np.ones(len(values), np.uint64))

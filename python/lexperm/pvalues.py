@@ -33,6 +33,11 @@ class PValues:
         self.hits = np.zeros(len(self.ln_p), np.int64)
         self.draws = np.zeros(len(self.ln_p), np.int64)
 
+    @property
+    def at_floor(self) -> NDArray[np.bool_]:
+        """Where no shuffle was as extreme as the data."""
+        return np.asarray((self.draws > 0) & (self.hits == 0))
+
     def p(self, sides: int) -> Floats:
         p, sampled = from_logarithm(self.ln_p), self.draws.nonzero()[0]
         if sampled.size:

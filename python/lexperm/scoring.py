@@ -31,8 +31,6 @@ class Scores:
     denominators: Floats
     undefined: NDArray[np.intp]
     """The document of each unit that has no score. One shorter than a page counts as a unit."""
-    tokens: int
-    """The tokens in the units that have a score."""
 
     @classmethod
     def of(cls, corpus: Corpus, options: RichnessOptions) -> Scores:
@@ -47,8 +45,7 @@ class Scores:
         )
         has = np.isfinite(numerators) & (denominators > 0)
         undefined = np.concatenate([np.setdiff1d(filled, documents), documents[~has]])
-        tokens = int(lengths[has].sum())
-        scores = cls(documents[has], numerators[has], denominators[has], undefined, tokens)
+        scores = cls(documents[has], numerators[has], denominators[has], undefined)
         return scores.by_document() if options.unit == "document" else scores
 
     @property
@@ -59,7 +56,7 @@ class Scores:
         """The mean score of each document's pages."""
         documents, starts = np.unique(self.documents, return_index=True)
         sums = (np.add.reduceat(parts, starts) for parts in (self.numerators, self.denominators))
-        return Scores(documents, next(sums), next(sums), self.undefined, self.tokens)
+        return Scores(documents, next(sums), next(sums), self.undefined)
 
 
 def _fractions(

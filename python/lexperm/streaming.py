@@ -82,13 +82,14 @@ def compare_streams(
     chosen = Chosen.alphabetical(words, margins, [side.tokens for side in sides], options)
     is_asymptotic = options.method == "asymptotic"
     tested = chosen.test_asymptotically() if is_asymptotic else _test(chosen, tallies, len(words))
-    further = chosen.ranges(margins) | {"p_documents": np.full(len(chosen.words), np.nan)}
+    further = chosen.ranges(margins) | tabulation.by_document(None, len(chosen.words), options)
     del tallies[:], margins, words
 
     remarks = [
         *dict.fromkeys(remarks),
         *tested.notes,
-        "The corpora were streamed and no document was kept, so p_documents is left empty.",
+        "The corpora were streamed and no document was kept, so p_documents is left empty, "
+        "with its direction and floor.",
     ]
     table = chosen.tabulate(tested, further)
     return Comparison(

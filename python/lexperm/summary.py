@@ -102,7 +102,8 @@ def describe_findings(result: Comparison) -> list[str]:
     if result.has_p_documents:
         findings.append(
             f"Of these, {int(result.fails_by_document.sum()):,} do not hold up when whole "
-            f"documents are shuffled (p_documents above {result.options.alpha:g})."
+            f"documents are shuffled (p_documents above {result.options.alpha:g}, or for the "
+            "other side)."
         )
     return findings
 

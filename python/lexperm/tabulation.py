@@ -79,9 +79,20 @@ def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[st
         "log10_p_adjusted": ln_adjusted / np.log(10),
         "hits": np.ma.array(pvalues.hits, mask=~is_sampled),
         "draws": np.ma.array(pvalues.draws, mask=~is_sampled),
-        "at_floor": is_sampled & (pvalues.hits == 0),
+        "at_floor": pvalues.at_floor,
         **pvalues.extra,
     }
+
+
+def by_document(pvalues: PValues | None, rows: int, options: Options) -> dict[str, NDArray[Any]]:
+    """The columns of the test of whole documents, which are empty if there was none."""
+    if pvalues is None:
+        columns = np.full(rows, np.nan), np.full(rows, None), np.zeros(rows, bool)
+    else:
+        columns = pvalues.p(options.sides), DIRECTIONS[pvalues.sides], pvalues.at_floor
+    return dict(
+        zip(("p_documents", "direction_documents", "at_floor_documents"), columns, strict=True)
+    )
 
 
 def wanted_measures(options: Options) -> list[str]:

@@ -28,6 +28,14 @@ _DOCUMENT_WORK = 5e9
 """Entries times shuffles, past which `p_documents` takes fewer shuffles."""
 
 
+def document_draws(options: Options, entries: int) -> int:
+    """The shuffles for `p_documents`: fewer on large corpora, but enough to reach alpha."""
+    affordable = np.clip(
+        round(_DOCUMENT_WORK / entries, -3), _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS
+    )
+    return int(max(affordable, min(10 * options.sides / options.alpha, 1e6)))
+
+
 @dataclass(frozen=True)
 class Trial:
     """One corpus tested against the others, before it becomes a table."""
@@ -52,16 +60,17 @@ class Trial:
         margins = matrix.margins(documents.is_target)
         sides = (documents.is_target, ~documents.is_target)
         tokens = [int(documents.sizes[own].sum()) for own in sides]
-        chosen = replace(
-            Chosen.alphabetical(aligned.words, margins, tokens, options), client=client
-        )
+        chosen = Chosen.alphabetical(aligned.words, margins, tokens, options)
+        groups = len(aligned.corpora)
+        chosen = replace(chosen, client=client, families=groups if groups > 2 else 1)
         further = chosen.ranges(margins)
         dispersions = chosen.dispersions(matrix, documents.sizes, documents.is_target)
         if options.unit == "document" and has_units:
             tested = chosen.test(matrix, documents.sizes, documents.design, "document")
-            further["p_documents"] = tested.pvalues.p(options.sides)
+            further |= tabulation.by_document(tested.pvalues, len(chosen.words), options)
         else:
-            further["p_documents"], on_documents = chosen.p_documents(matrix, documents)
+            pvalues, on_documents = chosen.p_documents(matrix, documents)
+            further |= tabulation.by_document(pvalues, len(chosen.words), options)
             if by_page:
                 del matrix  # Two matrices at once would set the peak of memory.
                 matrix = aligned.count(units.spans)
@@ -88,6 +97,8 @@ class Chosen:
     options: Options
     client: Client | None = None
     """The cluster that takes the shuffles."""
+    families: int = 1
+    """The number of such tests that one correction covers."""
 
     @classmethod
     def alphabetical(
@@ -104,8 +115,10 @@ class Chosen:
         if self.options.method == "asymptotic":
             return self.test_asymptotically()
         problem = Problem.of_words(matrix, self.columns, sizes, design, self.options)
-        pvalues = engine.find_p(problem, self.options, self._name, self.client)
-        remarks = list(notes.on_test(problem, pvalues, self.options, unit))
+        pvalues = engine.find_p(
+            problem, self.options, self._name, self.client, families=self.families
+        )
+        remarks = list(notes.on_test(problem, pvalues, self.options, unit, self.families))
         if self.options.correction == "westfall-young":
             return Tested(pvalues, engine.westfall_young(problem, pvalues, self.options), remarks)
         return Tested(pvalues, corrections.adjust(pvalues.ln_p, self.options.correction), remarks)
@@ -121,15 +134,12 @@ class Chosen:
         pvalues = approximations.chi_squared_test(g2, options)
         return Tested(pvalues, corrections.adjust(pvalues.ln_p, options.correction))
 
-    def p_documents(self, matrix: Matrix, documents: Units) -> tuple[Floats, list[str]]:
+    def p_documents(self, matrix: Matrix, documents: Units) -> tuple[PValues | None, list[str]]:
         """The unadjusted p from shuffling whole documents, and what to say about it."""
-        design, sides, alpha = documents.design, self.options.sides, self.options.alpha
-        if design.smallest_p(sides) > alpha:
-            reason = notes.on_floor(design, self.options, "document")
-            return np.full(len(self.words), np.nan), [f"{reason}, so p_documents is left empty."]
-        affordable = _DOCUMENT_WORK / matrix.entries_per_word()[self.columns].sum()
-        draws = int(np.clip(round(affordable, -3), _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS))
-        draws = max(draws, int(min(10 * sides / alpha, 1e6)))
+        design = documents.design
+        if reason := notes.on_too_few_documents(design, self.options):
+            return None, [reason]
+        draws = document_draws(self.options, int(matrix.entries_per_word()[self.columns].sum()))
         options = replace(self.options, method="auto", n_resamples=draws, correction="none")
         problem = Problem.of_words(matrix, self.columns, documents.sizes, design, options)
         pvalues = engine.find_p(
@@ -141,8 +151,8 @@ class Chosen:
                 f"p_documents is unadjusted, and from {draws:,} shuffles where not exact."
             )
         if problem.tokens_cut:
-            remarks.append(notes.on_length_matching(problem, "p_documents"))
-        return pvalues.p(sides), remarks
+            remarks.append(notes.on_length_matching(problem, options, "p_documents"))
+        return pvalues, remarks
 
     def ranges(self, margins: Margins) -> dict[str, NDArray[Any]]:
         return {f"range_{role}": getattr(margins, f"range_{role}")[self.columns] for role in ROLES}

@@ -137,20 +137,27 @@ def check_has_page(role: str, tokens: int, pages: int, options: Options) -> None
 
 
 def as_labels(
-    values: NDArray[Any], rows: NDArray[np.intp], column: str, name_of: Callable[[int], str]
+    values: NDArray[Any],
+    rows: NDArray[np.intp],
+    column: str,
+    name_of: Callable[[int], str],
+    spell: Callable[[object], str] = str,
 ) -> NDArray[np.str_]:
-    """These rows' strata or clusters, as text that ignores case and spaces."""
-    labels = [_label(value) for value in values[rows].tolist()]
+    """These rows' strata or clusters as text, or an error for one that is missing."""
+    labels = ["" if _is_missing(value) else spell(value) for value in values[rows].tolist()]
     if "" in labels:
         raise ValueError(f"{name_of(int(rows[labels.index('')]))} has no value for {column}")
     return np.array(labels)
 
 
 def _labels(corpus: Corpus, column: str, documents: NDArray[np.intp]) -> NDArray[np.str_]:
+    """Spelled so that two corpora's labels match despite case and spaces, as one corpus's do."""
     return as_labels(
-        corpus.column(column), documents, column, lambda i: f"document {corpus.names[i]}"
+        corpus.column(column), documents, column, lambda i: f"document {corpus.names[i]}", key
     )
 
 
-def _label(value: object) -> str:
-    return "" if value is None or value != value else key(value)
+def _is_missing(value: object) -> bool:
+    # NaN is unequal to itself, and pandas's NA is neither equal nor unequal.
+    is_itself = value == value
+    return value is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)

@@ -3,6 +3,7 @@
 //! `docs/methods.md` derives the method and its error bound.
 
 mod complex;
+mod convolution;
 mod fourier;
 mod hypergeometric;
 mod law;

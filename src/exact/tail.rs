@@ -1,12 +1,11 @@
-//! Chooses the way to a tail: a closed form, a hypergeometric sum, conditioning, or inversion.
+//! Chooses the way to a tail: a closed form, a short sum, conditioning, convolution or inversion.
 
 use fearless_simd::Level;
 
 use super::hypergeometric::Hypergeometric;
-use super::{Budget, Class, Law, OverBudget, Tails, Urn, fourier};
+use super::{Budget, Class, Law, OverBudget, Tails, Urn, convolution, fourier};
 
 const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
-const FEW_URNS: usize = 12;
 
 /// The far tail of a law, above its mean.
 pub struct FarTail {
@@ -73,16 +72,16 @@ fn above_mean(
         return Ok(with_complement(FarTail { ln_tail, share_beyond: beyond / (1.0 + beyond) }));
     }
     let (urn, class, is_worthwhile) = outlying_class(law);
-    if !is_worthwhile && let Some(far) = fourier::far_tail(level, law, from, budget)? {
-        let tails = with_complement(far);
-        // A small complement would magnify the far tail's error.
-        if tails.lower > 0.05_f64.ln() {
-            return Ok(tails);
-        }
-    }
-    // Inversion fails in the far tail of many tiny urns, and conditioning would only spend the budget.
-    if !is_worthwhile && law.0.len() > FEW_URNS {
-        return Err(OverBudget);
+    let far = if is_worthwhile {
+        None
+    } else if convolution::is_worthwhile(law) {
+        convolution::far_tail(law, from, budget)?
+    } else {
+        fourier::far_tail(level, law, from, budget)?
+    };
+    // A small complement would magnify the far tail's error.
+    if let Some(tails) = far.map(with_complement).filter(|tails| tails.lower > 0.05_f64.ln()) {
+        return Ok(tails);
     }
     condition(level, law, (urn, class), from, upto, budget)
 }
@@ -154,7 +153,7 @@ fn condition(
 }
 
 /// ln(e^a + e^b).
-fn ln_add(a: f64, b: f64) -> f64 {
+pub fn ln_add(a: f64, b: f64) -> f64 {
     let (larger, smaller) = (a.max(b), a.min(b));
     if smaller == IMPOSSIBLE { larger } else { larger + (smaller - larger).exp().ln_1p() }
 }

@@ -75,9 +75,6 @@ fn check(mut law: Law, dice: &mut Dice) {
         let lower = ln(&ways.range(..=sum).map(|x| x.1).sum()) - all;
         for (name, level) in crate::simd::available() {
             let tails = Solver::new(level, 1e9).tails(&law, sum);
-            if tails.is_none() && law.0.len() > 100 && upper.min(lower) < -15.0 {
-                continue; // The far tail of many tiny urns is left to sampling.
-            }
             let tails = tails.unwrap_or_else(|| panic!("{law:?} at {sum} is refused"));
             let error = (tails.upper - upper).abs().max((tails.lower - lower).abs());
             assert!(error < 1e-9, "{name}: {law:?} at {sum}: {tails:?}, not {upper} {lower}");
@@ -99,7 +96,14 @@ fn strata_match_big_integers() {
     for _ in 0..120 {
         check(Law(vec![random_urn(&mut dice), random_urn(&mut dice)]), &mut dice);
     }
-    for pairs in [3, 20, 200] {
+    for urns in [3, 8, 25] {
+        let small = |_| {
+            let class = |value| Class { value, units: 1 + dice.below(4) as i64 };
+            Urn { classes: [0, 1, 3].map(class).into(), drawn: 2 }
+        };
+        check(Law((0..urns).map(small).collect()), &mut dice);
+    }
+    for pairs in [3, 20, 200, 1200] {
         let pair = |_| {
             let classes = [0, 1 + dice.below(5) as i64].map(|value| Class { value, units: 1 });
             Urn { classes: classes.into(), drawn: 1 }

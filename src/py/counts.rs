@@ -78,8 +78,9 @@ fn fixed_point<'py>(
     py: Python<'py>,
     values: Array<f64>,
     epsilon: f64,
+    moved: usize,
 ) -> PyResult<(Output<'py, u64>, u64)> {
-    let (scores, slack) = crate::fixed_point::scores(values.as_slice()?, epsilon);
+    let (scores, slack) = crate::fixed_point::scores(values.as_slice()?, epsilon, moved);
     Ok((scores.into_pyarray(py), slack))
 }
 

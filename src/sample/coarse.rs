@@ -10,11 +10,11 @@ pub struct Rounding {
 }
 
 /// Rounds the scores in place, keeping about `bits` bits of their typical variation among `units`
-/// units, and a total that fits 32 bits.
-pub fn coarsen(column: &mut Column, units: usize, bits: u32) -> Rounding {
+/// units, and a total below 2^(`most_bits` + 1).
+pub fn coarsen(column: &mut Column, units: usize, bits: u32, most_bits: u32) -> Rounding {
     let (entries, total) = (column.scores.len(), column.total());
     let mut rounding = Rounding { shift: 0, under: 0, over: 0 };
-    if total >> bits < entries.max(1) as u64 && total < 1 << 30 {
+    if total >> bits < entries.max(1) as u64 && total >> most_bits == 0 {
         return rounding;
     }
     // Outliers inflate the spread and a common offset inflates the size, so take the smaller.
@@ -23,7 +23,8 @@ pub fn coarsen(column: &mut Column, units: usize, bits: u32) -> Rounding {
     let squares: f64 = column.scores.iter().map(|&score| (score as f64 - mean).powi(2)).sum();
     let spread = ((squares + (units - entries) as f64 * mean * mean) / entries as f64).sqrt();
     let typical = (size as u32).min((spread as u64).max(1).ilog2());
-    rounding.shift = typical.saturating_sub(bits).max(total.ilog2().saturating_sub(29));
+    rounding.shift =
+        typical.saturating_sub(bits).max((total.ilog2() + 1).saturating_sub(most_bits));
 
     for score in &mut column.scores {
         let coarse = (*score + (1 << rounding.shift >> 1)) >> rounding.shift;

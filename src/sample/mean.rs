@@ -97,7 +97,12 @@ impl Judge for MeanJudge<'_> {
         let (fine, total) = (column.clone(), column.total());
         let observed =
             self.difference(self.problem.design.observed(column), total, self.documents.observed);
-        Word { fine, total, observed, rounding: coarsen(column, self.problem.design.units(), BITS) }
+        Word {
+            fine,
+            total,
+            observed,
+            rounding: coarsen(column, self.problem.design.units(), BITS, u32::BITS - 1),
+        }
     }
 
     fn context(&self, level: Level, block: &Block) -> Context {

@@ -32,7 +32,8 @@ impl Judge for SumJudge<'_> {
             return Word { low, high, fine: None };
         }
         let fine = column.clone();
-        let rounding = coarsen(column, self.0.design.units(), worthwhile_bits(column));
+        let rounding =
+            coarsen(column, self.0.design.units(), worthwhile_bits(column), u64::BITS - 1);
         Word {
             low: observed.saturating_sub(fine.slack + rounding.over).div_ceil(1 << rounding.shift),
             high: ((observed + fine.slack + rounding.under) >> rounding.shift).min(column.total()),

@@ -24,7 +24,9 @@ def thin(
 ) -> NDArray[np.uint32]:
     """The matrix's counts after each unit is cut to its new size."""
 
-def fixed_point(values: NDArray[np.float64], epsilon: float) -> tuple[NDArray[np.uint64], int]:
+def fixed_point(
+    values: NDArray[np.float64], epsilon: float, moved: int
+) -> tuple[NDArray[np.uint64], int]:
     """Scores with the same test as the values, and the slack within which their sums tie."""
 
 def signed_g2(cells: list[NDArray[np.float64]]) -> NDArray[np.float64]:
