@@ -84,7 +84,7 @@ def test_groups_that_do_not_vary(method):
     assert lp.permutation_test([2, 2, 2], [2, 2], method=method).pvalue == 1
     apart = lp.permutation_test([2, 2, 2], [1, 1], method=method)
     assert (apart.t, apart.r) == (np.inf, 1)
-    assert 0 < apart.pvalue < 1e-300
+    assert apart.pvalue == pytest.approx(2 / 10)  # One of the ten arrangements, on either side.
 
 
 @pytest.mark.parametrize(("quantity", "method"), [("printed_exact", "exact"), ("printed_t", "t")])
