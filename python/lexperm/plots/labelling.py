@@ -21,6 +21,7 @@ _ANGLES = (0, 180, 90, -90, 45, 135, -45, -135, 22, 158, 68, 112, -22, -158)
 _MARGIN = 1.0
 _DOT = 2.0
 _LEADER = {"arrowstyle": "-", "color": "dimgrey", "lw": 0.4, "shrinkA": 0, "shrinkB": 1.5}
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
 
 Points = NDArray[np.complex128]
 
@@ -35,7 +36,7 @@ def name_points(
     ]
     make_plain(texts)
     for text in texts:
-        text.set(fontsize=8, color=INK, in_layout=False)
+        text.set(fontsize=8, color=INK, in_layout=False, bbox=_BACKING)
     figure = figure_of(ax)
     figure.draw_without_rendering()
     scale = figure.dpi / 72
