@@ -20,7 +20,7 @@ Columns = Mapping[str, NDArray[Any]]
 _DETAILS = {
     "hits", "draws", "at_floor", "method", "per_million_target", "per_million_reference",
     "range_target", "range_reference", "count_first_only", "count_second_only", "count_neither",
-    "count_others_near", "count_elsewhere",
+    "count_others_near", "count_elsewhere", "direction_documents", "at_floor_documents",
 }  # fmt: skip
 
 
