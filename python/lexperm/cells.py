@@ -34,8 +34,11 @@ _HEADINGS = {
     "dp_reference": "DP reference",
     **{name: name.upper() for name in ("bic", "ell", "lrc", "pmi")},
 }
+_FLOORS = {"p": "at_floor", "p_documents": "at_floor_documents"}
 _DECIMALS = {"g2": 1, "g2_all": 1, "chi2": 1, "log_likelihood": 1, "bic": 1, "pct_diff": 1}
+_FLOORS = {"p": "at_floor", "p_documents": "at_floor_documents"}
 _DECIMALS |= {"per_million_target": 1, "per_million_reference": 1}
+_FLOORS = {"p": "at_floor", "p_documents": "at_floor_documents"}
 _DECIMALS |= {"log_ratio": 2, "lrc": 2, "pmi": 2, "log_dice": 2}
 
 
@@ -77,9 +80,8 @@ def cells(columns: Columns, name: str, rows: Rows) -> list[str]:
     if not is_p(columns, name):
         return spell_each(values, lambda value: _number(value, _DECIMALS.get(name)))
     texts = spell_each(magnitudes(columns, name, rows), format_p)
-    if name == "p" and columns.keys() & {"at_floor", "hits"}:
-        at_floor = columns["at_floor"] if "at_floor" in columns else columns["hits"] == 0
-        for row in np.flatnonzero(at_floor[rows]).tolist():
+    if (flags := _FLOORS.get(name, "")) in columns:
+        for row in np.flatnonzero(columns[flags][rows]).tolist():
             texts[row] = f"≤{texts[row]}"
     return texts
 

@@ -231,7 +231,7 @@ def _p_documents(
     tested, design = test_scores(corpora, [own.by_document() for own in scores], options)
     if reason := notes.on_too_few_documents(design, options.test):
         return None, [reason]
-    return tested.pvalue, [f"p_documents is from {draws:,} shuffles."] if tested.draws else []
+    return tested.pvalue, [notes.on_document_draws(draws)] if tested.draws else []
 
 
 def _row(
@@ -257,7 +257,7 @@ def _row(
     if tested.t is not None:
         cells |= {"t": tested.t, "r": tested.r}
     if tested.draws is not None:
-        cells |= {"hits": tested.hits, "draws": tested.draws}
+        cells |= {"hits": tested.hits, "draws": tested.draws, "at_floor": tested.at_floor}
     return {
         name: np.array([cell], dtype=object if isinstance(cell, str) else None)
         for name, cell in cells.items()

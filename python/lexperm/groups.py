@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from lexperm import corrections, tabulation
 from lexperm.approximations import ln_upper_chi_squared
+from lexperm.cells import cells
 from lexperm.comparison import Side
-from lexperm.display import format_p, format_table, paragraphs, plural, printable
+from lexperm.display import format_table, paragraphs, plural, printable
 from lexperm.measures import Spread
 from lexperm.notes import on_corpora, on_null, on_options
 from lexperm.options import CorpusKeywords, Options
@@ -76,19 +77,16 @@ class GroupComparison(Result):
         return "\n\n".join(filter(None, parts))
 
     def _leaders(self, rows: NDArray[np.intp]) -> str:
-        columns = {name: values[rows] for name, values in self.columns.items()}
-        floors = np.where(columns["at_floor"], "≤", "")
-        table = {
-            "word": columns["word"],
-            "group": [f"{count:,}" for count in columns["count_target"]],
-            "rest": [f"{count:,}" for count in columns["count_reference"]],
-            "log ratio": [f"{ratio:.2f}" for ratio in columns["log_ratio"]],
-            "G² of all": [f"{g2:,.1f}" for g2 in columns["g2_all"]],
-            "p": floors + np.array([format_p(x) for x in columns["log10_p"]]),
-            "adjusted": [format_p(x) for x in columns["log10_p_adjusted"]],
+        headings = {"word": "word", "count_target": "group", "count_reference": "rest"}
+        headings |= {
+            "log_ratio": "log ratio",
+            "g2_all": "G² of all",
+            "p": "p",
+            "p_adjusted": "adjusted",
         }
-        if self.options.unit == "page" and not np.isnan(columns["p_documents"]).all():
-            table["by document"] = [format_p(x) for x in np.log10(columns["p_documents"])]
+        if self.options.unit == "page" and not np.isnan(self.columns["p_documents"][rows]).all():
+            headings["p_documents"] = "by document"
+        table = {heading: cells(self.columns, name, rows) for name, heading in headings.items()}
         return format_table(list(table), zip(*table.values(), strict=True))
 
 

@@ -19,6 +19,10 @@ from lexperm.sequences import describe_limits
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
 
+# The methods paragraph asks whether these were said.
+_SAW_THEM_CUT = " saw them cut at random to matching lengths"
+_DOCUMENT_DRAWS = "p_documents is unadjusted, and where it is not exact it comes from "
+
 
 def on_test(
     problem: Problem, pvalues: PValues, options: Options, unit: str, families: int
@@ -77,10 +81,26 @@ def on_null(options: Options, unit: str, sides: str = "either corpus") -> str:
 def on_length_matching(problem: Problem, options: Options, test: str) -> str:
     clusters = f" or numbers of documents per {options.cluster}" if options.cluster else ""
     return (
-        f"The groups' document lengths{clusters} differ, so {test} saw them cut at random to "
-        f"matching lengths, {plural(problem.tokens_cut, 'token')} fewer. Even an exact p then "
-        f"depends on the seed ({options.seed}). Counts and effect sizes use every token."
+        f"The groups' document lengths{clusters} differ, so {test}{_SAW_THEM_CUT}, "
+        f"{plural(problem.tokens_cut, 'token')} fewer. Even an exact p then depends on the seed "
+        f"({options.seed}). Counts and effect sizes use every token."
     )
+
+
+def were_lengths_matched(notes: Sequence[str], test: str) -> bool:
+    return any(test + _SAW_THEM_CUT in note for note in notes)
+
+
+def on_document_draws(draws: int) -> str:
+    return f"{_DOCUMENT_DRAWS}{draws:,} shuffles."
+
+
+def document_draws_in(notes: Sequence[str]) -> str | None:
+    """Such as "10,000 shuffles", or None if every `p_documents` is exact."""
+    found = (
+        note.removeprefix(_DOCUMENT_DRAWS) for note in notes if note.startswith(_DOCUMENT_DRAWS)
+    )
+    return next((draws.rstrip(".") for draws in found), None)
 
 
 def on_design_limit(design: Design, options: Options, unit: str, words: int) -> str | None:

@@ -45,17 +45,24 @@ class Sensitivity(Result):
     corpora: tuple[Corpus, Corpus]
     notes: tuple[str, ...]
 
+    def leading_features(self, top: int) -> list[NDArray[np.intp]]:
+        """The rows of each measure, the first words, and the first that depend on the unit."""
+        bounds, is_word, depends = self._features()
+        is_shown = ~is_word
+        for is_candidate in (is_word, is_word & depends):
+            is_shown[np.flatnonzero(is_candidate)[:top]] = True
+        return [np.arange(bounds[at], bounds[at + 1]) for at in np.flatnonzero(is_shown)]
+
+    def _features(self) -> tuple[NDArray[np.intp], NDArray[np.bool_], NDArray[np.bool_]]:
+        """The bounds of each feature's rows, whether it is a word, and whether it depends."""
+        feature, kind = self.columns["feature"], self.columns["kind"]
+        is_new = np.r_[True, (feature[1:] != feature[:-1]) | (kind[1:] != kind[:-1]), True]
+        bounds = np.flatnonzero(is_new)
+        return bounds, kind[bounds[:-1]] == "word", self.columns["depends_on_unit"][bounds[:-1]]
+
     def summary(self, top: int = 10) -> str:
-        columns, options = self.columns, self.options
-        feature, kind = columns["feature"], columns["kind"]
-        starts = np.flatnonzero(
-            np.r_[True, (feature[1:] != feature[:-1]) | (kind[1:] != kind[:-1])]
-        )
-        ends, depends = np.r_[starts[1:], len(self)], columns["depends_on_unit"][starts]
-        is_word = kind[starts] == "word"
-        shown = [*np.flatnonzero(~is_word), *np.flatnonzero(is_word)[:top]]
-        shown += [at for at in np.flatnonzero(is_word & depends)[:top] if at not in shown]
-        rows = [self._line(range(starts[at], ends[at])) for at in shown]
+        options, (_, is_word, depends) = self.options, self._features()
+        rows = [self._line(own) for own in self.leading_features(top)]
 
         sizes = [
             f"{role.capitalize()}: {own.name and own.name + ', '}{plural(own.n_tokens, 'token')}."
@@ -83,7 +90,7 @@ class Sensitivity(Result):
         ]
         return "\n\n".join(part for part in parts if part)
 
-    def _line(self, rows: range) -> list[str]:
+    def _line(self, rows: NDArray[np.intp]) -> list[str]:
         columns = self.columns
         cells = {
             columns["unit"][row]: ("≤" if columns["at_floor"][row] else "")

@@ -30,6 +30,7 @@ TAILS = {
     "greater": "one-sided (more frequent in the target)",
     "less": "one-sided (less frequent in the target)",
 }
+_AT_FLOOR = "≤ No shuffle was as extreme, so p sits at the floor that the draws allow"
 
 
 def summarize(result: Comparison, top: int) -> str:
@@ -151,8 +152,7 @@ def legend(result: Comparison) -> list[str]:
     if result.fails_by_document.any():
         lines.append("* Significant by page, but not from document to document.")
     if at_floor := int(np.sum(result.columns.get("at_floor", 0))):
-        lines.append(
-            f"≤ No shuffle was as extreme, so p sits at the floor that the draws allow "
-            f"({plural(at_floor, noun(result.options))})."
-        )
+        lines.append(f"{_AT_FLOOR} ({plural(at_floor, noun(result.options))}).")
+    elif np.any(result.columns.get("at_floor_documents", False)):
+        lines.append(f"{_AT_FLOOR}.")
     return lines

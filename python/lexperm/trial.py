@@ -145,11 +145,7 @@ class Chosen:
         pvalues = engine.find_p(
             problem, options, self._name, self.client, few_arrangements=3 * draws
         )
-        remarks = []
-        if pvalues.draws.any():
-            remarks.append(
-                f"p_documents is unadjusted, and from {draws:,} shuffles where not exact."
-            )
+        remarks = [notes.on_document_draws(draws)] if pvalues.draws.any() else []
         if problem.tokens_cut:
             remarks.append(notes.on_length_matching(problem, options, "p_documents"))
         return pvalues, remarks

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import singledispatch
 
@@ -16,6 +15,7 @@ from lexperm.display import plural, times
 from lexperm.diversity import Richness, describe_measure
 from lexperm.groups import GroupComparison
 from lexperm.methods import phrases
+from lexperm.notes import document_draws_in, were_lengths_matched
 from lexperm.options import Options
 from lexperm.pairs import Collocations
 from lexperm.result import Result
@@ -217,17 +217,18 @@ def _units(result: Comparison) -> str:
 
 
 def _check_by_document(notes: Sequence[str], outcome: str, seed: int) -> str:
-    sampled = re.search(r"p_documents is [^.]*(from [\d,]+ shuffles[^.]*)", " ".join(notes))
-    how = f"{sampled[1]}, seed {seed}" if sampled else "exact"
+    draws = document_draws_in(notes)
+    how = f"from {draws} where not exact, seed {seed}" if draws else "exact"
     return f"As a check, {outcome} by shuffling whole documents ({how})."
 
 
 def _matching(notes: Sequence[str], test: str, seed: int) -> str:
-    if not any(f"so {test} saw them cut" in note for note in notes):
+    if not were_lengths_matched(notes, test):
         return ""
     return (
-        f"Because one corpus's documents were longer, their counts were thinned at random (seed "
-        f"{seed}) to matching lengths, for {'this check' if test == 'p_documents' else test} only."
+        "Because the corpora's documents or clusters differed in size, they were thinned at "
+        f"random (seed {seed}) to matching lengths, for "
+        f"{'this check' if test == 'p_documents' else test} only."
     )
 
 

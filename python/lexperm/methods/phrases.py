@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from lexperm import notes
 from lexperm.comparison import Side
 from lexperm.display import plural
 from lexperm.summary import APPROXIMATIONS
@@ -71,16 +72,10 @@ def test(options: Options, statistic: str) -> str:
 
 
 def null_hypothesis(options: Options, unit: str) -> str:
-    if options.method == "asymptotic":
-        return (
-            "The null hypothesis was that every token is an independent draw at the same rates "
-            "in both corpora."
-        )
-    moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
-    within = f", within each {options.strata}," if options.strata else ""
+    scope = ", so p describes these texts and is no inference about a language"
+    supposed = notes.null_hypothesis(options, unit)
     return (
-        f"The null hypothesis was that{within} {moved} could as well have come from either "
-        "corpus, so p describes these texts and is no inference about a language."
+        f"The null hypothesis was that {supposed}{'' if options.method == 'asymptotic' else scope}."
     )
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from textwrap import fill
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, Rectangle
@@ -76,7 +75,7 @@ def sensitivity(
     """
     result = expect(result, Sensitivity, "sensitivity")
     columns, names = result.columns, _names(result, names)
-    features = _features(result, whole_number("top", top, 0, 200))
+    features = result.leading_features(whole_number("top", top, 0, 200))
     with drawing(ax, height=1.3 + 0.25 * max(len(features), 2)) as ax:
         for place, rows in enumerate(features):
             for row, p in zip(rows, cells(columns, "p", rows), strict=True):
@@ -99,18 +98,6 @@ def sensitivity(
         key.append((to_rgba(PALE), f"Not significant{corrected}"))
         legend(ax, [(Patch(facecolor=colour), meaning) for colour, meaning in key])
     return ax
-
-
-def _features(result: Sensitivity, top: int) -> list[np.ndarray]:
-    """The rows of each feature to show."""
-    feature, kind = result.columns["feature"], result.columns["kind"]
-    is_new = np.r_[True, (feature[1:] != feature[:-1]) | (kind[1:] != kind[:-1]), True]
-    bounds = np.flatnonzero(is_new)
-    is_word, depends = kind[bounds[:-1]] == "word", result.columns["depends_on_unit"][bounds[:-1]]
-    is_shown = ~is_word
-    for is_candidate in (is_word, is_word & depends):
-        is_shown[np.flatnonzero(is_candidate)[:top]] = True
-    return [np.arange(bounds[at], bounds[at + 1]) for at in np.flatnonzero(is_shown)]
 
 
 def _names(result: Richness | Sensitivity, given: Sequence[str] | None) -> list[str]:
