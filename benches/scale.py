@@ -14,7 +14,6 @@ from scipy import sparse
 
 import lexperm as lp
 
-VOCABULARY = 2_500_000
 FILE_TOKENS = 2_000_000
 
 
@@ -46,15 +45,15 @@ def more_pages(counts, is_target):
         )
 
 
-def write_corpora(root, tokens, document_tokens, distinct_files=25):
+def write_corpora(root, tokens, document_tokens, vocabulary, distinct_files=25):
     """Two folders of packed Zipfian text. To spare the disk, most files are links to a few."""
-    words, rng = np.array(common.zipf_words(VOCABULARY), dtype=object), np.random.default_rng(0)
+    words, rng = np.array(common.zipf_words(vocabulary), dtype=object), np.random.default_rng(0)
     for side in ("target", "reference"):
         (root / side).mkdir(parents=True)
         paths = [root / side / f"{i:05}.txt.gz" for i in range(tokens // 2 // document_tokens)]
         distinct = paths[: distinct_files * FILE_TOKENS // document_tokens]
         for path in distinct:
-            text = " ".join(words[common.zipf_ranks(rng, document_tokens, VOCABULARY)].tolist())
+            text = " ".join(words[common.zipf_ranks(rng, document_tokens, vocabulary)].tolist())
             path.write_bytes(gzip.compress(text.encode(), compresslevel=1))
         for path, original in zip(paths[len(distinct) :], itertools.cycle(distinct)):
             path.hardlink_to(original)
@@ -77,7 +76,7 @@ def run(call, folders):
 
 def in_memory(root, tokens=10**8):
     time, peak = run(
-        "lp.compare(*map(lp.Corpus.read, (a, b)))", write_corpora(root, tokens, 20_000)
+        "lp.compare(*map(lp.Corpus.read, (a, b)))", write_corpora(root, tokens, 20_000, 1_000_000)
     )
     print(
         f"{tokens:,} in memory: {time:.1f} s, {peak * 1e6 / tokens:.1f} bytes a token (target 12)"
@@ -85,7 +84,7 @@ def in_memory(root, tokens=10**8):
 
 
 def streamed(root, usual, tokens=10**9):
-    time, peak = run("lp.compare(a, b)", write_corpora(root, tokens, FILE_TOKENS))
+    time, peak = run("lp.compare(a, b)", write_corpora(root, tokens, FILE_TOKENS, 2_500_000))
     print(f"{tokens:,} tokens streamed: {time:.0f} s, {peak:,.0f} MB (target 2,000)")
     print(
         f"  {time * 1e9 / tokens:.0f} ns a token, {time / tokens / usual:.2f}x the usual (target 2)"

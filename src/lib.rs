@@ -15,6 +15,7 @@ pub mod scores;
 mod search;
 pub mod sequences;
 pub mod simd;
+pub mod tally;
 #[cfg(test)]
 mod testing;
 pub mod text;

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
 import lexperm as lp
-from lexperm import scans, streaming
+from lexperm import streaming, tally, trial
 from lexperm.cli import main
 from lexperm.readers import batches
 
@@ -63,7 +63,6 @@ def assert_same(streamed, in_memory):
     ],
 )
 def test_streaming_gives_the_table_of_memory(folders, chunk, options, monkeypatch):
-    monkeypatch.setattr(scans, "CHUNK_TOKENS", chunk)
     monkeypatch.setattr(batches, "BATCH_TOKENS", chunk)
     assert_same(lp.compare(*map(lp.scan, folders), **options), lp.compare(*folders, **options))
 
@@ -71,13 +70,19 @@ def test_streaming_gives_the_table_of_memory(folders, chunk, options, monkeypatc
 @pytest.mark.parametrize("chunk", [97, 400, 10**6])
 def test_a_corpus_in_memory_against_a_stream(folders, chunk, monkeypatch):
     """Chunks this short end within documents, at their ends and among empty ones."""
-    monkeypatch.setattr(scans, "CHUNK_TOKENS", chunk)
+    monkeypatch.setattr(tally, "STRETCH_TOKENS", chunk)
     target = lp.Corpus.read(folders[0])
     streamed = lp.compare(target, lp.scan(folders[1]))
     assert_same(streamed, lp.compare(*folders))
     empty = (np.diff(target.offsets) == 0).sum()
     assert f"Left out of the test: {empty} empty documents." in streamed.notes
     assert "lower case" in streamed.methods()
+
+
+def test_p_documents_in_parts_is_that_of_the_whole(folders, monkeypatch):
+    whole = lp.compare(*folders, statistic="g2", match_lengths=False).table
+    monkeypatch.setattr(trial, "PART_ENTRIES", 300)
+    assert lp.compare(*folders, statistic="g2", match_lengths=False).table.equals(whole)
 
 
 def test_large_input_streams_by_itself_where_the_options_allow(folders, monkeypatch):

@@ -65,7 +65,7 @@ class Matrix:
     def margins(self, is_target: NDArray[np.bool_]) -> Margins:
         return Margins(*(sums.view(np.int64) for sums in _core.margins(self, is_target)))
 
-    def select(self, columns: NDArray[np.uintp]) -> Matrix:
+    def select(self, columns: NDArray[np.integer]) -> Matrix:
         lengths = self.entries_per_word()[columns]
         starts = np.concatenate([[0], np.cumsum(lengths)])
         shifts = self.starts[columns].astype(np.intp) - starts[:-1]
@@ -98,6 +98,14 @@ class Aligned:
         index: dict[str, int] = {}
         columns = [number_words(corpus.vocabulary, index) for corpus in corpora]
         return cls(corpora, list(index), columns)
+
+    def only(self, columns: NDArray[np.intp]) -> Aligned:
+        """With these columns first, and all other words as one more."""
+        numbers = np.full(len(self.words), len(columns), np.uint32)
+        numbers[columns] = np.arange(len(columns))
+        return Aligned(
+            self.corpora, [""] * (len(columns) + 1), [numbers[own] for own in self.columns]
+        )
 
     def count(self, spans: Sequence[NDArray[np.uint64]]) -> Matrix:
         """Count each corpus's rows of (first token, end, unit), whose units never fall."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,6 +33,17 @@ class PValues:
     def __post_init__(self) -> None:
         self.hits = np.zeros(len(self.ln_p), np.int64)
         self.draws = np.zeros(len(self.ln_p), np.int64)
+
+    @classmethod
+    def joined(cls, parts: Sequence[PValues]) -> PValues:
+        """The outcomes of one permutation test, which was run on its features part by part."""
+        names = "sides", "ln_p", "hits", "draws"
+        sides, ln_p, hits, draws = (
+            np.concatenate([getattr(own, name) for own in parts]) for name in names
+        )
+        whole = cls(sides, ln_p)
+        whole.hits, whole.draws = hits, draws
+        return whole
 
     @property
     def at_floor(self) -> NDArray[np.bool_]:

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexperm.corpus import Corpus, ReadOptions, split_options
 from lexperm.readers.batches import Reader
@@ -23,8 +22,6 @@ from lexperm.workers import Workers
 if TYPE_CHECKING:
     from lexperm.readers.batches import Batch
 
-CHUNK_TOKENS = 1 << 22
-"""Counting a chunk also passes over the vocabulary, so chunks are far longer than batches."""
 _TEXT_PER_PACKED_BYTE = 3
 
 
@@ -81,16 +78,6 @@ class Counted:
     tokenizer: Tokenizer
     notes: Notes
 
-    @classmethod
-    def of(cls, corpus: Corpus, page_size: int) -> Counted:
-        """The counts of a corpus that is already in memory."""
-        tally = Tally(page_size)
-        for start in range(0, corpus.n_tokens + 1, CHUNK_TOKENS):
-            ends = corpus.offsets[1:] - start
-            ends = ends[(ends >= 0) & (ends < CHUNK_TOKENS)]
-            tally.add(corpus.tokens[start : start + CHUNK_TOKENS], ends, len(corpus.vocabulary))
-        return cls(corpus.vocabulary, tally, corpus.tokenizer, Notes())
-
 
 @dataclass(frozen=True)
 class Shard:
@@ -105,9 +92,9 @@ class Shard:
 
     def count(self, page_size: int, tokens_before: int = 0) -> Counted:
         """Count the shard, on the pages of a corpus in which so many tokens precede it."""
-        reader, tally = Reader(self.tokenizer), Tally(page_size, tokens_before)
-        for chunk in _chunks(self._batches(reader)):
-            tally.add(*chunk)
+        reader = Reader(self.tokenizer)
+        stretches = ((own.tokens, own.ends, own.n_words) for own in self._batches(reader))
+        tally = Tally.of(stretches, page_size, tokens_before)
         return Counted(reader.vocabulary(), tally, reader.tokenizer(), reader.notes)
 
     def _batches(self, reader: Reader) -> Iterator[Batch]:
@@ -115,23 +102,6 @@ class Shard:
             for batch in reader.read_files(self.files, self.reading):
                 yield batch
                 workers.report(batch.done)
-
-
-def _chunks(
-    batches: Iterator[Batch],
-) -> Iterator[tuple[NDArray[np.uint32], NDArray[np.int64], int]]:
-    """Batches joined into (tokens, documents' ends, size of the vocabulary)."""
-    while True:
-        tokens, ends, length, n_words = [], [], 0, 0
-        for batch in batches:
-            tokens.append(batch.tokens)
-            ends.append(batch.ends + length)
-            length, n_words = length + len(batch.tokens), batch.n_words
-            if length >= max(CHUNK_TOKENS, 2 * n_words):
-                break
-        if not tokens:
-            return
-        yield np.concatenate(tokens), np.concatenate(ends), n_words
 
 
 def _size(file: File) -> int:

@@ -101,7 +101,7 @@ def wanted_measures(options: Options) -> list[str]:
     return list(dict.fromkeys([*options.measures, *ranking]))
 
 
-def ranked(columns: Columns, rank_by: str) -> Columns:
+def ranked(columns: dict[str, NDArray[Any]], rank_by: str) -> Columns:
     """The strongest first, on either side. Ties go by p, then G², then the words' own order."""
     # Rounding keeps the last bits, which differ between processors, from deciding ties.
     keys = [-columns["g2"], np.round(columns["log10_p"], 9)]
@@ -117,4 +117,7 @@ def ranked(columns: Columns, rank_by: str) -> Columns:
                 values = np.log1p(np.maximum(values / 100, -1))
         keys.append(-values if rank_by in ("bic", "ell") else -np.abs(values))
     order = np.lexsort(keys)
-    return {name: values[order] for name, values in columns.items()}
+    # In place, so that a table of millions of words is not held twice.
+    for name, values in columns.items():
+        columns[name] = values[order]
+    return columns

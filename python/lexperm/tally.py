@@ -2,153 +2,118 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
-from lexperm.matrix import Matrix
-from lexperm.units import page_spans
+from lexperm.matrix import Margins, Matrix
 from lexperm.workers import Workers
 
-Tokens = NDArray[np.uint32]
-_NO_TOKENS = np.empty(0, np.uint32)
+if TYPE_CHECKING:
+    from lexperm.corpus import Corpus
+
+Stretch = tuple[NDArray[np.uint32], NDArray[np.int64], int]
+"""Tokens, the places among them where documents end, and the size of the vocabulary."""
+
+STRETCH_TOKENS = 1 << 21
+"""Few enough to be counted before Ctrl-C is overdue."""
 
 
-@dataclass(frozen=True)
-class Histograms:
-    """For each word and each count from 1, the pages that hold the word so many times."""
+@dataclass
+class Tally:
+    """The words of some documents, and their histograms over the full pages."""
 
-    keys: NDArray[np.uint64]
-    """The word times 2^32 plus the count, in rising order."""
-    pages: NDArray[np.int64]
+    by_word: NDArray[np.int64] = field(default_factory=lambda: np.zeros((3, 0), np.int64))
+    """Rows of each word's tokens, of its documents, and of the pages that hold it once."""
+    repeats: NDArray[np.uint32] = field(default_factory=lambda: np.zeros((3, 0), np.uint32))
+    """Rows of a word, a count above 1, and pages that hold the word so many times."""
+    loose: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32))
+    """The tokens on no full page, in order."""
+    n_documents: int = 0
+    n_empty_documents: int = 0
 
     @classmethod
-    def of(
-        cls, words: NDArray[np.integer], counts: NDArray[np.integer] | int, pages: NDArray[np.int64]
-    ) -> Self:
-        """The histograms of these entries, which may repeat."""
-        keys, entry = np.unique(_key(words, counts), return_inverse=True)
-        return cls(keys, np.bincount(entry, weights=pages, minlength=len(keys)).astype(np.int64))
+    def of(cls, stretches: Iterable[Stretch], page_size: int, tokens_before: int = 0) -> Tally:
+        """The tally of a part of a corpus, on the pages of the whole."""
+        counter = _core.Counter(page_size, -tokens_before % page_size)
+        for stretch in stretches:
+            counter.add(*stretch)
+        repeats = counter.repeats().reshape(-1, 3).T
+        return cls(np.array(counter.words()), repeats, counter.loose(), *counter.documents())
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus, page_size: int) -> Tally:
+        return cls.of(
+            _stretches(corpus.tokens, corpus.offsets[1:], len(corpus.vocabulary)), page_size
+        )
 
     @property
-    def words(self) -> NDArray[np.intp]:
-        return (self.keys >> 32).astype(np.intp)
+    def n_tokens(self) -> int:
+        return int(self.by_word[0].sum())
 
-    @property
-    def counts(self) -> NDArray[np.uint32]:
-        return self.keys.astype(np.uint32)
-
-    def __add__(self, other: Histograms) -> Histograms:
-        both = Histograms(np.r_[self.keys, other.keys], np.r_[self.pages, other.pages])
-        return Histograms.of(both.words, both.counts, both.pages)
-
-    def renumbered(self, numbers: NDArray[np.integer]) -> Histograms:
-        """With each word given a new number, or dropped where that is negative."""
-        words = numbers[self.words]
-        return Histograms.of(words[words >= 0], self.counts[words >= 0], self.pages[words >= 0])
-
-    def sums(self, n_words: int) -> NDArray[np.int64]:
-        """Each word's tokens on all pages."""
-        return np.bincount(self.words, self.counts * self.pages, n_words).astype(np.int64)
-
-    def as_matrix(self, n_words: int) -> Matrix:
-        """The counts as rows, and the numbers of pages as entries."""
-        starts = np.searchsorted(self.words, np.arange(n_words + 1))
-        return Matrix(starts.astype(np.uintp), self.counts, self.pages.astype(np.uint32))
-
-
-class Tally:
-    """The words of consecutive documents, which come after `tokens_before` tokens of a corpus."""
-
-    def __init__(self, page_size: int, tokens_before: int = 0) -> None:
-        self.page_size = page_size
-        self.n_tokens = self.n_documents = self.n_empty_documents = 0
-        self.counts, self.ranges = np.zeros(0, np.int64), np.zeros(0, np.int64)
-        # Most pages hold a word once, so only the others are worth a sparse table.
-        self._pages_with_one = np.zeros(0, np.int64)
-        self._repeats = Histograms(np.empty(0, np.uint64), np.empty(0, np.int64))
-        # The tokens that finish an earlier part's last page, and those after our last full one.
-        self._head, self._head_length = _NO_TOKENS, -tokens_before % page_size
-        self._tail = _NO_TOKENS
-        # The words of a document that has not ended yet.
-        self._is_open = np.zeros(0, bool)
-
-    def add(self, tokens: Tokens, ends: NDArray[np.int64], n_words: int) -> None:
-        """Take the next tokens, and the places among them where documents end."""
-        self._grow(n_words)
-        self._add_documents(tokens, ends)
-        missing = self._head_length - len(self._head)
-        self._head = np.concatenate([self._head, tokens[:missing]])
-        self._add_pages(tokens[missing:])
+    def n_pages(self, page_size: int) -> int:
+        return (self.n_tokens - len(self.loose)) // page_size
 
     def absorb(self, later: Tally, numbers: NDArray[np.uint32], n_words: int) -> None:
-        """Take the tally of the next documents, whose words have these numbers here."""
-        self._grow(n_words)
-        self.n_tokens += later.n_tokens
+        """Add the tally of further documents, whose words have these numbers here."""
+        self.grow(n_words)
+        for own, more in zip(self.by_word, later.by_word, strict=True):
+            own[numbers] += more
+        self._add_repeats(numbers[later.repeats[0]], *later.repeats[1:])
+        self.loose = np.concatenate([self.loose, numbers[later.loose]])
         self.n_documents += later.n_documents
         self.n_empty_documents += later.n_empty_documents
-        self.counts[numbers] += later.counts
-        self.ranges[numbers] += later.ranges
-        self._pages_with_one[numbers] += later._pages_with_one
-        self._repeats += later._repeats.renumbered(numbers)
-        self._add_pages(numbers[np.concatenate([later._head, later._tail])])
 
-    def histograms(self) -> Histograms:
-        """Of the full pages."""
-        words = np.flatnonzero(self._pages_with_one)
-        return self._repeats + Histograms(_key(words, 1), self._pages_with_one[words])
-
-    def _grow(self, n_words: int) -> None:
-        if n_words > len(self.counts):
-            arrays = self.counts, self.ranges, self._pages_with_one, self._is_open
-            self.counts, self.ranges, self._pages_with_one, self._is_open = (
-                np.pad(array, (0, n_words - len(array))) for array in arrays
-            )
-
-    def _add_documents(self, tokens: Tokens, ends: NDArray[np.int64]) -> None:
-        offsets = np.concatenate([[0], ends, [len(tokens)]])
-        matrix = self._count(
-            tokens, np.column_stack([offsets[:-1], offsets[1:], np.arange(len(ends) + 1)])
+    def close_seams(self, page_size: int) -> None:
+        """Count the pages that lie across the ends of consecutive parts of one corpus."""
+        seams = Tally.of(
+            _stretches(self.loose, np.zeros(0, np.int64), self.by_word.shape[1]), page_size
         )
-        in_first = matrix.margins(np.arange(len(ends) + 1) == 0)
-        self.n_tokens += len(tokens)
-        self.n_documents += len(ends)
-        self.counts += in_first.count_target + in_first.count_reference
-        # A document that goes on from earlier tokens has already counted toward some ranges.
-        self.ranges += in_first.range_target * ~self._is_open + in_first.range_reference
+        self.by_word[2] += seams.by_word[2]
+        self._add_repeats(*seams.repeats)
+        self.loose = seams.loose
 
-        is_empty = np.diff(offsets)[:-1] == 0
-        is_empty[:1] &= not self._is_open.any()
-        self.n_empty_documents += int(is_empty.sum())
-        self._is_open &= not len(ends)
-        self._is_open[tokens[offsets[-2] :]] = True
+    def grow(self, n_words: int) -> None:
+        self.by_word = np.pad(self.by_word, [(0, 0), (0, n_words - self.by_word.shape[1])])
 
-    def _add_pages(self, tokens: Tokens) -> None:
-        tokens = np.concatenate([self._tail, tokens])
-        self._tail = tokens[len(tokens) - len(tokens) % self.page_size :].copy()
-        if len(tokens) < self.page_size:
-            return
-        spans = page_spans(np.array([[0, len(tokens)]]), np.zeros(1), self.page_size)[0]
-        matrix = self._count(tokens, spans)
-        words = np.repeat(np.arange(matrix.n_words, dtype=np.uint32), matrix.entries_per_word())
-        is_repeat = matrix.counts > 1
-        repeats = Histograms(
-            *np.unique(_key(words[is_repeat], matrix.counts[is_repeat]), return_counts=True)
-        )
-        self._pages_with_one += matrix.entries_per_word()
-        np.subtract.at(self._pages_with_one, repeats.words, repeats.pages)
-        self._repeats += repeats
+    def sums(self) -> NDArray[np.int64]:
+        """Each word's tokens on the full pages."""
+        return np.asarray(self.by_word[0] - np.bincount(self.loose, minlength=len(self.by_word.T)))
 
-    def _count(self, tokens: Tokens, spans: NDArray[np.int64]) -> Matrix:
-        columns = np.arange(len(self.counts), dtype=np.uint32)
-        with Workers("Counting") as workers:
-            return Matrix(
-                *_core.count([(tokens, columns, spans.view(np.uint64))], len(columns), workers)
-            )
+    def _add_repeats(self, *rows: NDArray[np.uint32]) -> None:
+        words, counts, pages = np.concatenate([self.repeats, rows], axis=1)
+        keys, entry = np.unique(words.astype(np.int64) << 32 | counts, return_inverse=True)
+        self.repeats = np.array(
+            [keys >> 32, keys, np.bincount(entry, pages).astype(np.int64)]
+        ).astype(np.uint32)
 
 
-def _key(words: NDArray[np.integer], counts: NDArray[np.integer] | int) -> NDArray[np.uint64]:
-    return np.asarray(words.astype(np.uint64) << np.uint64(32) | np.asarray(counts, np.uint64))
+def margins(target: Tally, reference: Tally) -> Margins:
+    return Margins(*(tally.by_word[row] for row in (0, 1) for tally in (target, reference)))
+
+
+def histograms(target: Tally, reference: Tally, columns: NDArray[np.intp]) -> Matrix:
+    """These words' histograms over both sides: counts as rows, and numbers of pages as entries."""
+    both = Tally(repeats=target.repeats)
+    both._add_repeats(*reference.repeats)
+    words, counts, pages = both.repeats
+    # Each word's entry for a count of 1 goes before its repeats.
+    once: NDArray[Any] = target.by_word[2] + reference.by_word[2]
+    firsts = np.searchsorted(words, np.arange(len(once) + 1))
+    starts = (firsts + np.arange(len(firsts))).astype(np.uintp)
+    whole = Matrix(starts, np.insert(counts, firsts[:-1], 1), np.insert(pages, firsts[:-1], once))
+    return whole.select(columns)
+
+
+def _stretches(
+    tokens: NDArray[np.uint32], ends: NDArray[np.int64], n_words: int
+) -> Iterator[Stretch]:
+    with Workers("Counting") as workers:
+        for start in range(0, len(tokens) + 1, STRETCH_TOKENS):
+            first, last = np.searchsorted(ends, [start, start + STRETCH_TOKENS])
+            yield tokens[start : start + STRETCH_TOKENS], ends[first:last] - start, n_words
+            workers.report(start / (len(tokens) + 1))

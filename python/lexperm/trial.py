@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm import approximations, corrections, engine, notes, tabulation
+from lexperm import _core, approximations, corrections, engine, notes, tabulation, tally
 from lexperm.design import Design
 from lexperm.matrix import Aligned, Margins, Matrix
 from lexperm.measures import Keyness, dispersion, signed_g2
@@ -17,7 +17,9 @@ from lexperm.options import Options
 from lexperm.problem import Problem
 from lexperm.pvalues import Floats, PValues
 from lexperm.result import Columns
+from lexperm.tally import Tally
 from lexperm.units import ROLES, Units
+from lexperm.workers import Workers
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -26,6 +28,22 @@ _DOCUMENT_DRAWS = 10_000
 _FEWEST_DOCUMENT_DRAWS = 1_000
 _DOCUMENT_WORK = 5e9
 """Entries times shuffles, past which `p_documents` takes fewer shuffles."""
+PART_ENTRIES = 1 << 23
+"""About the most entries that `p_documents` holds at once, which would set the peak of memory."""
+
+
+def beyond_histograms(options: Options) -> str | None:
+    """An option whose test needs more of the pages than each word's histogram."""
+    enough: dict[str, Sequence[object]] = {
+        "unit": ["page"],
+        "strata": [None],
+        "cluster": [None],
+        "statistic": ["mean_difference", "g2"],
+        "method": ["auto", "exact", "asymptotic"],
+        "correction": [name for name in corrections.NAMES if name != "westfall-young"],
+    }
+    beyond = (name for name, values in enough.items() if getattr(options, name) not in values)
+    return next((f"{name}={getattr(options, name)!r}" for name in beyond), None)
 
 
 def document_draws(options: Options, entries: int) -> int:
@@ -54,30 +72,42 @@ class Trial:
         by_page = options.unit == "page" and has_units
         pages = Units.pages(aligned.corpora, options, target) if by_page else None
         documents = Units.documents(aligned.corpora, options, target)
-        units = pages or documents
+        units, groups = pages or documents, len(aligned.corpora)
 
-        matrix = aligned.count(documents.spans)
-        margins = matrix.margins(documents.is_target)
-        sides = (documents.is_target, ~documents.is_target)
-        tokens = [int(documents.sizes[own].sum()) for own in sides]
-        chosen = Chosen.alphabetical(aligned.words, margins, tokens, options)
-        groups = len(aligned.corpora)
+        sides = [Tally(), Tally()]
+        for number, (corpus, columns) in enumerate(
+            zip(aligned.corpora, aligned.columns, strict=True)
+        ):
+            own = Tally.of_corpus(corpus, options.page_size)
+            sides[number != target].absorb(own, columns, len(aligned.words))
+        margins = tally.margins(*sides)
+        chosen = Chosen.alphabetical(
+            aligned.words, margins, [own.n_tokens for own in sides], options
+        )
         chosen = replace(chosen, client=client, families=groups if groups > 2 else 1)
         further = chosen.ranges(margins)
-        dispersions = chosen.dispersions(matrix, documents.sizes, documents.is_target)
-        if options.unit == "document" and has_units:
-            tested = chosen.test(matrix, documents.sizes, documents.design, "document")
-            further |= tabulation.by_document(tested.pvalues, len(chosen.words), options)
-        else:
-            pvalues, on_documents = chosen.p_documents(matrix, documents)
-            further |= tabulation.by_document(pvalues, len(chosen.words), options)
-            if by_page:
-                del matrix  # Two matrices at once would set the peak of memory.
-                matrix = aligned.count(units.spans)
-            tested = chosen.test(matrix, units.sizes, units.design, options.unit)
-            tested = replace(tested, notes=[*tested.notes, *on_documents])
+        tested = None
+        if not has_units:
+            tested = chosen.test_asymptotically()
+        elif not beyond_histograms(options):
+            tested = chosen.test_histograms(*sides)
+        del sides, own, margins
+        tested = tested or chosen.test(
+            aligned.count(units.spans), units.sizes, units.design, options.unit
+        )
+
+        by_document: PValues | None = tested.pvalues
+        if options.unit == "page" or not has_units:
+            entries = further["range_target"] + further["range_reference"]
+            by_document, remarks = chosen.p_documents(aligned, documents, entries)
+            tested = replace(tested, notes=[*tested.notes, *remarks])
+        further |= tabulation.by_document(by_document, len(chosen.words), options)
+        if "dp" in tabulation.wanted_measures(options):
+            further |= chosen.dispersions(
+                aligned.count(documents.spans), documents.sizes, documents.is_target
+            )
         n_units = [int(own.sum()) for own in (units.is_target, ~units.is_target)]
-        return cls(chosen, tested, further | dispersions, n_units if has_units else [None, None])
+        return cls(chosen, tested, further, n_units if has_units else [None, None])
 
 
 @dataclass(frozen=True)
@@ -134,21 +164,64 @@ class Chosen:
         pvalues = approximations.chi_squared_test(g2, options)
         return Tested(pvalues, corrections.adjust(pvalues.ln_p, options.correction))
 
-    def p_documents(self, matrix: Matrix, documents: Units) -> tuple[PValues | None, list[str]]:
-        """The unadjusted p from shuffling whole documents, and what to say about it."""
-        design = documents.design
-        if reason := notes.on_too_few_documents(design, self.options):
-            return None, [reason]
-        draws = document_draws(self.options, int(matrix.entries_per_word()[self.columns].sum()))
-        options = replace(self.options, method="auto", n_resamples=draws, correction="none")
-        problem = Problem.of_words(matrix, self.columns, documents.sizes, design, options)
-        pvalues = engine.find_p(
-            problem, options, self._name, self.client, few_arrangements=3 * draws
+    def test_histograms(self, target: Tally, reference: Tally) -> Tested | None:
+        """The exact page test, which needs no matrix. None if a word is past the budget."""
+        options = self.options
+        pages = [own.n_pages(options.page_size) for own in (target, reference)]
+        sums = target.sums()[self.columns], reference.sums()[self.columns]
+        histograms, observed = (
+            tally.histograms(target, reference, self.columns),
+            (sums[0], options.alternative),
         )
-        remarks = [notes.on_document_draws(draws)] if pvalues.draws.any() else []
-        if problem.tokens_cut:
-            remarks.append(notes.on_length_matching(problem, options, "p_documents"))
-        return pvalues, remarks
+        with Workers("Testing", options.threads) as workers:
+            ln_p = _core.exact_of_histograms(
+                histograms, observed, pages, engine.EXACT_BUDGET, workers
+            )
+        if np.isnan(ln_p).any():
+            return None
+        pvalues = PValues(np.sign(sums[0] / pages[0] - sums[1] / pages[1]).astype(np.int8), ln_p)
+        design = Design.of(np.arange(sum(pages)) < pages[0])
+        limit = notes.on_design_limit(design, options, "page", self.families * len(ln_p))
+        return Tested(
+            pvalues, corrections.adjust(ln_p, options.correction), [limit] if limit else []
+        )
+
+    def p_documents(
+        self, aligned: Aligned, documents: Units, entries: NDArray[np.int64]
+    ) -> tuple[PValues | None, list[str]]:
+        """The unadjusted p from shuffling whole documents, and what to say about it.
+
+        `entries` is the number of documents that hold each word.
+        """
+        if reason := notes.on_too_few_documents(documents.design, self.options):
+            return None, [reason]
+        draws = document_draws(self.options, int(entries.sum()))
+        options = replace(self.options, method="auto", n_resamples=draws, correction="none")
+        ends = np.flatnonzero(np.diff(np.cumsum(entries) // PART_ENTRIES)) + 1
+        parts = []
+        for columns in np.split(self.columns, ends):
+            own, columns = (
+                (aligned.only(columns), np.arange(len(columns)))
+                if ends.size
+                else (aligned, columns)
+            )
+            problem = Problem.of_words(
+                own.count(documents.spans), columns, documents.sizes, documents.design, options
+            )
+            parts.append(
+                engine.find_p(problem, options, self._name, self.client, few_arrangements=3 * draws)
+            )
+            remarks = (
+                [notes.on_length_matching(problem, options, "p_documents")]
+                if problem.tokens_cut
+                else []
+            )
+            del problem
+        pvalues = PValues.joined(parts)
+        return pvalues, [
+            notes.on_document_draws(draws),
+            *remarks,
+        ] if pvalues.draws.any() else remarks
 
     def ranges(self, margins: Margins) -> dict[str, NDArray[Any]]:
         return {f"range_{role}": getattr(margins, f"range_{role}")[self.columns] for role in ROLES}

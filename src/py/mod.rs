@@ -5,6 +5,7 @@
 mod counts;
 mod engines;
 mod sequences;
+mod tally;
 mod text;
 
 use std::cell::Cell;
@@ -51,5 +52,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     counts::register(module)?;
     engines::register(module)?;
     sequences::register(module)?;
+    tally::register(module)?;
     text::register(module)
 }

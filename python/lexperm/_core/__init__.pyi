@@ -16,6 +16,23 @@ def count(
 ) -> tuple[NDArray[np.uintp], NDArray[np.uint32], NDArray[np.uint32]]:
     """The arrays of a `Matrix`, from each corpus's tokens, words' columns and spans."""
 
+class Counter:
+    """Tallies words in one pass. Its first page starts after `head_length` tokens."""
+
+    def __init__(self, page_size: int, head_length: int) -> None: ...
+    def add(self, tokens: NDArray[np.uint32], ends: NDArray[np.int64], words: int) -> None: ...
+    def words(self) -> list[NDArray[np.int64]]:
+        """Each word's tokens, its documents, and the pages that hold it once."""
+
+    def repeats(self) -> NDArray[np.uint32]:
+        """A word, a count above 1 and its pages, in turn."""
+
+    def loose(self) -> NDArray[np.uint32]:
+        """The tokens before the first full page and after the last."""
+
+    def documents(self) -> tuple[int, int]:
+        """All that have ended, and the empty ones."""
+
 def margins(matrix: Matrix, is_target: NDArray[np.bool_]) -> list[NDArray[np.uint64]]:
     """Each word's tokens in the target and in the reference, then its units in each."""
 
