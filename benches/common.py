@@ -126,11 +126,11 @@ def seconds(work, repeats=5):
 
 
 def report(name, ours, baseline=None, target=None):
-    ratio = f"{baseline / ours:9,.1f}x" if baseline else ""
+    ratio = f"{baseline / ours:10,.2f}x" if baseline else ""
     verdict = (
         f"  target {target}x: {'met' if baseline / ours >= target else 'MISSED'}" if target else ""
     )
-    print(f"{name:58}{ours:11,.4f} s{ratio}{verdict}", flush=True)
+    print(f"{name:58}{ours:11.3g} s{ratio}{verdict}", flush=True)
 
 
 def describe_machine():

@@ -53,8 +53,10 @@ impl Column {
 pub trait Features: Sync {
     /// How many there are.
     fn count(&self) -> usize;
-    /// About how many additions it takes to sum a column, without making it.
-    fn cost(&self, word: usize) -> usize;
+    /// Whether scores have many bits, as rates and ranks do.
+    fn has_long_scores(&self) -> bool;
+    /// At least the length of a column, without making it.
+    fn entries(&self, word: usize) -> usize;
     /// One word's scores.
     fn column(&self, word: usize) -> Column;
 }
@@ -64,7 +66,11 @@ impl Features for Vec<Column> {
         self.len()
     }
 
-    fn cost(&self, word: usize) -> usize {
+    fn has_long_scores(&self) -> bool {
+        self.iter().any(|column| column.slack > 0)
+    }
+
+    fn entries(&self, word: usize) -> usize {
         self[word].units.len()
     }
 
@@ -105,19 +111,19 @@ impl Features for Scored<'_> {
         self.words.len()
     }
 
-    fn cost(&self, word: usize) -> usize {
-        let additions_per_entry = match self.scoring {
-            Scoring::Count | Scoring::Presence => 1,
-            Scoring::Rate | Scoring::Rank => 8,
-        };
-        additions_per_entry * self.counts.column(self.words[word]).0.len()
+    fn has_long_scores(&self) -> bool {
+        matches!(self.scoring, Scoring::Rate | Scoring::Rank)
+    }
+
+    fn entries(&self, word: usize) -> usize {
+        self.counts.column(self.words[word]).0.len()
     }
 
     fn column(&self, word: usize) -> Column {
         let (units, counts) = self.counts.column(self.words[word]);
         let scores = counts.iter().map(|&count| count.into()).collect();
         let mut column = Column { units: units.to_vec(), scores, slack: 0 };
-        if column.scores.contains(&0) {
+        if counts.contains(&0) {
             let held = column.entries().filter(|entry| entry.1 > 0);
             (column.units, column.scores) = held.map(|(row, count)| (row as u32, count)).unzip();
         }

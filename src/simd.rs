@@ -2,6 +2,12 @@
 
 use fearless_simd::Level;
 
+/// Whether the instruction set has mask registers.
+pub fn has_masks(level: Level) -> bool {
+    let is_used = |set: &Level| std::mem::discriminant(set) == std::mem::discriminant(&level);
+    available().iter().any(|(name, set)| *name == "avx512" && is_used(set))
+}
+
 /// Each usable instruction set with its name, the fastest first.
 pub fn available() -> Vec<(&'static str, Level)> {
     let best = Level::new();
@@ -14,4 +20,16 @@ pub fn available() -> Vec<(&'static str, Level)> {
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let sets = [(if cfg!(target_arch = "aarch64") { "neon" } else { "baseline" }, Some(best))];
     sets.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
+}
+
+/// Asks for memory before it is needed.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, which never faults at any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }

@@ -48,7 +48,7 @@ class Rows:
             raise ValueError(
                 "the labels in is_target are all alike, so there is nothing to compare"
             )
-        names = list(map(str, _words(words, counts, matrix.n_words)))
+        names = [f"{word}" for word in _words(words, counts, matrix.n_words)]
         if len(names) != matrix.n_words:
             raise ValueError(
                 f"words has {len(names):,} names for {plural(matrix.n_words, 'column')}"

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 _DOCUMENT_DRAWS = 10_000
-_FEWEST_DOCUMENT_DRAWS = 1_000
-_DOCUMENT_WORK = 5e9
+_FEWEST_DOCUMENT_DRAWS = 500
+_DOCUMENT_WORK = 4e9
 """Entries times shuffles, past which `p_documents` takes fewer shuffles."""
 PART_ENTRIES = 1 << 23
 """About the most entries that `p_documents` holds at once, which would set the peak of memory."""
@@ -48,9 +48,8 @@ def beyond_histograms(options: Options) -> str | None:
 
 def document_draws(options: Options, entries: int) -> int:
     """The shuffles for `p_documents`: fewer on large corpora, but enough to reach alpha."""
-    affordable = np.clip(
-        round(_DOCUMENT_WORK / entries, -3), _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS
-    )
+    steps = max(1, int(_DOCUMENT_WORK / entries) // _FEWEST_DOCUMENT_DRAWS)
+    affordable = min(steps * _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS)
     return int(max(affordable, min(10 * options.sides / options.alpha, 1e6)))
 
 

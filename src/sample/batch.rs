@@ -16,8 +16,10 @@ pub fn rounds(problem: &Problem) -> Vec<Vec<Share>> {
     let share_rows = (20 * units).clamp(1 << 17, 1 << 24);
     let round_rows = (160 * units).clamp(1 << 23, 1 << 27);
 
-    let mut words: Vec<_> =
-        (0..problem.features.count()).map(|word| (problem.features.cost(word), word)).collect();
+    let rows_per_entry = if problem.features.has_long_scores() { 8 } else { 1 };
+    let mut words: Vec<_> = (0..problem.features.count())
+        .map(|word| (rows_per_entry * problem.features.entries(word), word))
+        .collect();
     words.sort_by_key(|&(rows, _)| rows);
     let (mut shares, mut filled) = (Vec::<Share>::new(), share_rows);
     for (rows, word) in words {

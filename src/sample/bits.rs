@@ -44,6 +44,13 @@ impl Row {
         self.0[lane / 64] >> (lane % 64) & 1 == 1
     }
 
+    /// The bits of lanes `16 i` onwards, in one load.
+    #[inline(always)]
+    pub fn sixteen(&self, i: usize) -> u16 {
+        let place = if cfg!(target_endian = "little") { i } else { i ^ 3 };
+        bytemuck::cast_ref::<_, [u16; 32]>(&self.0)[place]
+    }
+
     /// Inverts one lane's bit.
     #[inline(always)]
     pub fn flip(&mut self, lane: usize) {
@@ -83,28 +90,30 @@ pub fn each_lane<S: Simd>(bits: Bits<S>, mut visit: impl FnMut(usize)) {
 /// How many lanes are set in each of the two, with one horizontal sum for both.
 #[inline(always)]
 pub fn count_lanes<S: Simd>(first: Bits<S>, second: Bits<S>) -> [u64; 2] {
-    let packed = (first.count_ones() + (second.count_ones() << 32)).reduce_sum();
-    [packed & 0xFFFF_FFFF, packed >> 32]
+    let (first, second) = (first.count_ones(), second.count_ones());
+    let (low, high) = (first.zip_low(second) + first.zip_high(second)).split();
+    let (low, high) = (low + high).split();
+    (low + high).to_array()
 }
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
-    /// The compiler shares `a ^ b` between sum and carry, which makes three instructions of two.
+    /// The majority of `a`, `b` and `c` or its inverse. The compiler makes two instructions of it.
     #[inline(always)]
-    fn majority_in_one(avx512: Avx512, a: [u64; 8], b: [u64; 8], c: [u64; 8]) -> [u64; 8] {
-        let (a, b, c) = (a.simd_into(avx512), b.simd_into(avx512), c.simd_into(avx512));
-        let (a, b, c): (Bits<_>, Bits<_>, Bits<_>) = (a, b, c);
-        let carry =
-            core::arch::x86_64::_mm512_ternarylogic_epi64::<0xE8>(a.into(), b.into(), c.into());
-        Bits::simd_from(avx512, carry).to_array()
+    fn vote(avx512: Avx512, rows: [[u64; 8]; 3], inverts_c: bool) -> [u64; 8] {
+        use core::arch::x86_64::_mm512_ternarylogic_epi64 as logic;
+        let [a, b, c] = rows.map(|row| Bits::simd_from(avx512, row).into());
+        let votes = if inverts_c { logic::<0xD4>(a, b, c) } else { logic::<0xE8>(a, b, c) };
+        Bits::simd_from(avx512, votes).to_array()
     }
 );
 
+/// The lanes in which at least two of the three are set.
 #[inline(always)]
-fn majority<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
+pub fn majority<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = a.simd.level().as_avx512() {
-        return majority_in_one(avx512, a.to_array(), b.to_array(), c.to_array()).simd_into(a.simd);
+        return vote(avx512, [a.to_array(), b.to_array(), c.to_array()], false).simd_into(a.simd);
     }
     (a & b) | ((a ^ b) & c)
 }
@@ -112,7 +121,14 @@ fn majority<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
 /// The (sum, carry) of three bits.
 #[inline(always)]
 fn full_add<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> (Bits<S>, Bits<S>) {
-    (a ^ b ^ c, majority(a, b, c))
+    let sum = a ^ b ^ c;
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.simd.level().as_avx512() {
+        // Each instruction overwrites an input. Taking the carry from the sum spares a copy.
+        let carry = vote(avx512, [b.to_array(), c.to_array(), sum.to_array()], true);
+        return (sum, carry.simd_into(a.simd));
+    }
+    (sum, majority(a, b, c))
 }
 
 /// Adds `addend` and one more bit to `sum`, and returns the carry out of its last plane.
@@ -176,11 +192,17 @@ pub fn sum_15<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 4] {
     [sum[0], sum[1], sum[2], carry]
 }
 
-/// Adds `bit(0)` to `bit(15)` to a number that has room for them and more than four planes.
+/// Adds `bit(0)` to `bit(15)` to the low four planes of a number, and returns their carry.
 #[inline(always)]
-pub fn add_16<S: Simd>(number: &mut [Bits<S>], bit: impl Fn(usize) -> Bits<S>) {
-    let carry = add(&mut number[..4], &sum_15(&bit), bit(15));
-    increment(&mut number[4..], carry);
+pub fn add_16<S: Simd>(number: &mut [Bits<S>], bit: impl Fn(usize) -> Bits<S>) -> Bits<S> {
+    add(&mut number[..4], &sum_15(&bit), bit(15))
+}
+
+/// Adds two bits to a number that has room for them.
+#[inline(always)]
+pub fn add_2<S: Simd>(number: &mut [Bits<S>], first: Bits<S>, second: Bits<S>) {
+    let carry = add(&mut number[..1], &[first], second);
+    increment(&mut number[1..], carry);
 }
 
 /// The lanes where `number` exceeds `bound`, or equals it if `or_equal`. The bound must fit.

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
 
-use super::bits::{Bits, LANES, Row, accumulate, fill, first_lane, sum_15, values};
+use super::bits::{Bits, LANES, Row, accumulate, fill, first_lane, majority, sum_15, values};
 use crate::design::{Design, Stratum};
 use crate::random;
 
@@ -93,15 +93,19 @@ fn toss<S: Simd>(
     // With this many binary digits, the bias misses by less than the tosses scatter.
     let digits = size.ilog2() / 2 + 1;
     let bias = bias(size as f64, stratum.targets as f64, f64::from(1 << digits));
+    let mut bias_digits = Vec::new();
+    for digit in bias.trailing_zeros()..digits {
+        bias_digits.push(fill(simd, bias >> digit & 1 == 1));
+    }
     let mut targets = [fill(simd, false); 32];
     let targets = &mut targets[..=size.ilog2() as usize];
     for units in stratum.units.chunks(15) {
         let mut dealt = [fill(simd, false); 15];
         for (&unit, label) in units.iter().zip(&mut dealt) {
+            // This is whether a random number of `digits` digits falls below the bias.
             let mut heads = fill(simd, bias >> digits == 1);
-            for digit in bias.trailing_zeros()..digits {
-                let coin = coins.toss();
-                heads = (heads & coin) | ((heads | coin) & fill(simd, bias >> digit & 1 == 1));
+            for &digit in &bias_digits {
+                heads = majority(heads, coins.toss(), digit);
             }
             labels[unit as usize].set(heads);
             *label = heads;
@@ -127,20 +131,23 @@ fn bias(size: f64, targets: f64, steps: f64) -> usize {
 
 /// Flips random labels until each lane has the right number of targets. Neither the tosses nor
 /// the flips tell one unit from another, so every arrangement is equally likely.
+#[inline(always)]
 fn mend(stratum: &Stratum, dealt: &[u32; LANES], rng: &mut Xoshiro256PlusPlus, labels: &mut [Row]) {
-    let size = stratum.units.len() as u128;
+    let (units, mut own_rng) = (&stratum.units[..], rng.clone());
     for (lane, &targets) in dealt.iter().enumerate() {
-        let surplus_label = u64::from(targets as usize > stratum.targets);
-        let mut flips = (targets as usize).abs_diff(stratum.targets) as u64;
+        let lacks_targets = u64::from((targets as usize) < stratum.targets).wrapping_neg();
+        let mut flips = (targets as usize).abs_diff(stratum.targets);
         while flips > 0 {
-            // The choice is uniform to within size / 2^64.
-            let unit = stratum.units[((u128::from(rng.next_u64()) * size) >> 64) as usize];
+            // The choice is uniform to within the number of units over 2^64.
+            let unit =
+                units[((u128::from(own_rng.next_u64()) * units.len() as u128) >> 64) as usize];
             let word = &mut labels[unit as usize].0[lane / 64];
-            let is_surplus = !(*word >> (lane % 64) ^ surplus_label) & 1;
-            *word ^= is_surplus << (lane % 64);
-            flips -= is_surplus;
+            let flip = (*word ^ lacks_targets) & 1 << (lane % 64);
+            *word ^= flip;
+            flips -= usize::from(flip != 0);
         }
     }
+    *rng = own_rng;
 }
 
 #[cfg(test)]

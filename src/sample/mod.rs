@@ -8,6 +8,7 @@ mod batch;
 mod bits;
 mod coarse;
 mod deal;
+mod direct;
 mod enumerate;
 mod g2;
 mod mean;
@@ -57,6 +58,13 @@ impl Draws {
         (self.numbers.end.div_ceil(LANES as u64) - self.numbers.start / LANES as u64) as usize
     }
 
+    /// The `index`th of the blocks.
+    fn block(&self, level: Level, design: &Design, index: usize) -> Block {
+        let mut block = Block::new(design);
+        self.fill(level, design, index, &mut block);
+        block
+    }
+
     /// Fills `block` with the `index`th of the blocks.
     fn fill(&self, level: Level, design: &Design, index: usize, block: &mut Block) {
         let number = self.numbers.start / LANES as u64 + index as u64;
@@ -104,6 +112,9 @@ pub fn hits(
     workers: &Workers,
 ) -> Result<Vec<[u64; 2]>, Interrupted> {
     match problem.statistic {
+        Statistic::Sum if direct::pays(problem, draws, level) => {
+            direct::hits(problem, draws, level, workers)
+        }
         Statistic::Sum => tally(problem, &sum::SumJudge(problem), draws, level, workers),
         Statistic::MeanDifference(documents) => {
             tally(problem, &mean::MeanJudge::new(problem, documents), draws, level, workers)
@@ -155,8 +166,7 @@ pub fn sums(
 ) -> Result<Vec<u64>, Interrupted> {
     let sizes = sizes::Sizes::new(design, column.clone());
     let blocks = workers.map(draws.blocks(), 1, |index| {
-        let mut block = Block::new(design);
-        draws.fill(level, design, index, &mut block);
+        let block = draws.block(level, design, index);
         let sums = sizes.in_lanes(level, &block).values.into_iter().enumerate();
         sums.filter(|&(lane, _)| block.live.has(lane)).map(|(_, sum)| sum).collect::<Vec<_>>()
     })?;

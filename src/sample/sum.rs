@@ -3,7 +3,7 @@
 use fearless_simd::{Level, prelude::*};
 
 use super::bits::{Bits, Row, count_lanes, exceeds, fill, first_lane};
-use super::coarse::{coarsen, shrink, worthwhile_bits};
+use super::coarse::{Rounding, coarsen, shrink, worthwhile_bits};
 use super::{Block, Judge};
 use crate::problem::Problem;
 use crate::scores::Column;
@@ -34,11 +34,9 @@ impl Judge for SumJudge<'_> {
         let fine = column.clone();
         let rounding =
             coarsen(column, self.0.design.units(), worthwhile_bits(column), u64::BITS - 1);
-        Word {
-            low: observed.saturating_sub(fine.slack + rounding.over).div_ceil(1 << rounding.shift),
-            high: ((observed + fine.slack + rounding.under) >> rounding.shift).min(column.total()),
-            fine: (rounding.shift > 0 || fine.slack > 0).then(|| Box::new((fine, observed))),
-        }
+        let (low, high) = close_sums(observed, column, &rounding);
+        let is_rounded = rounding.shift > 0 || fine.slack > 0;
+        Word { low, high, fine: is_rounded.then(|| Box::new((fine, observed))) }
     }
 
     fn context(&self, _: Level, _: &Block) {}
@@ -52,23 +50,44 @@ impl Judge for SumJudge<'_> {
         block: &Block,
         (): &(),
     ) -> [u64; 2] {
-        let live = block.live.bits(simd);
-        let mut above = live & exceeds(simd, sum, word.high, false);
-        let mut below = live & !exceeds(simd, sum, word.low, true);
-        if let Some(fine) = &word.fine {
-            let close = live & !(above | below);
-            if first_lane(close).is_some() {
-                let [more_above, more_below] = settle(simd, &fine.0, fine.1, close, &block.labels);
-                (above, below) = (above | more_above, below | more_below);
-            }
-        }
+        let above = exceeds(simd, sum, word.high, false);
+        let below = !exceeds(simd, sum, word.low, true);
+        let [above, below] = match &word.fine {
+            Some(fine) => settle(simd, &fine.0, fine.1, above, below, block),
+            None => [above & block.live.bits(simd), below & block.live.bits(simd)],
+        };
         count_lanes(above, below)
     }
 }
 
+/// The least and the greatest sum of coarse scores that could tie with the observed true sum.
+pub fn close_sums(observed: u64, coarse: &Column, rounding: &Rounding) -> (u64, u64) {
+    let low = observed.saturating_sub(coarse.slack + rounding.over).div_ceil(1 << rounding.shift);
+    (low, ((observed + coarse.slack + rounding.under) >> rounding.shift).min(coarse.total()))
+}
+
+/// All live lanes above and below the observed sum, given those that surely are.
+#[inline(always)]
+pub fn settle<S: Simd>(
+    simd: S,
+    column: &Column,
+    observed: u64,
+    above: Bits<S>,
+    below: Bits<S>,
+    block: &Block,
+) -> [Bits<S>; 2] {
+    let live = block.live.bits(simd);
+    let (above, below, close) = (live & above, live & below, live & !(above | below));
+    if first_lane(close).is_none() {
+        return [above, below];
+    }
+    let [more_above, more_below] = sum_close_lanes(simd, column, observed, close, &block.labels);
+    [above | more_above, below | more_below]
+}
+
 /// Which of the close lanes are above and below the observed sum, by the true scores.
 #[inline(never)]
-fn settle<S: Simd>(
+fn sum_close_lanes<S: Simd>(
     simd: S,
     column: &Column,
     observed: u64,

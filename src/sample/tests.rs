@@ -97,7 +97,8 @@ fn every_statistic_instruction_set_and_thread_count_matches_plain_loops() {
         let mut sizes: Vec<u64> = (0..units).map(|_| 1 + dice.below(spread) as u64).collect();
         let statistic = match case % 3 {
             0 => {
-                columns[0].slack = 2;
+                // With a slack these go the direct way, where the instruction set has masks.
+                columns[0].slack = 2 * (case as u64 % 2);
                 Statistic::Sum
             }
             1 => Statistic::MeanDifference(&sizes),
@@ -111,7 +112,7 @@ fn every_statistic_instruction_set_and_thread_count_matches_plain_loops() {
         let start = dice.pick(&[0, 700]);
         assert_matches_naive(
             &problem,
-            &Draws { seed: Some(case as u64), numbers: start..start + 1100 },
+            &Draws { seed: Some(case as u64), numbers: start..start + dice.pick(&[300, 1100]) },
         );
     }
 }

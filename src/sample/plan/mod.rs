@@ -68,7 +68,10 @@ impl Plan {
         };
         let (mut whole, mut counted) = (Vec::new(), Vec::new());
         for (index, column) in columns.iter().enumerate() {
-            assert!(column.units.iter().all(|&unit| unit < plan.zero_row), "a unit has no label");
+            assert!(
+                column.units.iter().fold(0, |last, &unit| unit.max(last)) < plan.zero_row,
+                "a unit has no label"
+            );
             let (total, entries) = (column.total(), column.units.len() as u64);
             if total <= (LONGEST_RUN as u64).min(entries + entries / 4 + 16) {
                 whole.push((total, index));
@@ -79,7 +82,7 @@ impl Plan {
         whole.sort_unstable();
         for (total, index) in whole {
             for (unit, score) in columns[index].entries() {
-                plan.rows.extend(std::iter::repeat_n(unit as u32, score as usize));
+                (0..score).for_each(|_| plan.rows.push(unit as u32));
             }
             let rows = plan.pad(total as usize);
             plan.steps.push(Step::Whole { rows });

@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::{Plan, RUN_PLANES, Step, TILES};
-use crate::sample::bits::{Bits, Row, accumulate, add_16, fill, sum_3, sum_7, sum_15};
+use crate::sample::bits::{Bits, Row, accumulate, add_2, add_16, fill, sum_3, sum_7, sum_15};
+use crate::simd::prefetch;
 
-/// How far ahead of the additions a plan's rows are fetched.
+/// How far ahead a plan's rows are fetched. The processor's own guess is lost among the labels.
 const ROWS_AHEAD: usize = 512;
 
 /// How far a plan has come.
@@ -72,7 +73,9 @@ impl<S: Simd> Cursor<'_, S> {
                 Step::Whole { rows: 3 } => take(place, &next_run(3).sum_3()),
                 Step::Whole { rows: 7 } => take(place, &next_run(7).sum_7()),
                 Step::Whole { rows: 15 } => take(place, &next_run(15).sum_15()),
-                Step::Whole { rows } => take(place, &next_run(rows).sum_apart()),
+                Step::Whole { rows: 31 } => take(place, &next_run(31).sum_long()[..5]),
+                Step::Whole { rows: rows @ ..64 } => take(place, &next_run(rows).sum_long()[..6]),
+                Step::Whole { rows } => take(place, &next_run(rows).sum_long()),
                 Step::Add { rows, planes, start } => {
                     next_run(rows).add_to(&mut counters[start as usize..], planes.into());
                 }
@@ -137,44 +140,26 @@ impl<S: Simd> Run<'_, S> {
     fn sum_long(self) -> [Bits<S>; RUN_PLANES] {
         let mut sum = [fill(self.simd, false); RUN_PLANES];
         sum[..4].copy_from_slice(&self.sum_15());
-        for sixteen in 1..=self.rows.len() / 16 {
-            add_16(&mut sum, self.labels::<16>(16 * sixteen - 1));
+        let (mut next, none) = (15, fill(self.simd, false));
+        while next < self.rows.len() {
+            let first = add_16(&mut sum, self.labels::<16>(next));
+            let has_second = next + 16 < self.rows.len();
+            let second =
+                if has_second { add_16(&mut sum, self.labels::<16>(next + 16)) } else { none };
+            add_2(&mut sum[4..], first, second);
+            next += 32;
         }
         sum
     }
 
-    /// This and `add_to` stay out of line, so that each caller of a plan does not compile its own.
-    #[inline(never)]
-    fn sum_apart(self) -> [Bits<S>; RUN_PLANES] {
-        self.simd.vectorize(
-            #[inline(always)]
-            || self.sum_long(),
-        )
-    }
-
     /// Adds the run to a counter of `planes` planes. Any past those gain only zeros.
-    #[inline(never)]
+    #[inline(always)]
     fn add_to(self, counters: &mut [Bits<S>], planes: usize) {
-        self.simd.vectorize(
-            #[inline(always)]
-            || match self.rows.len() {
-                3 => accumulate(&mut counters[..planes.max(2)], &self.sum_3()),
-                7 => accumulate(&mut counters[..planes.max(3)], &self.sum_7()),
-                15 => accumulate(&mut counters[..planes.max(4)], &self.sum_15()),
-                _ => accumulate(&mut counters[..planes.max(RUN_PLANES)], &self.sum_long()),
-            },
-        );
+        match self.rows.len() {
+            3 => accumulate(&mut counters[..planes.max(2)], &self.sum_3()),
+            7 => accumulate(&mut counters[..planes.max(3)], &self.sum_7()),
+            15 => accumulate(&mut counters[..planes.max(4)], &self.sum_15()),
+            _ => accumulate(&mut counters[..planes.max(RUN_PLANES)], &self.sum_long()),
+        }
     }
-}
-
-/// Asks for memory before it is needed. The processor's own guess is lost among the labels' loads.
-#[inline(always)]
-fn prefetch(address: *const u32) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has this instruction, which never faults at any address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }

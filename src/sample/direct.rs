@@ -1,0 +1,77 @@
+//! Few shuffles of long scores, such as rates: each score is added to the lanes that take it.
+//!
+//! A plan sums faster, but splitting long scores into planes costs as much as many blocks.
+
+use fearless_simd::{Level, dispatch, mask32x16, prelude::*, u32x16};
+
+use super::bits::{Row, count_lanes};
+use super::coarse::coarsen;
+use super::sum::{close_sums, settle};
+use super::{Block, Draws};
+use crate::problem::Problem;
+use crate::scores::Column;
+use crate::simd::{has_masks, prefetch};
+use crate::workers::{Interrupted, Workers};
+
+/// The labels of many units come from main memory, so they are fetched this far ahead.
+const ENTRIES_AHEAD: usize = 32;
+
+/// Whether this is faster than a plan, and all the blocks fit in memory at once.
+pub fn pays(problem: &Problem, draws: &Draws, level: Level) -> bool {
+    const MOST_ROWS: usize = 1 << 21;
+    // Only AVX-512 applies sixteen labels to a vector in one instruction.
+    let most_blocks = if has_masks(level) { 20 } else { 2 };
+    problem.features.has_long_scores()
+        && draws.blocks() <= most_blocks
+        && draws.blocks() * problem.design.units() <= MOST_ROWS
+}
+
+/// As [`super::hits`], for [`crate::problem::Statistic::Sum`].
+pub fn hits(
+    problem: &Problem,
+    draws: &Draws,
+    level: Level,
+    workers: &Workers,
+) -> Result<Vec<[u64; 2]>, Interrupted> {
+    let design = &problem.design;
+    let blocks = workers.map(draws.blocks(), 1, |index| draws.block(level, design, index))?;
+    workers.map(problem.features.count(), 8, |word| {
+        let fine = problem.features.column(word);
+        let (observed, mut coarse) = (design.observed(&fine), fine.clone());
+        let rounding = coarsen(&mut coarse, design.units(), u32::BITS, u32::BITS - 1);
+        let (low, high) = close_sums(observed, &coarse, &rounding);
+        let mut hits = [draws.numbers.end - draws.numbers.start; 2];
+        dispatch!(level, simd => for block in &blocks {
+            let [above, below] = outside(simd, &coarse, block, low as u32, high as u32);
+            let [above, below] = settle(simd, &fine, observed, above.bits(simd), below.bits(simd), block);
+            let [above, below] = count_lanes(above, below);
+            hits = [hits[0] - below, hits[1] - above];
+        });
+        hits
+    })
+}
+
+/// The lanes whose sum is above `high`, and those whose sum is below `low`.
+#[inline(always)]
+fn outside<S: Simd>(simd: S, column: &Column, block: &Block, low: u32, high: u32) -> [Row; 2] {
+    let mut rows = [Row::default(); 2];
+    // The sums of half the lanes fill half the registers.
+    for half in [0, 16] {
+        let mut sums = [u32x16::splat(simd, 0); 16];
+        for (entry, (unit, score)) in column.entries().enumerate() {
+            if let Some(&ahead) = column.units.get(entry + ENTRIES_AHEAD) {
+                prefetch(block.labels.as_ptr().wrapping_add(ahead as usize));
+            }
+            let (labels, score) = (&block.labels[unit], u32x16::splat(simd, score as u32));
+            for (i, sum) in sums.iter_mut().enumerate() {
+                let takes = mask32x16::from_bitmask(simd, labels.sixteen(half + i).into());
+                *sum = takes.select(*sum + score, *sum);
+            }
+        }
+        for (i, sum) in (half..).zip(sums) {
+            rows[0].0[i / 4] |= sum.simd_gt(high).to_bitmask() << (16 * (i % 4));
+            rows[1].0[i / 4] |= sum.simd_lt(low).to_bitmask() << (16 * (i % 4));
+        }
+    }
+    rows
+}
