@@ -85,9 +85,6 @@ pub struct Stretches<'a> {
     pub spans: &'a [[u64; 3]],
 }
 
-/// The three arrays of [`Counts`].
-pub type Arrays = (Vec<usize>, Vec<u32>, Vec<u32>);
-
 /// Gives `visit` each token's column and unit. This is the first or the second of two passes.
 fn each_token(
     corpora: &[Stretches],
@@ -113,30 +110,41 @@ fn each_token(
     Ok(())
 }
 
-/// Counts corpora whose units rise from one to the next.
-pub fn count(
+/// Per word: the unit last seen, and the end of its entries so far.
+type Cursor = (u32, usize);
+
+fn advance(cursor: &mut Cursor, unit: u32) -> usize {
+    *cursor = (unit, cursor.1 + usize::from(cursor.0 != unit));
+    cursor.1
+}
+
+/// The `starts` of the [`Counts`] of corpora whose units rise from one to the next.
+pub fn starts(
     corpora: &[Stretches],
     words: usize,
     workers: &Workers,
-) -> Result<Arrays, Interrupted> {
-    // Per word: the unit last seen, and the entries so far.
+) -> Result<Vec<usize>, Interrupted> {
     let mut cursors = vec![(u32::MAX, 0); words];
-    let advance = |cursor: &mut (u32, usize), unit| {
-        *cursor = (unit, cursor.1 + usize::from(cursor.0 != unit));
-        cursor.1
-    };
     each_token(corpora, 0, workers, |word, unit| _ = advance(&mut cursors[word], unit))?;
-
     let mut starts = vec![0; words + 1];
-    for (word, cursor) in cursors.iter_mut().enumerate() {
-        starts[word + 1] = starts[word] + cursor.1;
-        *cursor = (u32::MAX, starts[word]);
+    for (word, (_, entries)) in cursors.into_iter().enumerate() {
+        starts[word + 1] = starts[word] + entries;
     }
-    let (mut units, mut counts) = (vec![0; starts[words]], vec![0; starts[words]]);
+    Ok(starts)
+}
+
+/// Fills the other two arrays, which start as zeros.
+pub fn count(
+    corpora: &[Stretches],
+    starts: &[usize],
+    units: &mut [u32],
+    counts: &mut [u32],
+    workers: &Workers,
+) -> Result<(), Interrupted> {
+    let mut cursors: Vec<Cursor> = starts.iter().map(|&start| (u32::MAX, start)).collect();
     each_token(corpora, 1, workers, |word, unit| {
         let entry = advance(&mut cursors[word], unit) - 1;
         units[entry] = unit;
         counts[entry] += 1;
-    })?;
-    Ok((starts, units, counts))
+    })
 }

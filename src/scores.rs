@@ -141,10 +141,13 @@ impl Features for Scored<'_> {
 }
 
 fn score_rates(column: &mut Column, sizes: &[u64]) {
-    let rates: Vec<f64> =
-        column.entries().map(|(row, count)| count as f64 / sizes[row] as f64).collect();
+    // Both conversions go through signed integers, which take one instruction.
+    let rate = |(row, count): (usize, u64)| count as i64 as f64 / sizes[row] as i64 as f64;
+    let rates: Vec<f64> = column.entries().map(rate).collect();
     let scale = TOTAL as f64 / rates.iter().sum::<f64>();
-    column.scores = rates.iter().map(|rate| ((rate * scale) as u64).max(1)).collect();
+    for (score, rate) in column.scores.iter_mut().zip(&rates) {
+        *score = ((rate * scale) as i64).max(1) as u64;
+    }
     // Each score is off by two roundings of 2^-53 and by less than 1 from the cut to an integer.
     column.slack = (TOTAL >> 51) + rates.len() as u64;
 }

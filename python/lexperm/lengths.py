@@ -71,8 +71,10 @@ def matched_sizes(
 
 def centred_ranks(sizes: NDArray[np.uint64], stratum_of: NDArray[np.uint32]) -> NDArray[np.int64]:
     """Twice the distance of each midrank from the mean rank, within its stratum."""
-    distinct, size_number = np.unique(sizes, return_inverse=True)
-    key = stratum_of.astype(np.int64) * len(distinct) + size_number
+    key: NDArray[np.integer] = sizes
+    if stratum_of.any():
+        distinct, size_number = np.unique(sizes, return_inverse=True)
+        key = stratum_of.astype(np.int64) * len(distinct) + size_number
     _, tie, tied = np.unique(key, return_inverse=True, return_counts=True)
     units = np.bincount(stratum_of)
     return np.asarray(

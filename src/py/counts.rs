@@ -1,6 +1,6 @@
 //! Bindings of the count matrix, of scores and of G².
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1 as Array, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1 as Array, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use super::PyWorkers;
@@ -39,9 +39,14 @@ fn count<'py>(
             spans,
         });
     }
-    let (starts, units, counts) =
-        workers.run(py, |workers| counts::count(&stretches, words, workers))?;
-    Ok((starts.into_pyarray(py), units.into_pyarray(py), counts.into_pyarray(py)))
+    let starts = workers.run(py, |workers| counts::starts(&stretches, words, workers))?;
+    // NumPy asks the system for huge pages, which speed up the scattered writes.
+    let [units, counts] = [(); 2].map(|()| PyArray1::zeros(py, starts[words], false));
+    let (mut own_units, mut own_counts) = (units.readwrite(), counts.readwrite());
+    let arrays = (own_units.as_slice_mut()?, own_counts.as_slice_mut()?);
+    workers.run(py, |workers| counts::count(&stretches, &starts, arrays.0, arrays.1, workers))?;
+    drop((own_units, own_counts));
+    Ok((starts.into_pyarray(py), units, counts))
 }
 
 #[pyfunction]

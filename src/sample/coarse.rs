@@ -13,9 +13,8 @@ pub struct Rounding {
 /// units, and a total below 2^(`most_bits` + 1).
 pub fn coarsen(column: &mut Column, units: usize, bits: u32, most_bits: u32) -> Rounding {
     let (entries, total) = (column.scores.len(), column.total());
-    let mut rounding = Rounding { shift: 0, under: 0, over: 0 };
-    if total >> bits < entries.max(1) as u64 && total >> most_bits == 0 {
-        return rounding;
+    if total >> bits < entries.max(1) as u64 {
+        return round(column, 0, most_bits);
     }
     // Outliers inflate the spread and a common offset inflates the size, so take the smaller.
     let size = column.scores.iter().map(|score| score.ilog2() as usize).sum::<usize>() / entries;
@@ -23,16 +22,20 @@ pub fn coarsen(column: &mut Column, units: usize, bits: u32, most_bits: u32) -> 
     let squares: f64 = column.scores.iter().map(|&score| (score as f64 - mean).powi(2)).sum();
     let spread = ((squares + (units - entries) as f64 * mean * mean) / entries as f64).sqrt();
     let typical = (size as u32).min((spread as u64).max(1).ilog2());
-    rounding.shift =
-        typical.saturating_sub(bits).max((total.ilog2() + 1).saturating_sub(most_bits));
+    round(column, typical.saturating_sub(bits), most_bits)
+}
 
+/// Rounds away `shift` bits of each score, or more if their total would pass `most_bits` bits.
+pub fn round(column: &mut Column, shift: u32, most_bits: u32) -> Rounding {
+    let shift = shift.max((u64::BITS - column.total().leading_zeros()).saturating_sub(most_bits));
+    let (mut under, mut over) = (0, 0);
     for score in &mut column.scores {
-        let coarse = (*score + (1 << rounding.shift >> 1)) >> rounding.shift;
-        rounding.under += (coarse << rounding.shift).saturating_sub(*score);
-        rounding.over += score.saturating_sub(coarse << rounding.shift);
+        let coarse = (*score + (1 << shift >> 1)) >> shift;
+        under += (coarse << shift).saturating_sub(*score);
+        over += score.saturating_sub(coarse << shift);
         *score = coarse;
     }
-    rounding
+    Rounding { shift, under, over }
 }
 
 /// The bits at which settling the close lanes one by one costs as much as one more plane.

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
 
-use super::bits::{Bits, LANES, Row, accumulate, fill, first_lane, majority, sum_15, values};
+use super::bits::{Bits, LANES, Row, accumulate, add_16, fill, first_lane, majority, values};
 use crate::design::{Design, Stratum};
 use crate::random;
 
@@ -15,18 +15,19 @@ const SMALL_STRATUM: usize = 16;
 #[inline(always)]
 pub fn deal<S: Simd>(simd: S, design: &Design, seed: u64, block: u64, labels: &mut [Row]) {
     let mut rng = random::stream(seed, block);
-    let mut coins = Coins::new(simd, &mut rng);
+    let mut coins = [Coins::new(simd, &mut rng), Coins::new(simd, &mut rng)];
     for stratum in &design.strata {
         if stratum.units.len() <= SMALL_STRATUM {
-            swap(simd, stratum, &mut coins, labels);
+            swap(simd, stratum, &mut coins[0], labels);
         } else {
             let dealt = toss(simd, stratum, &mut coins, labels);
-            mend(stratum, &dealt, &mut rng, labels);
+            mend(stratum, &dealt, &mut coins[0], labels);
         }
     }
 }
 
 /// Eight xoshiro256++ generators side by side: a fair coin for every lane.
+#[derive(Clone, Copy)]
 struct Coins<S: Simd>([Bits<S>; 4]);
 
 impl<S: Simd> Coins<S> {
@@ -86,38 +87,39 @@ fn swap<S: Simd>(simd: S, stratum: &Stratum, coins: &mut Coins<S>, labels: &mut 
 fn toss<S: Simd>(
     simd: S,
     stratum: &Stratum,
-    coins: &mut Coins<S>,
+    coins: &mut [Coins<S>; 2],
     labels: &mut [Row],
 ) -> [u32; LANES] {
     let size = stratum.units.len();
     // With this many binary digits, the bias misses by less than the tosses scatter.
     let digits = size.ilog2() / 2 + 1;
     let bias = bias(size as f64, stratum.targets as f64, f64::from(1 << digits));
-    let mut bias_digits = Vec::new();
-    for digit in bias.trailing_zeros()..digits {
-        bias_digits.push(fill(simd, bias >> digit & 1 == 1));
-    }
     let mut targets = [fill(simd, false); 32];
     let targets = &mut targets[..=size.ilog2() as usize];
-    for units in stratum.units.chunks(15) {
-        let mut dealt = [fill(simd, false); 15];
-        for (&unit, label) in units.iter().zip(&mut dealt) {
-            // This is whether a random number of `digits` digits falls below the bias.
-            let mut heads = fill(simd, bias >> digits == 1);
-            for &digit in &bias_digits {
-                heads = majority(heads, coins.toss(), digit);
+    // Copies stay in registers, and two generators hide each other's latency.
+    let [mut even, mut odd] = *coins;
+    for units in stratum.units.chunks(16) {
+        // A label is whether a random number of `digits` binary digits falls below the bias.
+        let mut dealt = [fill(simd, bias >> digits == 1); 16];
+        for digit in bias.trailing_zeros()..digits {
+            let digit = fill(simd, bias >> digit & 1 == 1);
+            for [first, second] in dealt.as_chunks_mut().0 {
+                *first = majority(*first, even.toss(), digit);
+                *second = majority(*second, odd.toss(), digit);
             }
-            labels[unit as usize].set(heads);
-            *label = heads;
         }
-        accumulate(
+        for (&unit, &label) in units.iter().zip(&dealt) {
+            labels[unit as usize].set(label);
+        }
+        dealt[units.len()..].fill(fill(simd, false));
+        let carry = add_16(
             targets,
-            &sum_15(
-                #[inline(always)]
-                |i| dealt[i],
-            ),
+            #[inline(always)]
+            |i| dealt[i],
         );
+        accumulate(&mut targets[4..], &[carry]);
     }
+    *coins = [even, odd];
     values(simd, targets)
 }
 
@@ -132,22 +134,50 @@ fn bias(size: f64, targets: f64, steps: f64) -> usize {
 /// Flips random labels until each lane has the right number of targets. Neither the tosses nor
 /// the flips tell one unit from another, so every arrangement is equally likely.
 #[inline(always)]
-fn mend(stratum: &Stratum, dealt: &[u32; LANES], rng: &mut Xoshiro256PlusPlus, labels: &mut [Row]) {
-    let (units, mut own_rng) = (&stratum.units[..], rng.clone());
+fn mend<S: Simd>(
+    stratum: &Stratum,
+    dealt: &[u32; LANES],
+    coins: &mut Coins<S>,
+    labels: &mut [Row],
+) {
+    let (mut picks, mut next) = (Vec::new(), 0);
     for (lane, &targets) in dealt.iter().enumerate() {
         let lacks_targets = u64::from((targets as usize) < stratum.targets).wrapping_neg();
         let mut flips = (targets as usize).abs_diff(stratum.targets);
         while flips > 0 {
-            // The choice is uniform to within the number of units over 2^64.
-            let unit =
-                units[((u128::from(own_rng.next_u64()) * units.len() as u128) >> 64) as usize];
-            let word = &mut labels[unit as usize].0[lane / 64];
+            if next == picks.len() {
+                pick(&stratum.units, coins, &mut picks);
+                next = 0;
+                continue;
+            }
+            let word = &mut labels[picks[next] as usize].0[lane / 64];
             let flip = (*word ^ lacks_targets) & 1 << (lane % 64);
             *word ^= flip;
             flips -= usize::from(flip != 0);
+            next += 1;
         }
     }
-    *rng = own_rng;
+}
+
+/// Replaces `picks` with up to 1,024 uniform choices of a unit (Lemire's method).
+#[inline(always)]
+fn pick<S: Simd>(units: &[u32], coins: &mut Coins<S>, picks: &mut Vec<u32>) {
+    let size = units.len() as u64;
+    let unfair = (1 << 32) % size;
+    picks.resize(1024, 0);
+    let mut kept = 0;
+    for _ in 0..1024 / 16 {
+        let random = coins.toss();
+        for half in [random >> 32, random & 0xFFFF_FFFF] {
+            let products = half * size;
+            if (products & 0xFFFF_FFFF).simd_ge(unfair).all_true() {
+                let places = (products >> 32).to_array();
+                picks[kept..kept + 8].copy_from_slice(&places.map(|place| units[place as usize]));
+                kept += 8;
+            }
+        }
+    }
+    picks.truncate(kept);
 }
 
 #[cfg(test)]

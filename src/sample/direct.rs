@@ -5,7 +5,7 @@
 use fearless_simd::{Level, dispatch, mask32x16, prelude::*, u32x16};
 
 use super::bits::{Row, count_lanes};
-use super::coarse::coarsen;
+use super::coarse::round;
 use super::sum::{close_sums, settle};
 use super::{Block, Draws};
 use crate::problem::Problem;
@@ -35,10 +35,10 @@ pub fn hits(
 ) -> Result<Vec<[u64; 2]>, Interrupted> {
     let design = &problem.design;
     let blocks = workers.map(draws.blocks(), 1, |index| draws.block(level, design, index))?;
-    workers.map(problem.features.count(), 8, |word| {
+    workers.map(problem.features.count(), 4, |word| {
         let fine = problem.features.column(word);
         let (observed, mut coarse) = (design.observed(&fine), fine.clone());
-        let rounding = coarsen(&mut coarse, design.units(), u32::BITS, u32::BITS - 1);
+        let rounding = round(&mut coarse, 0, u32::BITS - 1);
         let (low, high) = close_sums(observed, &coarse, &rounding);
         let mut hits = [draws.numbers.end - draws.numbers.start; 2];
         dispatch!(level, simd => for block in &blocks {

@@ -27,8 +27,8 @@ const TILES: [(usize, usize); 3] = [(512, 96), (8192, 16), (131_072, 16)];
 
 #[derive(Clone, Copy)]
 enum Step {
-    /// The next run is a whole word.
-    Whole { rows: u8 },
+    /// Each of the next runs is a whole word.
+    Whole { rows: u8, words: u32 },
     /// Adds the next run to `planes` planes of the counters, from `start`.
     Add { rows: u8, planes: u8, start: u32 },
     /// The next steps work on a tile that starts at this unit.
@@ -85,7 +85,10 @@ impl Plan {
                 (0..score).for_each(|_| plan.rows.push(unit as u32));
             }
             let rows = plan.pad(total as usize);
-            plan.steps.push(Step::Whole { rows });
+            match plan.steps.last_mut() {
+                Some(Step::Whole { rows: same, words }) if *same == rows => *words += 1,
+                _ => plan.steps.push(Step::Whole { rows, words: 1 }),
+            }
             plan.order.push(index);
         }
 

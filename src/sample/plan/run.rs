@@ -69,13 +69,20 @@ impl<S: Simd> Cursor<'_, S> {
         };
         while let Some(&step) = steps.first() {
             // Each call of `take` is compiled for its own number of planes, held in registers.
+            macro_rules! take_each {
+                ($words:expr, $sum:expr) => {
+                    for _ in 0..$words {
+                        take(place, $sum);
+                        place += 1;
+                    }
+                };
+            }
             match step {
-                Step::Whole { rows: 3 } => take(place, &next_run(3).sum_3()),
-                Step::Whole { rows: 7 } => take(place, &next_run(7).sum_7()),
-                Step::Whole { rows: 15 } => take(place, &next_run(15).sum_15()),
-                Step::Whole { rows: 31 } => take(place, &next_run(31).sum_long()[..5]),
-                Step::Whole { rows: rows @ ..64 } => take(place, &next_run(rows).sum_long()[..6]),
-                Step::Whole { rows } => take(place, &next_run(rows).sum_long()),
+                Step::Whole { rows: 3, words } => take_each!(words, &next_run(3).sum_3()),
+                Step::Whole { rows: 7, words } => take_each!(words, &next_run(7).sum_7()),
+                Step::Whole { rows: 15, words } => take_each!(words, &next_run(15).sum_15()),
+                Step::Whole { rows: 31, words } => take_each!(words, &next_run(31).sum_long()[..5]),
+                Step::Whole { rows, words } => take_each!(words, &next_run(rows).sum_long()),
                 Step::Add { rows, planes, start } => {
                     next_run(rows).add_to(&mut counters[start as usize..], planes.into());
                 }
@@ -83,11 +90,10 @@ impl<S: Simd> Cursor<'_, S> {
                 Step::Tile { .. } => {}
                 Step::Finish { planes, start } => {
                     let sum = &mut counters[start as usize..][..usize::from(planes)];
-                    take(place, sum);
+                    take_each!(1, sum);
                     sum.fill(fill(simd, false));
                 }
             }
-            place += usize::from(matches!(step, Step::Whole { .. } | Step::Finish { .. }));
             steps = &steps[1..];
         }
         (self.steps, self.rows, self.place) = (steps, rows, place);
