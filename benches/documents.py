@@ -1,6 +1,7 @@
 """The speech job, the paper's corpora by document, and many short documents."""
 
 import sys
+from unittest import mock
 
 import common
 import numpy as np
@@ -10,6 +11,7 @@ from common import DRAWS, report, seconds
 from pycorpdiff.keyness import permutation_pvalues
 
 import lexperm as lp
+from lexperm.trial import Chosen
 
 BASELINE_DRAWS = 5120
 BATCH = 256
@@ -91,14 +93,19 @@ def speech_job():
 
 def short_documents():
     texts = common.zipf_texts(200_000, 30, 50_000)
-    halves = texts[:100_000], texts[100_000:]
-    # One document a side has the same pages, and too few documents for p_documents.
-    times = []
-    for sides in (halves, [[" ".join(half)] for half in halves]):
-        corpora = [lp.Corpus.from_texts(side) for side in sides]
-        times.append(seconds(lambda corpora=corpora: lp.compare(*corpora).table, 3))
-    print(f"200,000 short documents: {times[0]:.2f} s with p_documents, {times[1]:.2f} s without")
-    print(f"  {times[0] / times[1]:.1f} times as long (target: at most 3)")
+
+    def read():
+        return lp.Corpus.from_texts(texts[:100_000]), lp.Corpus.from_texts(texts[100_000:])
+
+    corpora = read()
+    for name, given in [("texts", read), ("corpora in memory", lambda: corpora)]:
+        whole = seconds(lambda given=given: lp.compare(*given()).table)
+        with mock.patch.object(Chosen, "p_documents", return_value=(None, [])):
+            without = seconds(lambda given=given: lp.compare(*given()).table)
+        print(
+            f"200,000 short documents, from {name}: {whole:.3f} s with p_documents and "
+            f"{without:.3f} s without, {whole / without:.2f} times as long (target: at most 3)"
+        )
     script = (
         f"import sys; sys.path.insert(0, {sys.path[0]!r}); import common, lexperm as lp;"
         "texts = common.zipf_texts(200_000, 30, 50_000);"

@@ -86,15 +86,17 @@ def test_sum(
     ranks: NDArray[Any], is_target: NDArray[np.bool_], stratum_of: NDArray[np.uint32]
 ) -> float:
     """The two-sided p of the target's sum of doubled ranks, shuffled within strata."""
-    alone = ranks[is_target] if 2 * is_target.sum() < len(ranks) else ranks[~is_target]
-    if len(alone) == 1 and not stratum_of.any():
+    n_target = np.count_nonzero(is_target)
+    if n_target in (1, len(ranks) - 1) and not stratum_of.any():
+        alone = ranks[is_target == (n_target == 1)]
         # One rank is uniform, so the normal approximation would never give a small p.
         return min(1.0, 2 * float(min((ranks >= alone).mean(), (ranks <= alone).mean())))
-    units, targets = np.bincount(stratum_of), np.bincount(stratum_of, weights=is_target)
-    deviations = ranks - (np.bincount(stratum_of, weights=ranks) / units)[stratum_of]
-    squares = np.bincount(stratum_of, weights=deviations**2)
+    strata = stratum_of.astype(np.intp)
+    units, targets = np.bincount(strata), np.bincount(strata, weights=is_target)
+    deviations = ranks - (np.bincount(strata, weights=ranks) / units)[strata]
+    squares = np.bincount(strata, weights=deviations**2)
     variance = squares @ (targets * (units - targets) / (units * np.maximum(units - 1, 1)))
-    excess = max(abs(deviations[is_target].sum()) - 1, 0)
+    excess = max(abs(deviations.sum(where=is_target)) - 1, 0)
     return math.erfc(excess / math.sqrt(2 * variance)) if variance else 1.0
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
-from lexperm.matrix import Margins, Matrix
+from lexperm.matrix import Aligned, Margins, Matrix
 from lexperm.workers import Workers
 
 if TYPE_CHECKING:
@@ -90,6 +90,16 @@ class Tally:
         self.repeats = np.array(
             [keys >> 32, keys, np.bincount(entry, pages).astype(np.int64)]
         ).astype(np.uint32)
+
+
+def of_sides(aligned: Aligned, page_size: int, target: int) -> list[Tally]:
+    """The tallies of one corpus and of all the others, each corpus on pages of its own."""
+    sides = [Tally(), Tally()]
+    for number, (corpus, columns) in enumerate(zip(aligned.corpora, aligned.columns, strict=True)):
+        sides[number != target].absorb(
+            Tally.of_corpus(corpus, page_size), columns, len(aligned.words)
+        )
+    return sides
 
 
 def margins(target: Tally, reference: Tally) -> Margins:

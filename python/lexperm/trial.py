@@ -73,12 +73,7 @@ class Trial:
         documents = Units.documents(aligned.corpora, options, target)
         units, groups = pages or documents, len(aligned.corpora)
 
-        sides = [Tally(), Tally()]
-        for number, (corpus, columns) in enumerate(
-            zip(aligned.corpora, aligned.columns, strict=True)
-        ):
-            own = Tally.of_corpus(corpus, options.page_size)
-            sides[number != target].absorb(own, columns, len(aligned.words))
+        sides = tally.of_sides(aligned, options.page_size, target)
         margins = tally.margins(*sides)
         chosen = Chosen.alphabetical(
             aligned.words, margins, [own.n_tokens for own in sides], options
@@ -90,7 +85,7 @@ class Trial:
             tested = chosen.test_asymptotically()
         elif not beyond_histograms(options):
             tested = chosen.test_histograms(*sides)
-        del sides, own, margins
+        del sides, margins  # With millions of words, these would raise the peak of memory.
         tested = tested or chosen.test(
             aligned.count(units.spans), units.sizes, units.design, options.unit
         )
