@@ -6,6 +6,7 @@ Every task is a pure function of its arguments, so Dask can repeat those of a lo
 from __future__ import annotations
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -95,8 +96,8 @@ def _each(
     client: Client, name: str, task: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]
 ) -> Iterator[Any]:
     """Each task's result, in order. Dask forgets a task once its future is dropped."""
-    futures = [_submit(client, task, *own) for own in reversed(arguments)]
+    futures = deque(_submit(client, task, *own) for own in arguments)
     with Workers(name) as workers:
         while futures:
-            yield futures.pop().result()
+            yield futures.popleft().result()
             workers.report(1 - len(futures) / len(arguments))
