@@ -15,6 +15,7 @@ import samples
 from markdown_it import MarkdownIt
 from polars.testing import assert_frame_equal
 
+import lexperm as lp
 from lexperm import writers
 from lexperm.display import printable
 from lexperm.result import Result
@@ -49,6 +50,12 @@ def test_every_result_saves_in_every_format_and_displays(kind, tmp_path):
     assert "The analysis used lexperm" in paths["html"].read_text("utf-8")
     assert result._repr_html_().count("<tr>") == min(len(result), 20) + 1
     assert sorted(tmp_path.iterdir()) == sorted(paths.values())
+
+
+def test_pandas_gets_counts_that_are_never_missing():
+    groups = [*samples.corpora(), lp.Corpus.from_texts(samples.texts(3, "air"))]
+    result = lp.compare_groups(groups, method="sample", n_resamples=99)
+    assert result.to_pandas()["draws"].tolist() == [99] * len(result)
 
 
 def test_json_keeps_every_value_across_batches(tmp_path, monkeypatch):

@@ -53,7 +53,7 @@ class Result:
         import pandas as pd
 
         columns = {
-            name: pd.arrays.IntegerArray(values.data, values.mask)
+            name: pd.arrays.IntegerArray(values.data, np.ma.getmaskarray(values))
             if hasattr(values, "mask")
             else values
             for name, values in self.columns.items()
