@@ -62,6 +62,16 @@ def test_matched_lengths_and_sampled_checks_are_reported():
     assert "thinned" not in lp.compare(long, short, match_lengths=False, **options).methods()
 
 
+def test_a_streamed_comparison_has_the_notes_of_one_in_memory(tmp_path):
+    folders = samples.write_folders(tmp_path)
+    for folder in folders:
+        (tmp_path / folder / "numbers.txt").write_text("1 2 3")
+    options = {"method": "asymptotic", "page_size": 9}
+    in_memory = lp.compare(*folders, **options).notes
+    assert in_memory[0] == "Left out of the test: 2 empty documents."
+    assert lp.compare(*map(lp.scan, folders), **options).notes[:-1] == in_memory
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_exactly_the_cited_works_are_listed(kind):
     paragraph, *works = KINDS[kind]().methods().splitlines()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 
 from lexperm.corpus import Corpus, ReadOptions, split_options
+from lexperm.display import plural, printable
 from lexperm.readers.batches import Reader
 from lexperm.readers.files import COMPRESSIONS, File
 from lexperm.readers.listing import Listing, Source, list_files
@@ -55,7 +56,7 @@ class Scan:
         return [Shard(files[a:b], self.reading, self.tokenizer) for a, b in pairwise(bounds)]
 
     def __repr__(self) -> str:
-        return f"<Scan {self.name}: {len(self.listing.files):,} files>"
+        return f"<Scan {printable(self.name)}: {plural(len(self.listing.files), 'file')}>"
 
 
 def scan(source: Source, **options: Unpack[ReadOptions]) -> Scan:
@@ -71,7 +72,7 @@ def scan(source: Source, **options: Unpack[ReadOptions]) -> Scan:
 
 @dataclass(frozen=True)
 class Counted:
-    """A shard or a whole corpus, after reading."""
+    """A shard, after reading."""
 
     words: Sequence[str]
     tally: Tally

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from lexperm.corpus import Corpus, check_comparable
 from lexperm.matrix import number_words
 from lexperm.options import Options
 from lexperm.readers.notes import Notes
-from lexperm.scans import Counted, Scan
+from lexperm.scans import Scan
 from lexperm.sources import check_has_tokens
 from lexperm.tally import Tally
 from lexperm.tokenizer import Tokenizer
@@ -30,11 +30,9 @@ def obstacle(options: Options) -> str | None:
     """An option that needs the corpora in memory."""
     if options.ngram > 1:
         return f"ngram={options.ngram}"
-    return (
-        "the measure 'dp'"
-        if "dp" in tabulation.wanted_measures(options)
-        else beyond_histograms(options)
-    )
+    if "dp" in tabulation.wanted_measures(options):
+        return "the measure 'dp'"
+    return beyond_histograms(options)
 
 
 def is_worth_streaming(sources: Sequence[Corpus | Scan], options: Options) -> bool:
@@ -50,19 +48,21 @@ def compare_streams(
         raise ValueError(f"{reason} needs the corpora in memory, so they cannot be streamed")
     check_comparable(*sources)
     index: dict[str, int] = {}
-    tallies, sides, tokenizers, remarks = [], [], [], []
+    is_asymptotic = options.method == "asymptotic"
+    tallies, sides, as_read, remarks = [], [], [], []
     for role, source in zip(ROLES, sources, strict=True):
         own, tokenizer, on_reading = _count(source, options.page_size, index, client)
         check_has_tokens(role, source.name, own.n_tokens)
-        pages = None if options.method == "asymptotic" else own.n_pages(options.page_size)
+        pages = None if is_asymptotic else own.n_pages(options.page_size)
         if pages is not None:
             check_has_page(role, own.n_tokens, pages, options)
         tallies.append(own)
         sides.append(Side(source.name, own.n_tokens, own.n_documents, pages))
-        tokenizers.append(replace(source, tokenizer=tokenizer))
+        as_read.append(replace(source, tokenizer=tokenizer))
         remarks += on_reading
     # Only the reading shows whether a corpus was annotated.
-    check_comparable(*tokenizers)
+    check_comparable(*as_read)
+    remarks += notes.on_empty(sum(own.n_empty_documents for own in tallies), "document")
 
     words = list(index)
     del index
@@ -70,7 +70,6 @@ def compare_streams(
         own.grow(len(words))
     margins = tally.margins(*tallies)
     chosen = Chosen.alphabetical(words, margins, [side.tokens for side in sides], options)
-    is_asymptotic = options.method == "asymptotic"
     tested = chosen.test_asymptotically() if is_asymptotic else chosen.test_histograms(*tallies)
     if tested is None:
         raise ValueError(
@@ -82,51 +81,38 @@ def compare_streams(
 
     remarks = [
         *dict.fromkeys(remarks),
+        *notes.on_options(options),
         *tested.notes,
         "The corpora were streamed and no document was kept, so p_documents is left empty, "
         "with its direction and floor.",
     ]
     table = chosen.tabulate(tested, further)
+    tokenizer = as_read[0].tokenizer
     return Comparison(
-        table,
-        options,
-        sides[0],
-        sides[1],
-        "page",
-        tuple(remarks),
-        tokenizer=tokenizers[0].tokenizer,
+        table, options, sides[0], sides[1], "page", tuple(remarks), tokenizer=tokenizer
     )
 
 
 def _count(
     source: Corpus | Scan, page_size: int, index: dict[str, int], client: Client | None
-) -> tuple[Tally, Tokenizer, list[str]]:
+) -> tuple[Tally, Tokenizer, Sequence[str]]:
     """A corpus's tally over the words of `index`, its tokenizer as it proved, and notes."""
-    total, found = Tally(), Notes()
-    parts: Iterable[Counted]
     if isinstance(source, Corpus):
-        parts = [
-            Counted(
-                source.vocabulary, Tally.of_corpus(source, page_size), source.tokenizer, Notes()
-            )
-        ]
-    else:
-        found.merge(source.listing.notes)
-        parts = (
-            cluster.count(client, source, page_size)
-            if client
-            else (own.count(page_size) for own in source.shards(1))
-        )
-    origins = set()
+        total, numbers = Tally(), number_words(source.vocabulary, index)
+        total.absorb(Tally.of_corpus(source, page_size), numbers, len(index))
+        return total, source.tokenizer, source.notes
+    parts = (
+        cluster.count(client, source, page_size)
+        if client
+        else (shard.count(page_size) for shard in source.shards(1))
+    )
+    total, found, origins = Tally(), Notes(), set()
+    found.merge(source.listing.notes)
     for part in parts:
         total.absorb(part.tally, number_words(part.words, index), len(index))
         found.merge(part.notes)
-        origins |= {part.tokenizer.origin} if part.tally.n_documents else set()
+        if part.tally.n_documents:
+            origins.add(part.tokenizer.origin)
     total.close_seams(page_size)
-    tokenizer = replace(source.tokenizer, origin=origins.pop() if len(origins) == 1 else "both")
-    earlier = source.notes if isinstance(source, Corpus) else ()
-    return (
-        total,
-        tokenizer,
-        [*earlier, *found.sentences(), *notes.on_empty(total.n_empty_documents, "document")],
-    )
+    origin = origins.pop() if len(origins) == 1 else "both"
+    return total, replace(source.tokenizer, origin=origin), found.sentences()
