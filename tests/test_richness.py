@@ -184,7 +184,9 @@ def test_strata_and_clusters_limit_the_shuffles():
     options = {"page_size": 2, "alternative": "greater"}
     assert lp.richness(rich, poor, **options).pvalue == pytest.approx(1 / 70)
     assert lp.richness(rich, poor, strata="era", **options).pvalue == pytest.approx(1 / 36)
-    assert lp.richness(rich, poor, cluster="author", **options).pvalue == pytest.approx(1 / 6)
+    by_author = lp.richness(rich, poor, cluster="author", **options)
+    assert by_author.pvalue == pytest.approx(1 / 6)
+    assert [note.partition(",")[0] for note in by_author.notes] == ["With 2 against 2 clusters"] * 2
 
 
 def test_the_t_test_is_scipys():

@@ -112,7 +112,7 @@ def on_design_limit(design: Design, options: Options, unit: str, words: int) -> 
     needed = 1
     while options.sides * tests / math.comb(2 * needed, needed) > options.alpha:
         needed += 1
-    unit = "cluster" if design.cluster_of is not None else unit
+    unit = _what_moves(design, unit)
     free = " without strata" if len(design.strata) > 1 else ""
     remedies = [f"{needed} {unit}s on each side{free} would be enough"]
     if unit in ("page", "document"):
@@ -135,13 +135,16 @@ def on_too_few_documents(design: Design, options: Options) -> str | None:
 
 
 def on_floor(design: Design, options: Options, unit: str) -> str:
-    targets = int(design.is_target.sum())
-    tails = "two-sided" if options.sides == 2 else "one-sided"
+    targets, unit = int(design.is_target.sum()), _what_moves(design, unit)
     within = " in these strata" if len(design.strata) > 1 else ""
     return (
         f"With {targets:,} against {plural(len(design.is_target) - targets, unit)}{within}, "
-        f"{tails} p cannot go below {design.smallest_p(options.sides):.2g}"
+        f"{options.tails} p cannot go below {design.smallest_p(options.sides):.2g}"
     )
+
+
+def _what_moves(design: Design, unit: str) -> str:
+    return unit if design.cluster_of is None else "cluster"
 
 
 def _too_large(options: Options, words: int) -> str:

@@ -153,6 +153,11 @@ class Options:
         return 2 if self.alternative == "two-sided" else 1
 
     @property
+    def tails(self) -> str:
+        """`sides` in a word."""
+        return "two-sided" if self.sides == 2 else "one-sided"
+
+    @property
     def is_permutation(self) -> bool:
         """Whether p comes from shuffles and not from an approximation."""
         return self.method in ("auto", "exact", "sample")

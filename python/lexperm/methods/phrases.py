@@ -61,7 +61,7 @@ def tokenization(tokenizer: Tokenizer | None) -> str:
 
 def test(options: Options, statistic: str) -> str:
     """Such as "a two-sided permutation test (Koplenig 2019) of signed G²"."""
-    tails = "two-sided" if options.sides == 2 else "one-sided"
+    tails = options.tails
     towards = {"greater": "higher", "less": "lower"}.get(options.alternative)
     alternative = f", for {towards} values in the target" if towards else ""
     if options.is_permutation:
