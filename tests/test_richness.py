@@ -178,6 +178,28 @@ def test_p_documents_is_the_test_by_document():
     assert lp.richness(OTHER, OTHER, page_size=20).p_documents is None
 
 
+def test_a_sampled_p_documents_at_its_floor_is_marked():
+    a, b = random_corpus(6, range(90, 120), words=30), random_corpus(7, range(60, 90), words=5)
+    result = lp.richness(a, b, page_size=20, measure="mtld", method="t")
+    assert result.table["at_floor_documents"].item()
+    assert "When whole documents are shuffled, p ≤ 0.0002." in str(result)
+
+
+def test_documents_that_favour_the_other_side_are_told():
+    target, reference = texts("a b c d " * 50, *["a a a a"] * 9), texts(*["a a b b"] * 10)
+    result = lp.richness(target, reference, page_size=4)
+    assert result.table.select("direction", "direction_documents").row(0) == ("target", "reference")
+    assert ", but for the other side." in str(result)
+
+
+def test_a_functions_name_stays_text():
+    def measure(words):
+        return len(set(words))
+
+    measure.__name__ = "{types}"
+    assert "Measure: {types}," in str(lp.richness(OTHER, OTHER, measure=measure, page_size=9))
+
+
 def test_strata_and_clusters_limit_the_shuffles():
     rich = texts("a b", "a b", "a b", "a b", era=[1, 1, 2, 2], author=list("ppqq"))
     poor = texts("a a", "a a", "a a", "a a", era=[1, 1, 2, 2], author=list("rrss"))

@@ -147,6 +147,12 @@ def test_a_p_at_its_floor_is_marked(tmp_path):
     assert "| ≤0.02 |" in saved(result, tmp_path, "md", head=1).read_text("utf-8")
 
 
+def test_a_p_that_stops_at_the_smallest_float_is_marked(tmp_path):
+    result = lp.compare(*(lp.Corpus.from_tokens([[word]] * 1000) for word in "ab"), page_size=1)
+    text = saved(result, tmp_path, "md", select=["p", "p_documents"]).read_text("utf-8")
+    assert "| 9.8e-601 | ≤2.2e-308 |" in text
+
+
 def test_head_and_select(tmp_path):
     result = samples.comparison()
     table = pl.read_csv(saved(result, tmp_path, "csv", head=3, select=["p", "word"]))

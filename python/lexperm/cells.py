@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -35,11 +36,11 @@ _HEADINGS = {
     **{name: name.upper() for name in ("bic", "ell", "lrc", "pmi")},
 }
 _FLOORS = {"p": "at_floor", "p_documents": "at_floor_documents"}
-_DECIMALS = {"g2": 1, "g2_all": 1, "chi2": 1, "log_likelihood": 1, "bic": 1, "pct_diff": 1}
-_FLOORS = {"p": "at_floor", "p_documents": "at_floor_documents"}
-_DECIMALS |= {"per_million_target": 1, "per_million_reference": 1}
-_FLOORS = {"p": "at_floor", "p_documents": "at_floor_documents"}
-_DECIMALS |= {"log_ratio": 2, "lrc": 2, "pmi": 2, "log_dice": 2}
+_DECIMALS = {
+    "g2": 1, "g2_all": 1, "chi2": 1, "log_likelihood": 1, "bic": 1, "pct_diff": 1,
+    "per_million_target": 1, "per_million_reference": 1,
+    "log_ratio": 2, "lrc": 2, "pmi": 2, "log_dice": 2,
+}  # fmt: skip
 
 
 def heading(name: str) -> str:
@@ -80,9 +81,12 @@ def cells(columns: Columns, name: str, rows: Rows) -> list[str]:
     if not is_p(columns, name):
         return spell_each(values, lambda value: _number(value, _DECIMALS.get(name)))
     texts = spell_each(magnitudes(columns, name, rows), format_p)
+    # Without a column of logarithms, p stops at the smallest normal float.
+    is_bound = (values == sys.float_info.min) & (f"log10_{name}" not in columns)
     if (flags := _FLOORS.get(name, "")) in columns:
-        for row in np.flatnonzero(columns[flags][rows]).tolist():
-            texts[row] = f"≤{texts[row]}"
+        is_bound |= columns[flags][rows]
+    for row in np.flatnonzero(is_bound).tolist():
+        texts[row] = f"≤{texts[row]}"
     return texts
 
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from lexperm import notes
+from lexperm import notes, tabulation
+from lexperm.cells import cells
 from lexperm.comparison import Side
 from lexperm.design import Design
-from lexperm.display import format_p, format_table, paragraphs, plural
-from lexperm.notes import on_corpora
+from lexperm.display import format_table, paragraphs, plural
 from lexperm.options import RichnessKeywords, RichnessOptions
 from lexperm.permutation import PermutationResult, test_values
-from lexperm.pvalues import Floats
+from lexperm.pvalues import Floats, PValues
 from lexperm.readers.notes import some_of
 from lexperm.result import Columns, Result
 from lexperm.scoring import Scores
@@ -90,8 +90,7 @@ class Richness(Result, PermutationResult):
         header = ["", "tokens", f"{self.unit}s", "mean", "median", "least", "most"]
         findings = [f"Target minus reference: {PermutationResult.__str__(self)}."]
         if self.unit == "page" and self.p_documents is not None:
-            p = format_p(np.log10(self.p_documents))
-            findings.append(f"When whole documents are shuffled, p = {p}.")
+            findings.append(self._by_document())
         null = notes.on_null(options.test, self.unit)
         return "\n\n".join(
             [
@@ -100,6 +99,13 @@ class Richness(Result, PermutationResult):
                 paragraphs([*findings, null, *(f"Note: {note}" for note in self.notes)]),
             ]
         )
+
+    def _by_document(self) -> str:
+        [p] = cells(self.columns, "p_documents", slice(1))
+        relation = f"≤ {p[1:]}" if p.startswith("≤") else f"= {p}"
+        is_reversed = {self.direction, *self.columns["direction_documents"]} == set(ROLES)
+        side = ", but for the other side" if is_reversed else ""
+        return f"When whole documents are shuffled, p {relation}{side}."
 
     __str__ = Result.__repr__
 
@@ -120,12 +126,12 @@ def richness(
     corpora = read_pair(target, reference)
     scores = score_pair(corpora, settings)
     tested, design = test_scores(corpora, scores, settings)
-    remarks = [*on_corpora(corpora), *on_scores(corpora, scores, settings)]
+    remarks = [*notes.on_corpora(corpora), *on_scores(corpora, scores, settings)]
     if design.smallest_p(settings.test.sides) > settings.alpha:
         remarks.append(f"{notes.on_floor(design, settings.test, settings.unit)}.")
-    p_documents: float | None = tested.pvalue
+    by_document: PValues | None = tested._pvalues
     if settings.unit == "page":
-        p_documents, remark = _p_documents(corpora, scores, settings)
+        by_document, remark = _test_documents(corpora, scores, settings)
         remarks += remark
     values = [own.values for own in scores]
     sides = [
@@ -134,14 +140,14 @@ def richness(
     ]
     return Richness(
         **vars(tested),
-        columns=_row(tested, values, p_documents, settings),
+        columns=_row(tested, values, by_document, settings),
         options=settings,
         corpora=corpora,
         target=sides[0],
         reference=sides[1],
         values_target=values[0],
         values_reference=values[1],
-        p_documents=p_documents,
+        p_documents=None if by_document is None else by_document.p(settings.test.sides).item(),
         notes=tuple(remarks),
     )
 
@@ -178,13 +184,14 @@ def test_scores(
 
 
 def describe_measure(options: RichnessOptions) -> str:
-    name = options.name if callable(options.measure) else _NAMES[options.measure]
+    measure = options.measure
+    name = options.name if callable(measure) else _NAMES[measure].format(window=options.window)
     page = f"page of {plural(options.page_size, 'token')}"
     if options.unit == "page":
         where = f"on each {page}"
     else:
         where = f"as each document's mean per {page}" if options.has_pages else "in each document"
-    return f"{name.format(window=options.window)}, {where}"
+    return f"{name}, {where}"
 
 
 def on_scores(
@@ -222,25 +229,25 @@ def _design(
     return Design.of(is_target, *group_labels(corpora, documents, options.test))
 
 
-def _p_documents(
+def _test_documents(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> tuple[float | None, list[str]]:
-    """The p of each document's mean score, and what to say about it."""
+) -> tuple[PValues | None, list[str]]:
+    """The test of each document's mean score, and what to say about it."""
     draws = document_draws(options.test, sum(corpus.n_documents for corpus in corpora))
     options = replace(options, method="auto", n_resamples=draws)
     tested, design = test_scores(corpora, [own.by_document() for own in scores], options)
     if reason := notes.on_too_few_documents(design, options.test):
         return None, [reason]
-    return tested.pvalue, [notes.on_document_draws(draws)] if tested.draws else []
+    return tested._pvalues, [notes.on_document_draws(draws)] if tested.draws else []
 
 
 def _row(
     tested: PermutationResult,
     values: Sequence[Floats],
-    p_documents: float | None,
+    by_document: PValues | None,
     options: RichnessOptions,
 ) -> Columns:
-    cells: dict[str, Any] = {
+    row: dict[str, Any] = {
         "measure": options.name,
         "unit": options.unit,
         "units_target": len(values[0]),
@@ -252,13 +259,13 @@ def _row(
         "p": tested.pvalue,
         "log10_p": tested.log10_pvalue,
         "method": tested.method,
-        "p_documents": np.nan if p_documents is None else p_documents,
+        **tabulation.by_document(by_document, 1, options.test),
     }
     if tested.t is not None:
-        cells |= {"t": tested.t, "r": tested.r}
+        row |= {"t": tested.t, "r": tested.r}
     if tested.draws is not None:
-        cells |= {"hits": tested.hits, "draws": tested.draws, "at_floor": tested.at_floor}
+        row |= {"hits": tested.hits, "draws": tested.draws, "at_floor": tested.at_floor}
     return {
-        name: np.array([cell], dtype=object if isinstance(cell, str) else None)
-        for name, cell in cells.items()
+        name: np.array(cell, object if isinstance(cell, str) else None, ndmin=1)
+        for name, cell in row.items()
     }
