@@ -117,6 +117,13 @@ def test_markup_stays_text(open_report):
     assert page.locator("script").count() == 3
 
 
+def test_names_are_not_reworded(open_report):
+    result, name = samples.comparison(), "help_documents"
+    page = open_report(replace(result, target=replace(result.target, name=name), notes=(name,)))
+    expect(page.locator(".lead")).to_contain_text(f"for {name} and")
+    expect(page.get_by_text(f"Note: {name}")).to_be_visible()
+
+
 def test_p_sorts_beyond_the_smallest_float(open_report):
     is_target = np.arange(2000) < 1000
     counts = np.column_stack([np.arange(2000) < end for end in (900, 1000, 950)]).astype(int)

@@ -36,7 +36,7 @@ _AT_FLOOR = "≤ No shuffle was as extreme, so p sits at the floor that the draw
 def summarize(result: Comparison, top: int) -> str:
     sizes = [describe_side(result, role) for role in ROLES]
     parts = [
-        paragraphs([*sizes, describe_test(result), describe_null(result)]),
+        paragraphs([*sizes, describe_test(result), on_null(result.options, result.unit)]),
         paragraphs(describe_findings(result)),
         *(_leading_words(result, role, top) for role in ROLES),
         paragraphs([*legend(result), *(f"Note: {note}" for note in result.notes)]),
@@ -80,10 +80,6 @@ def describe_test(result: Comparison) -> str:
     return (
         f"{text} p is {exact}sampled for {len(draws):,} ({shuffles} shuffles, seed {options.seed})."
     )
-
-
-def describe_null(result: Comparison) -> str:
-    return on_null(result.options, result.unit)
 
 
 def describe_findings(result: Comparison) -> list[str]:

@@ -16,6 +16,7 @@ from string import Template
 
 from lexperm import summary
 from lexperm.comparison import Comparison
+from lexperm.notes import on_null
 from lexperm.report import data
 from lexperm.report.notebook import text_of
 from lexperm.result import Result
@@ -65,11 +66,9 @@ def _summary(result: Result) -> str:
     if not isinstance(result, Comparison):
         return f'<h2>What was found</h2><pre tabindex="0">{escape(result.summary(0))}</pre>'
     tested = [summary.describe_side(result, role) for role in ROLES]
-    tested += [summary.describe_test(result), summary.describe_null(result)]
-    findings = " ".join(summary.describe_findings(result)).replace("p_documents", "p by document")
-    notes = _paragraphs(
-        f"Note: {own.replace('p_documents', 'p by document')}" for own in result.notes
-    )
+    tested += [summary.describe_test(result), on_null(result.options, result.unit)]
+    findings = " ".join(summary.describe_findings(result))
+    notes = _paragraphs(f"Note: {note}" for note in result.notes)
     return (
         f'<p class="lead">{text_of(findings)}</p><h2>What was tested</h2>{_paragraphs(tested)}'
         f'<div class="small">{notes}</div>'
@@ -86,6 +85,8 @@ def _evidence(result: Result, rows: int) -> tuple[object, list[str]]:
         f"twice the rate in {target}, and -1 twice the rate in {reference}.",
         *summary.legend(result),
     ]
+    if result.has_p_documents:
+        guide.append("The column “p by document” is p_documents in the text and in other files.")
     if result.corpora is None:
         return {}, guide
     try:
