@@ -49,6 +49,11 @@ def test_the_paragraph_follows_the_options(options, phrase):
     assert phrase in samples.comparison(**options).methods()
 
 
+def test_words_that_never_occur_are_not_said_to():
+    result = lp.compare_counts([[3, 0], [1, 0]], [1, 0], min_count=0)
+    assert "We tested the 2 words with a" in result.methods()
+
+
 def test_matched_lengths_and_sampled_checks_are_reported():
     long = lp.Corpus.from_texts(samples.texts(1, "sea", 10, 400) + samples.texts(3, "sea", 10, 330))
     short = lp.Corpus.from_texts(
@@ -59,6 +64,9 @@ def test_matched_lengths_and_sampled_checks_are_reported():
     assert "matching lengths, for this check only" in by_page
     options = {"unit": "document", "n_resamples": 99}
     assert "for the test only" in lp.compare(long, short, **options).methods()
+    groups = lp.compare_groups([long, short, short], **options)
+    assert "for the test only" in groups.methods()
+    assert "for documents only" in lp.sensitivity(long, short, words="sea", richness=[]).methods()
     assert "thinned" not in lp.compare(long, short, match_lengths=False, **options).methods()
 
 

@@ -166,7 +166,7 @@ def _calibration(result: Calibration) -> Iterator[str]:
     statistic = STATISTICS[options.statistic].format(unit="unit")
     yield (
         f"In each split, we tested every word that occurred at least "
-        f"{times(options.min_count)} with the χ² approximation to G² (Dunning 1993), and "
+        f"{times(max(options.min_count, 1))} with the χ² approximation to G² (Dunning 1993), and "
         f"with {phrases.test(options, statistic)}, by pages of {options.page_size:,} tokens and "
         "by documents."
     )
@@ -194,8 +194,10 @@ def _words_tested(options: Options, words: int, unit: str) -> Iterator[str]:
     if options.ngram > 1:
         what = f"{plural(words, 'phrase')} of {options.ngram} words"
     test = phrases.test(options, STATISTICS[options.statistic].format(unit=unit))
-    often = times(max(options.min_count, 1))
-    yield f"We tested the {what} that occurred at least {often} in all, with {test}."
+    often = (
+        f" that occurred at least {times(options.min_count)} in all," if options.min_count else ""
+    )
+    yield f"We tested the {what}{often} with {test}."
     if options.ngram > 1:
         yield f"No phrase crossed {describe_limits(options.cross_sentences)}."
 
