@@ -28,6 +28,10 @@ class Side:
     units: int | None = None
     """The pages or documents in the test, if it has any."""
 
+    @classmethod
+    def of(cls, corpus: Corpus, units: int | None = None) -> Side:
+        return cls(corpus.name, corpus.n_tokens, corpus.n_documents, units)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Result):

@@ -134,10 +134,7 @@ def richness(
         by_document, remark = _test_documents(corpora, scores, settings)
         remarks += remark
     values = [own.values for own in scores]
-    sides = [
-        Side(corpus.name, corpus.n_tokens, corpus.n_documents, len(own))
-        for corpus, own in zip(corpora, values, strict=True)
-    ]
+    sides = [Side.of(corpus, len(own)) for corpus, own in zip(corpora, values, strict=True)]
     return Richness(
         **vars(tested),
         columns=_row(tested, values, by_document, settings),

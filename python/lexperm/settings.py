@@ -6,15 +6,17 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lexperm import _core
 from lexperm.corpus import Corpus
 from lexperm.lemmas import name_of
-from lexperm.result import Result
 from lexperm.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from lexperm.result import Result
 
 _NO_SETTINGS = ("_", "columns", "disagreements")
 

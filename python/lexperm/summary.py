@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lexperm import corrections
 from lexperm.cells import cells
-from lexperm.comparison import Comparison, Side
 from lexperm.display import format_table, paragraphs, plural, printable
 from lexperm.notes import on_null
-from lexperm.options import Options
 from lexperm.units import ROLES
 
-STATISTICS = {
+if TYPE_CHECKING:
+    from lexperm.comparison import Comparison, Side
+    from lexperm.options import Options
+    from lexperm.result import Result
+
+_STATISTICS = {
     "mean_difference": "the difference in mean rate",
     "g2": "signed G²",
     "rank": "the ranks of the rates",
@@ -25,7 +29,7 @@ APPROXIMATIONS = {
     "welch": "Welch's t-test",
     "asymptotic": "the χ² approximation to G²",
 }
-TAILS = {
+_TAILS = {
     "two-sided": "two-sided",
     "greater": "one-sided (more frequent in the target)",
     "less": "one-sided (less frequent in the target)",
@@ -61,25 +65,33 @@ def describe_side(result: Comparison, role: str) -> str:
 
 def describe_test(result: Comparison) -> str:
     options = result.options
-    tails = TAILS[options.alternative]
+    tails = _TAILS[options.alternative]
     words = plural(len(result), noun(options))
     words += f" with at least {plural(options.min_count, 'token')}"
     if options.method == "asymptotic":
         return f"Test: {APPROXIMATIONS[options.method]}, {tails}, for {words}."
     test = APPROXIMATIONS.get(options.method, "permutation test")
-    statistic = STATISTICS[options.statistic].format(unit=result.unit)
-    text = f"Test: {test} of {statistic}, {tails}, for {words}."
+    text = f"Test: {test} of {statistic(options, result.unit)}, {tails}, for {words}."
     if not options.is_permutation:
         return text
-    draws = np.ma.compressed(result.columns.get("draws", []))
-    if not len(draws):
+    sampled, shuffles = sampling(result)
+    if not sampled:
         return f"{text} Every p is exact."
-    least, most = int(np.min(draws)), int(np.max(draws))
-    shuffles = f"{least:,}" if least == most else f"{least:,} to {most:,}"
-    exact = f"exact for {len(result) - len(draws):,} and " if len(draws) < len(result) else ""
-    return (
-        f"{text} p is {exact}sampled for {len(draws):,} ({shuffles} shuffles, seed {options.seed})."
-    )
+    exact = f"exact for {len(result) - sampled:,} and " if sampled < len(result) else ""
+    return f"{text} p is {exact}sampled for {sampled:,} ({shuffles} shuffles, seed {options.seed})."
+
+
+def statistic(options: Options, unit: str) -> str:
+    return _STATISTICS[options.statistic].format(unit=unit)
+
+
+def sampling(result: Result) -> tuple[int, str]:
+    """How many rows have a sampled p, and their shuffles, such as "100,000 to 400,000"."""
+    draws = np.ma.compressed(result.columns.get("draws", []))
+    if not draws.size:
+        return 0, ""
+    least, most = draws.min(), draws.max()
+    return draws.size, f"{least:,}" if least == most else f"{least:,} to {most:,}"
 
 
 def describe_findings(result: Comparison) -> list[str]:

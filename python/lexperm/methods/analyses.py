@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import singledispatch
-
-import numpy as np
 
 from lexperm.agreements import Agreement
 from lexperm.calibration import Calibration
-from lexperm.comparison import Comparison
+from lexperm.comparison import Comparison, Side
 from lexperm.concordances import Concordance
 from lexperm.display import plural, times
 from lexperm.diversity import Richness, describe_measure
 from lexperm.groups import GroupComparison
 from lexperm.methods import phrases
 from lexperm.notes import document_draws_in, were_lengths_matched
-from lexperm.options import Options
 from lexperm.pairs import Collocations
 from lexperm.result import Result
 from lexperm.robustness import Sensitivity
 from lexperm.sequences import describe_limits
-from lexperm.summary import STATISTICS, noun
+from lexperm.summary import noun, statistic
 
 _MEASURES = "Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed from all tokens."
 _MOST_NAMED = 10
@@ -29,8 +26,8 @@ _MOST_NAMED = 10
 
 @singledispatch
 def sentences(result: Result) -> Iterator[str]:
-    """An analysis without a paragraph of its own gives its summary."""
-    yield " ".join(result.summary(0).split())
+    """The paragraph's sentences, of which those that do not apply are empty."""
+    raise NotImplementedError
 
 
 @sentences.register
@@ -39,16 +36,10 @@ def _comparison(result: Comparison) -> Iterator[str]:
     yield phrases.compared(result.target, result.reference)
     yield phrases.tokenization(result.corpora[0].tokenizer if result.corpora else result.tokenizer)
     yield _units(result)
-    yield from _words_tested(options, len(result), result.unit)
-    yield phrases.null_hypothesis(options, result.unit)
-    yield phrases.p_values(options, len(result), _draws(result))
-    yield _matching(result.notes, "the test", options.seed)
-    yield phrases.correction(options, plural(len(result), "test"))
+    yield from _test_of_words(result, len(result), result.unit)
     if result.has_p_documents:
-        yield _check_by_document(
-            result.notes, f"each {noun(options)} also got an unadjusted p", options.seed
-        )
-        yield _matching(result.notes, "p_documents", options.seed)
+        yield _check_by_document(result, f"each {noun(options)} also got an unadjusted p")
+        yield _matching(result, "p_documents", called="this check")
     yield _MEASURES
 
 
@@ -61,11 +52,7 @@ def _groups(result: GroupComparison) -> Iterator[str]:
     if options.method != "asymptotic":
         unit = f"page of {options.page_size:,} tokens" if options.unit == "page" else "document"
         yield f"The unit of analysis was the {unit}."
-    yield from _words_tested(options, len(result) // len(result.groups), options.unit)
-    yield phrases.null_hypothesis(options, options.unit)
-    yield phrases.p_values(options, len(result), _draws(result))
-    yield _matching(result.notes, "the test", options.seed)
-    yield phrases.correction(options, plural(len(result), "test"))
+    yield from _test_of_words(result, len(result) // len(result.groups), options.unit)
     if options.correction == "westfall-young":
         yield "It was applied to each corpus, with Bonferroni's bound across them."
     yield _MEASURES
@@ -84,28 +71,28 @@ def _richness(result: Richness) -> Iterator[str]:
         f"{unit}s with {phrases.test(options.test, 'the difference in means')}."
     )
     yield phrases.null_hypothesis(options.test, unit)
-    yield phrases.p_values(options.test, 1, _draws(result))
+    yield phrases.p_values(result, options.test)
     yield f"The significance level was {options.alpha:g}."
     if unit == "page" and result.p_documents is not None:
-        yield _check_by_document(
-            result.notes, "we also tested each document's mean score", options.seed
-        )
+        yield _check_by_document(result, "we also tested each document's mean score")
 
 
 @sentences.register
 def _sensitivity(result: Sensitivity) -> Iterator[str]:
     options, columns = result.options, result.columns
-    yield phrases.compared(*(phrases.as_side(corpus) for corpus in result.corpora))
+    yield phrases.compared(*map(Side.of, result.corpora))
     yield phrases.tokenization(result.corpora[0].tokenizer)
     sizes = [f"{int(unit):,}" for unit in result.units if unit.isdigit()]
     units = [f"by pages of {phrases.listing(sizes)} tokens"] if sizes else []
     units += ["by documents"] if "document" in result.units else []
     yield f"To see which conclusions depend on the unit, we ran each test {', and '.join(units)}."
-    statistics = {"word": STATISTICS[options.statistic].format(unit="unit")}
-    for kind, what in [("word", noun(options)), ("richness", "richness measure")]:
+    for kind, what, compared in [
+        ("word", noun(options), statistic(options, "unit")),
+        ("richness", "richness measure", "the difference in means"),
+    ]:
         if features := dict.fromkeys(columns["feature"][columns["kind"] == kind].tolist()):
             named = f" ({phrases.listing(features)})" if len(features) <= _MOST_NAMED else ""
-            test = phrases.test(options, statistics.get(kind, "the difference in means"))
+            test = phrases.test(options, compared)
             yield f"We tested {plural(len(features), what)}{named} with {test}."
     yield phrases.null_hypothesis(options, "unit")
     if sampled := int((columns["method"] == "sample").sum()):
@@ -114,9 +101,9 @@ def _sensitivity(result: Sensitivity) -> Iterator[str]:
             f"Of the {len(result):,} p-values, {sampled:,} came from {draws} random shuffles "
             f"(seed {options.seed}), and the others were exact."
         )
-    elif options.is_permutation:
-        yield phrases.p_values(options, len(result), [])
-    yield _matching(result.notes, "the test", options.seed).replace("the test", "documents")
+    else:
+        yield phrases.p_values(result, options)
+    yield _matching(result, "the test", called="documents")
     yield phrases.correction(options, "the words, or the measures, at each unit")
 
 
@@ -163,12 +150,11 @@ def _calibration(result: Calibration) -> Iterator[str]:
         f"random into halves {times(result.splits)} (seed {options.seed})."
     )
     yield phrases.tokenization(result.corpus.tokenizer)
-    statistic = STATISTICS[options.statistic].format(unit="unit")
+    test = phrases.test(options, statistic(options, "unit"))
     yield (
         f"In each split, we tested every word that occurred at least "
         f"{times(max(options.min_count, 1))} with the χ² approximation to G² (Dunning 1993), and "
-        f"with {phrases.test(options, statistic)}, by pages of {options.page_size:,} tokens and "
-        "by documents."
+        f"with {test}, by pages of {options.page_size:,} tokens and by documents."
     )
     yield phrases.correction(options, "the number of words")
 
@@ -189,17 +175,22 @@ def _concordance(result: Concordance) -> Iterator[str]:
         )
 
 
-def _words_tested(options: Options, words: int, unit: str) -> Iterator[str]:
+def _test_of_words(result: Comparison | GroupComparison, words: int, unit: str) -> Iterator[str]:
+    options = result.options
     what = plural(words, "word")
     if options.ngram > 1:
         what = f"{plural(words, 'phrase')} of {options.ngram} words"
-    test = phrases.test(options, STATISTICS[options.statistic].format(unit=unit))
+    test = phrases.test(options, statistic(options, unit))
     often = (
         f" that occurred at least {times(options.min_count)} in all," if options.min_count else ""
     )
     yield f"We tested the {what}{often} with {test}."
     if options.ngram > 1:
         yield f"No phrase crossed {describe_limits(options.cross_sentences)}."
+    yield phrases.null_hypothesis(options, unit)
+    yield phrases.p_values(result, options)
+    yield _matching(result, "the test", called="the test")
+    yield phrases.correction(options, plural(len(result), "test"))
 
 
 def _units(result: Comparison) -> str:
@@ -218,21 +209,16 @@ def _units(result: Comparison) -> str:
     )
 
 
-def _check_by_document(notes: Sequence[str], outcome: str, seed: int) -> str:
-    draws = document_draws_in(notes)
-    how = f"from {draws} where not exact, seed {seed}" if draws else "exact"
+def _check_by_document(result: Comparison | Richness, outcome: str) -> str:
+    draws = document_draws_in(result.notes)
+    how = f"from {draws} where not exact, seed {result.options.seed}" if draws else "exact"
     return f"As a check, {outcome} by shuffling whole documents ({how})."
 
 
-def _matching(notes: Sequence[str], test: str, seed: int) -> str:
-    if not were_lengths_matched(notes, test):
+def _matching(result: Comparison | GroupComparison | Sensitivity, test: str, called: str) -> str:
+    if not were_lengths_matched(result.notes, test):
         return ""
     return (
         "Because the corpora's documents or clusters differed in size, they were thinned at "
-        f"random (seed {seed}) to matching lengths, for "
-        f"{'this check' if test == 'p_documents' else test} only."
+        f"random (seed {result.options.seed}) to matching lengths, for {called} only."
     )
-
-
-def _draws(result: Result) -> list[int]:
-    return list(np.ma.compressed(result.columns.get("draws", [])).tolist())

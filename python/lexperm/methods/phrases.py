@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from lexperm import notes
 from lexperm.comparison import Side
 from lexperm.display import plural
-from lexperm.summary import APPROXIMATIONS
+from lexperm.summary import APPROXIMATIONS, sampling
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
     from lexperm.options import Correction, Options
+    from lexperm.result import Result
     from lexperm.tokenizer import Tokenizer
 
 _STOPPING = "drawing more where hits were few (Besag and Clifford 1991)"
@@ -32,10 +33,6 @@ def listing(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def as_side(own: Corpus) -> Side:
-    return Side(own.name, own.n_tokens, own.n_documents)
-
-
 def side(own: Side, called: str = "") -> str:
     """Such as "austen (781,415 tokens in 8 documents)". If `called`, the name goes inside."""
     size = plural(own.tokens, "token")
@@ -45,7 +42,7 @@ def side(own: Side, called: str = "") -> str:
 
 
 def corpus(own: Corpus) -> str:
-    return side(as_side(own), "the corpus")
+    return side(Side.of(own), "the corpus")
 
 
 def compared(target: Side, reference: Side) -> str:
@@ -79,19 +76,18 @@ def null_hypothesis(options: Options, unit: str) -> str:
     )
 
 
-def p_values(options: Options, tests: int, draws: list[int]) -> str:
-    """How p was found, given the shuffles of each test that was sampled."""
+def p_values(result: Result, options: Options) -> str:
+    """How each row's p was found."""
     if not options.is_permutation:
         return ""
     counted = "Ties were counted as hits"
     counted += ", and the smaller tail was doubled." if options.sides == 2 else "."
-    if not draws:
-        return f"{'All p-values were' if tests > 1 else 'The p-value was'} exact. {counted}"
-    least, most = min(draws), max(draws)
-    shuffles = f"{least:,}" if least == most else f"{least:,} to {most:,}"
-    exact = tests - len(draws)
-    which = f"Of the p-values, {exact:,} were exact and {len(draws):,} were" if exact else ""
-    which = which or ("The p-values were" if tests > 1 else "The p-value was")
+    sampled, shuffles = sampling(result)
+    if not sampled:
+        return f"{'All p-values were' if len(result) > 1 else 'The p-value was'} exact. {counted}"
+    which = "The p-values were" if len(result) > 1 else "The p-value was"
+    if exact := len(result) - sampled:
+        which = f"Of the p-values, {exact:,} were exact and {sampled:,} were"
     stopping = f", {_STOPPING}" if options.n_resamples == "auto" else ""
     return (
         f"{which} estimated as (hits + 1) / (shuffles + 1) from {shuffles} random shuffles "
