@@ -1,4 +1,4 @@
-"""The options of a test, with their defaults and their checks."""
+"""Options, with their defaults and their checks. This module imports nothing heavy."""
 
 from __future__ import annotations
 
@@ -19,6 +19,9 @@ Measure = Literal[
 ]  # fmt: skip
 RichnessName = Literal["ttr", "hapax", "yule_k", "mattr", "mtld"]
 RichnessMeasure = RichnessName | Callable[[list[str]], float | None]
+Apostrophes = Literal["unify", "split", "keep"]
+Normalization = Literal["nfc", "nfkc", "none"]
+Layer = Literal["form", "lemma", "tag", "text"]
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "unit": get_args(Unit),
@@ -26,6 +29,11 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "alternative": get_args(Alternative),
     "method": get_args(Method),
     "correction": get_args(Correction),
+}
+TOKEN_CHOICES: dict[str, tuple[str, ...]] = {
+    "apostrophes": get_args(Apostrophes),
+    "normalization": get_args(Normalization),
+    "layer": get_args(Layer),
 }
 MEASURES: tuple[str, ...] = get_args(Measure)
 RANKINGS = ("p", "g2", "log_ratio", *(name for name in MEASURES if name != "p_interval"))

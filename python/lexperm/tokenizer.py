@@ -6,19 +6,17 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from lexperm import _core
 from lexperm.display import plural
 from lexperm.lemmas import Lemmatize, Lemmatizer, name_of, steps
+from lexperm.options import TOKEN_CHOICES, Apostrophes, Layer, Normalization, check_choice
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Apostrophes = Literal["unify", "split", "keep"]
-Normalization = Literal["nfc", "nfkc", "none"]
-Layer = Literal["form", "lemma", "tag", "text"]
 Origin = Literal["text", "annotation", "both", "given"]
 Splitter = Callable[[str], Iterable[str]]
 
@@ -186,11 +184,10 @@ class Tokenizer:
     def differences(self, other: Tokenizer) -> list[str]:
         """A phrase for each setting in which the two differ."""
         mine, theirs = self.settings(), other.settings()
+        are_forms = {self.layer, other.layer} <= {"form", "text"}
         phrases = []
         for name in mine:
-            if getattr(self, name) == getattr(other, name) or (
-                name == "layer" and self._is_plain(other)
-            ):
+            if getattr(self, name) == getattr(other, name) or (name == "layer" and are_forms):
                 continue
             if name == "origin":
                 phrases.append(f"{_ORIGINS[self.origin]} against {_ORIGINS[other.origin]}")
@@ -206,9 +203,6 @@ class Tokenizer:
     def __getstate__(self) -> dict[str, Any]:
         return {item.name: getattr(self, item.name) for item in fields(self)}
 
-    def _is_plain(self, other: Tokenizer) -> bool:
-        return {self.layer, other.layer} <= {"form", "text"}
-
     @property
     def _is_verbatim(self) -> bool:
         return self.tokenizer is not None or self.origin == "given" or self.layer == "tag"
@@ -218,11 +212,8 @@ class Tokenizer:
         return Lemmatizer(self.lemmatize, self.spell)
 
     def _check(self) -> None:
-        choices = {"apostrophes": Apostrophes, "normalization": Normalization, "layer": Layer}
-        for name, literal in choices.items():
-            if (value := getattr(self, name)) not in get_args(literal):
-                allowed = ", ".join(map(repr, get_args(literal)))
-                raise ValueError(f"{name} must be one of {allowed}, not {value!r}")
+        for name, choices in TOKEN_CHOICES.items():
+            check_choice(name, getattr(self, name), choices)
         if not isinstance(self.min_length, int) or self.min_length < 1:
             raise ValueError(f"min_length must be a whole number from 1, not {self.min_length!r}")
         if self.language is not None and not re.fullmatch("[a-z]{2}", self.language):

@@ -80,8 +80,10 @@ def compare(
 
     with connect(scheduler) as client:
         groups = _read_or_scan(corpora, sources, by, stream, settings)
-        if len(groups) <= 2:
-            return lexperm.compare(*_two(groups), client=client, **options)
+        if len(groups) < 2:
+            raise click.UsageError(f"This needs two corpora, not {len(groups)}.")
+        if len(groups) == 2:
+            return lexperm.compare(*groups, client=client, **options)
         if client is not None:
             raise click.UsageError("--scheduler takes two corpora.")
         return lexperm.compare_groups(groups, **options)
@@ -114,14 +116,9 @@ def agreement(
     both = [options, options | {"method": against}]
     for own in both:
         Options(**own)
-    pair = read_two(corpora, sources, by)
+    pair = corpora.two(sources, by)
     first, second = (lexperm.compare(*pair, **own) for own in both)
     return lexperm.agreement(first, second)
-
-
-def read_two(corpora: Corpora, sources: tuple[str, ...], by: str | None) -> tuple[Corpus, Corpus]:
-    """The target and the reference that a command's arguments name."""
-    return _two(corpora.groups(sources, by))
 
 
 def _read_or_scan(
@@ -142,12 +139,6 @@ def _read_or_scan(
     scans = [lexperm.scan(source, **corpora.options) for source in sources]
     is_streamed = is_worth_streaming(scans, options) if stream is None else stream
     return scans if is_streamed else [own.read() for own in scans]
-
-
-def _two(groups: list[Corpus]) -> tuple[Corpus, Corpus]:
-    if len(groups) != 2:
-        raise click.UsageError(f"This needs two corpora, not {len(groups)}.")
-    return groups[0], groups[1]
 
 
 def _read_with_lists(

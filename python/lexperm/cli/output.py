@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from lexperm.cli.testing import names
+from lexperm.display import paragraphs, printable
+
 if TYPE_CHECKING:
     from lexperm.result import Result
 
@@ -26,7 +29,12 @@ OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "N",
         "help": "Save or pipe the first rows only.",
     },
-    "select": {"multiple": True, "metavar": "A,B", "help": "Save or pipe these columns only."},
+    "select": {
+        "multiple": True,
+        "callback": names,
+        "metavar": "A,B",
+        "help": "Save or pipe these columns only.",
+    },
     "top": {
         "type": click.IntRange(0),
         "default": 10,
@@ -64,17 +72,15 @@ def _saving_or_printing(
     error. The paths are checked at once, ahead of long work.
     """
     from lexperm import saving
-    from lexperm.display import paragraphs, printable
     from lexperm.writers import Excerpt
     from lexperm.writers.separated import write_separated
 
     paths = [saving.check_destination(path) for path in output]
-    names = [name.strip() for names in select for name in names.split(",")]
 
     def view(result: Result) -> None:
-        excerpt = Excerpt.of(result, head, names)
+        excerpt = Excerpt.of(result, head, select)
         for path in paths:
-            result.save(path, head=head, select=names)
+            result.save(path, head=head, select=select)
         try:
             show(result, excerpt)
         except BrokenPipeError:

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from lexperm.display import printable
+from lexperm.options import TOKEN_CHOICES
 from lexperm.readers.options import Format
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "drop_elements": _LIST | {"help": "XML or HTML elements to leave out, such as speaker,stage."},
     "columns": _LIST | {"help": "The columns of a vertical file, such as form,lemma,tag."},
     "layer": {
-        "type": click.Choice(["form", "lemma", "tag", "text"]),
+        "type": click.Choice(TOKEN_CHOICES["layer"]),
         "help": "What to count in annotated files; text tokenizes them anew.  [default: form]",
     },
     "pos": _LIST | {"help": "Count only these parts of speech, such as NOUN,ADJ or 'NN*'."},
@@ -50,11 +52,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "keep_punctuation": _FLAG | {"help": "Count punctuation, symbols and emoji."},
     "keep_underscores": _FLAG | {"help": "Let underscores join words."},
     "apostrophes": {
-        "type": click.Choice(["unify", "split", "keep"]),
+        "type": click.Choice(TOKEN_CHOICES["apostrophes"]),
         "help": "Read curly apostrophes as straight, cut there, or neither.  [default: unify]",
     },
     "normalization": {
-        "type": click.Choice(["nfc", "nfkc", "none"]),
+        "type": click.Choice(TOKEN_CHOICES["normalization"]),
         "help": "The Unicode normal form.  [default: nfc]",
     },
     "language": {"metavar": "CODE", "help": "Whose rules of letter case apply, such as tr."},
@@ -91,6 +93,13 @@ class Corpora:
         source, *values = arguments
         return self.one(source).split(by, values or None)
 
+    def two(self, arguments: Sequence[str], by: str | None) -> tuple[Corpus, Corpus]:
+        """The target and the reference, named as for `groups`."""
+        groups = self.groups(arguments, by)
+        if len(groups) != 2:
+            raise click.UsageError(f"This needs two corpora, not {len(groups)}.")
+        return groups[0], groups[1]
+
     @property
     def conditions(self) -> dict[str, list[str]]:
         """The keywords for `Corpus.where`."""
@@ -105,7 +114,6 @@ class Corpora:
     @cached_property
     def options(self) -> dict[str, Any]:
         """The keywords for `Corpus.read`, apart from the metadata."""
-        from lexperm.display import printable
         from lexperm.readers.notes import Notes
         from lexperm.readers.wordlists import read_lemma_list, read_stop_words
 

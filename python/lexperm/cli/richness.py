@@ -8,7 +8,6 @@ import click
 from click.core import ParameterSource
 
 import lexperm
-from lexperm.cli.compare import read_two
 from lexperm.cli.output import shows_result
 from lexperm.cli.reading import Corpora, by_option, reading_options
 from lexperm.cli.testing import names, test_options
@@ -48,7 +47,7 @@ def richness(sources: tuple[str, ...], by: str | None, corpora: Corpora, **optio
     lexperm richness austen/ shakespeare/ --measure mtld --unit document
     """
     RichnessOptions(**options)  # A wrong option should not wait for the reading.
-    return lexperm.richness(*read_two(corpora, sources, by), **options)
+    return lexperm.richness(*corpora.two(sources, by), **options)
 
 
 @click.command()
@@ -92,4 +91,4 @@ def sensitivity(
     source_of = click.get_current_context().get_parameter_source
     given = {key: own for key, own in options.items() if source_of(key) != ParameterSource.DEFAULT}
     Options(**{key: given[key] for key in given.keys() - {"words", "richness", "page_sizes"}})
-    return lexperm.sensitivity(*read_two(corpora, sources, by), **given)
+    return lexperm.sensitivity(*corpora.two(sources, by), **given)
