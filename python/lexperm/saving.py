@@ -26,7 +26,6 @@ _WRITERS = {
     ".tex": ("writers.typeset", "write_latex"),
     ".html": ("report.page", "write_report"),
 }
-FIGURES = (".png", ".svg", ".pdf")
 
 
 def check_destination(path: str | os.PathLike[str], extensions: Collection[str] = _WRITERS) -> Path:

@@ -39,8 +39,8 @@ def _add(name: str, analysis: click.Command, help: str, *own: click.Option) -> N
     """Add a command that runs an analysis and hands its result to the plot of this name."""
 
     def draw(paths: Sequence[str], **values: Any) -> None:
-        from lexperm.plots.canvas import headless
-        from lexperm.saving import FIGURES, check_destination
+        from lexperm.plots.canvas import FIGURES, headless
+        from lexperm.saving import check_destination
 
         given = {str(option.name): values.pop(str(option.name)) for option in (*own, _NAMES)}
         for path in paths:

@@ -17,7 +17,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from lexperm.display import plural, printable, shorten
-from lexperm.saving import FIGURES, check_destination, replacing
+from lexperm.saving import check_destination, replacing
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's blue and orange, which also differ in lightness.
 COLOURS = {"target": "#0072b2", "reference": "#e69f00"}
 INK, GREY, PALE = "#222222", "#a0a0a0", "#eeeeee"
+FIGURES = (".png", ".svg", ".pdf")
 WIDTH = 6.0
 SMALL = 9
 NUMBERS = FuncFormatter(lambda value, _: f"{round(value, 12):z,.10g}".replace("-", "−"))

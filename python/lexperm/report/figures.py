@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import io
+import warnings
+from base64 import b64encode
 from collections.abc import Callable
 
 from matplotlib.axes import Axes
@@ -9,12 +12,11 @@ from matplotlib.axes import Axes
 from lexperm import plots
 from lexperm.comparison import Comparison
 from lexperm.diversity import Richness
+from lexperm.plots.canvas import headless, render
 from lexperm.result import Result
 from lexperm.robustness import Sensitivity
 
-Captioned = tuple[Callable[..., Axes], str]
-
-_FIGURES: dict[type[Result], list[Captioned]] = {
+_FIGURES: dict[type[Result], list[tuple[Callable[..., Axes], str]]] = {
     Comparison: [
         (plots.keywords, "The leading words of each side. Longer bars are larger differences."),
         (
@@ -32,5 +34,18 @@ _FIGURES: dict[type[Result], list[Captioned]] = {
 }
 
 
-def figures(result: Result) -> list[Captioned]:
-    return [each for kind, own in _FIGURES.items() if isinstance(result, kind) for each in own]
+def figures(result: Result) -> str:
+    """HTML that holds each plot as an image."""
+    return "".join(_figure(result, *captioned) for captioned in _FIGURES.get(type(result), []))
+
+
+def _figure(result: Result, plot: Callable[..., Axes], caption: str) -> str:
+    svg = io.BytesIO()
+    with warnings.catch_warnings():
+        # The reader's browser draws the letters, with its own fonts.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        render(plot(result, ax=headless()), svg, "svg", dpi=200)
+    return (
+        f'<figure><img src="data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}" '
+        f'alt="{caption.partition(".")[0]}"><figcaption>{caption}</figcaption></figure>'
+    )

@@ -6,7 +6,8 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from lexperm.cells import alignment, cells, heading
-from lexperm.display import printable, shorten
+from lexperm.display import shorten
+from lexperm.report import text_of
 
 if TYPE_CHECKING:
     from lexperm.result import Result
@@ -35,8 +36,3 @@ def preview(result: Result) -> str:
         f"<table><thead>{row('th', [heading(name) for name in names])}</thead>"
         f"<tbody>{''.join(row('td', list(texts)) for texts in body)}</tbody></table>{rest}</div>"
     )
-
-
-def text_of(text: str) -> str:
-    """HTML that shows the text as it is."""
-    return escape(printable(text))

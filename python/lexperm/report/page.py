@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-import io
 import json
 import re
-import warnings
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
@@ -17,8 +15,7 @@ from string import Template
 from lexperm import summary
 from lexperm.comparison import Comparison
 from lexperm.notes import on_null
-from lexperm.report import data
-from lexperm.report.notebook import text_of
+from lexperm.report import data, text_of
 from lexperm.result import Result
 from lexperm.units import ROLES
 from lexperm.writers import Excerpt, open_text
@@ -102,22 +99,10 @@ def _evidence(result: Result, rows: int) -> tuple[object, list[str]]:
 
 def _figures(result: Result) -> str:
     try:
-        from lexperm.plots.canvas import headless, render
         from lexperm.report.figures import figures
     except ImportError as error:
         return _paragraphs([f"This report has no figures, because {error}"])
-    html = []
-    for plot, caption in figures(result):
-        svg = io.BytesIO()
-        with warnings.catch_warnings():
-            # The reader's browser draws the letters, with its own fonts.
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
-            render(plot(result, ax=headless()), svg, "svg", dpi=200)
-        html.append(
-            f'<figure><img src="data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}" '
-            f'alt="{caption.partition(".")[0]}"><figcaption>{caption}</figcaption></figure>'
-        )
-    return "".join(html)
+    return figures(result)
 
 
 def _paragraphs(texts: Iterable[str]) -> str:
