@@ -68,8 +68,8 @@ def t_test(
         t = np.where(difference == 0, 0.0, difference / np.sqrt(variance))
     # Where neither group varies t has no distribution, but one arrangement is the most extreme.
     ln_one = math.lgamma(n_target + 1) + math.lgamma(n - n_target + 1) - math.lgamma(n + 1)
-    tails = (np.where(side == np.inf, ln_one, _ln_upper_t(side, freedom)) for side in (t, -t))
-    ln_p = ln_p_of_tails(next(tails), next(tails), options.alternative)
+    upper, lower = (np.where(own == np.inf, ln_one, _ln_upper_t(own, freedom)) for own in (t, -t))
+    ln_p = ln_p_of_tails(upper, lower, options.alternative)
     # A constant column ties in every arrangement.
     ln_p[(difference == 0) & (variance == 0)] = 0.0
     return PValues(sides, ln_p, options.method, extra={"t": t, "r": r})

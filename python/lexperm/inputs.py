@@ -61,19 +61,15 @@ class Rows:
         for role, own in zip(ROLES, (labels, ~labels), strict=True):
             if not own[kept].any():
                 raise ValueError(f"the {role} is empty: none of its rows has a token")
-        groups = (
-            None
-            if values is None
-            else as_labels(
-                _one_per_row(name, values, n_rows, object), kept, name, lambda row: f"row {row}"
-            )
-            for name, values in [("strata", strata), ("cluster", cluster)]
-        )
+
+        def groups(name: str, given: ArrayLike | None) -> NDArray[np.str_] | None:
+            if given is None:
+                return None
+            return as_labels(_one_per_row(name, given, n_rows, object), kept, name, "row {}".format)
+
+        design = Design.of(labels[kept], groups("strata", strata), groups("cluster", cluster))
         notes = on_empty(n_rows - len(kept), "row")
-        design = Design.of(labels[kept], *groups)
-        return cls(
-            matrix, np.array(names, dtype=object), lengths[kept], labels[kept], design, notes
-        )
+        return cls(matrix, np.array(names, object), lengths[kept], labels[kept], design, notes)
 
 
 def _words(words: Any, counts: Any, n_words: int) -> Iterable[object]:

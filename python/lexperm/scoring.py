@@ -55,8 +55,8 @@ class Scores:
     def by_document(self) -> Scores:
         """The mean score of each document's pages."""
         documents, starts = np.unique(self.documents, return_index=True)
-        sums = (np.add.reduceat(parts, starts) for parts in (self.numerators, self.denominators))
-        return Scores(documents, next(sums), next(sums), self.undefined)
+        numerators, denominators = np.add.reduceat([self.numerators, self.denominators], starts, 1)
+        return Scores(documents, numerators, denominators, self.undefined)
 
 
 def _fractions(

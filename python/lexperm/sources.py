@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from lexperm.corpus import Corpus, as_corpus, check_comparable
 from lexperm.frequency_lists import WordList
 from lexperm.units import ROLES, roles
 
 if TYPE_CHECKING:
-    from lexperm.corpus import Corpus
     from lexperm.readers.listing import Source
 
 
@@ -21,8 +21,6 @@ def read_pair(target: Corpus | Source, reference: Corpus | Source) -> tuple[Corp
 
 def read_all(sources: Sequence[Corpus | Source]) -> list[Corpus]:
     """Comparable corpora. A path is read with the tokenizer of the first that is already read."""
-    from lexperm.corpus import Corpus, as_corpus, check_comparable
-
     if any(isinstance(source, WordList) for source in sources):
         raise ValueError("this analysis needs the texts, and a word list has none")
     like = next((given for given in sources if isinstance(given, Corpus)), None)
