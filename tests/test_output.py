@@ -50,6 +50,21 @@ def test_a_bad_destination_is_refused_before_any_reading(folders):
         assert "its extension must be" in outcome.stderr
 
 
+@pytest.mark.parametrize(
+    ("command", "parties", "message"),
+    [
+        ("compare", "aa", "party needs two or more values"),
+        ("richness", "abc", "two corpora, not 3"),
+    ],
+)
+def test_a_column_with_the_wrong_number_of_values(command, parties, message, tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("party,text\n" + "".join(f"{party},some words\n" for party in parties))
+    outcome = CliRunner().invoke(main, [command, str(path), "--by", "party"])
+    assert outcome.exit_code == 2
+    assert message in outcome.stderr
+
+
 def test_piped_lines_carry_no_control_characters(tmp_path):
     (tmp_path / "a.txt").write_text("one \x1b[2J key\ttwo\nthree")
     lines = run("concordance", str(tmp_path / "a.txt"), "KEY").stdout

@@ -49,7 +49,8 @@ def compare_streams(
     check_comparable(*sources)
     index: dict[str, int] = {}
     is_asymptotic = options.method == "asymptotic"
-    tallies, sides, as_read, remarks = [], [], [], []
+    remarks: list[str] = []
+    tallies, sides, as_read = [], [], []
     for role, source in zip(ROLES, sources, strict=True):
         own, tokenizer, on_reading = _count(source, options.page_size, index, client)
         check_has_tokens(role, source.name, own.n_tokens)

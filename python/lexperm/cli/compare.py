@@ -80,8 +80,6 @@ def compare(
 
     with connect(scheduler) as client:
         groups = _read_or_scan(corpora, sources, by, stream, settings)
-        if len(groups) < 2:
-            raise click.UsageError(f"This needs two corpora, not {len(groups)}.")
         if len(groups) == 2:
             return lexperm.compare(*groups, client=client, **options)
         if client is not None:

@@ -91,7 +91,10 @@ class Corpora:
         if len(arguments) in (0, 2):
             raise click.UsageError(f"With --by, name one source and two or more values of {by}.")
         source, *values = arguments
-        return self.one(source).split(by, values or None)
+        groups = self.one(source).split(by, values or None)
+        if len(groups) < 2:
+            raise click.UsageError(f"With --by, {by} needs two or more values, not {len(groups)}.")
+        return groups
 
     def two(self, arguments: Sequence[str], by: str | None) -> tuple[Corpus, Corpus]:
         """The target and the reference, named as for `groups`."""
