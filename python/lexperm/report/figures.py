@@ -6,8 +6,7 @@ import io
 import warnings
 from base64 import b64encode
 from collections.abc import Callable
-
-from matplotlib.axes import Axes
+from typing import TYPE_CHECKING
 
 from lexperm import plots
 from lexperm.comparison import Comparison
@@ -15,6 +14,9 @@ from lexperm.diversity import Richness
 from lexperm.plots.canvas import headless, render
 from lexperm.result import Result
 from lexperm.robustness import Sensitivity
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _FIGURES: dict[type[Result], list[tuple[Callable[..., Axes], str]]] = {
     Comparison: [
