@@ -20,7 +20,7 @@ def with_nltk(texts):
 
 
 def with_lexperm(texts):
-    corpus = lp.Corpus.from_texts(texts)
+    corpus = lp.Corpus.from_texts(texts, threads=1)
     return lp.collocations(corpus, min_count=1, cross_sentences=True, threads=1).table
 
 

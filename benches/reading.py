@@ -109,7 +109,7 @@ def expected_counts(folders):
 
 
 def read_and_count(folders):
-    return Corpus.read(folders).frequencies()
+    return Corpus.read(folders, threads=1).frequencies()
 
 
 def memory_for(folders):
@@ -117,7 +117,7 @@ def memory_for(folders):
     imports = "import sys, bs4, polars; from lexperm.corpus import Corpus"
     idle, busy = (
         common.peak_megabytes([sys.executable, "-c", script, *folders])
-        for script in (imports, f"{imports}; Corpus.read(sys.argv[1:]).frequencies()")
+        for script in (imports, f"{imports}; Corpus.read(sys.argv[1:], threads=1).frequencies()")
     )
     return busy - idle
 

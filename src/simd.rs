@@ -4,8 +4,13 @@ use fearless_simd::Level;
 
 /// Whether the instruction set has mask registers.
 pub fn has_masks(level: Level) -> bool {
-    let is_used = |set: &Level| std::mem::discriminant(set) == std::mem::discriminant(&level);
-    available().iter().any(|(name, set)| *name == "avx512" && is_used(set))
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return level.as_avx512().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    {
+        _ = level;
+        false
+    }
 }
 
 /// Each usable instruction set with its name, the fastest first.

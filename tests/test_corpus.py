@@ -159,6 +159,23 @@ def test_batches_are_bounded_and_their_inputs_can_be_pickled(tmp_path):
     assert reader.vocabulary() == ["ab", "ef"]
 
 
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_threads_and_bytes_give_the_corpus_of_one_thread_and_strings(tmp_path, mark):
+    rng = np.random.default_rng(0)
+    forms = np.array(
+        [f"сло{'в' * (n % 40)}о{n}" for n in range(30_000)] + ["Да.", "\n\n", "7"] * 900
+    )
+    texts = [" ".join(rng.choice(forms, length)) for length in [60_000, 0, 3, *[900] * 50]]
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number:02}.txt").write_text(mark + text, "utf-8")
+    one, many = Corpus.from_texts(texts, threads=1), Corpus.read(tmp_path, threads=5)
+    assert many.vocabulary == one.vocabulary
+    for name in ("tokens", "gaps", "offsets"):
+        assert np.array_equal(getattr(many, name), getattr(one, name))
+    with pytest.raises(ValueError, match="threads"):
+        Corpus.read(tmp_path, threads=0)
+
+
 def test_plain_text_needs_no_heavy_library(tmp_path):
     (tmp_path / "a.txt").write_text("a")
     script = (

@@ -74,7 +74,7 @@ def test_a_corpus_in_memory_against_a_stream(folders, chunk, monkeypatch):
     target = lp.Corpus.read(folders[0])
     streamed = lp.compare(target, lp.scan(folders[1]))
     assert_same(streamed, lp.compare(*folders))
-    empty = (np.diff(target.offsets) == 0).sum()
+    empty = sum((np.diff(lp.Corpus.read(own).offsets) == 0).sum() for own in folders)
     assert f"Left out of the test: {empty} empty documents." in streamed.notes
     assert "lower case" in streamed.methods()
 

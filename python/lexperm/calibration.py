@@ -85,7 +85,7 @@ def calibrate(
         seed=seed,
         threads=threads,
     )
-    corpus = as_corpus(corpus)
+    corpus = as_corpus(corpus, threads=threads)
     filled = np.flatnonzero(np.diff(corpus.offsets))
     if len(filled) < 2:
         raise ValueError(f"calibrating needs at least two documents with words, not {len(filled)}")

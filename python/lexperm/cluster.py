@@ -53,7 +53,7 @@ def count(client: Client, source: Scan, page_size: int) -> Iterator[Counted]:
     """
     from lexperm.scans import Shard
 
-    shards = source.shards(_tasks(client))
+    shards = source.shards(_tasks(client), threads=1)
     lengths = _each(client, "Measuring shards", Shard.n_tokens, [(shard,) for shard in shards[:-1]])
     starts = accumulate(lengths, initial=0)
     tasks = [(shard, page_size, start) for shard, start in zip(shards, starts, strict=True)]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 import numpy as np
 
 from lexperm import _core
-from lexperm.display import plural
+from lexperm.display import plural, printable
 from lexperm.readers.batches import Batch, Reader
 from lexperm.readers.catalog import Catalog, Describe
 from lexperm.readers.columns import as_series, cells_of, is_frame
@@ -66,12 +66,18 @@ class Corpus:
 
     @classmethod
     def read(
-        cls, source: Source | pl.DataFrame, *, metadata: Any = None, **options: Unpack[ReadOptions]
+        cls,
+        source: Source | pl.DataFrame,
+        *,
+        metadata: Any = None,
+        threads: int | None = None,
+        **options: Unpack[ReadOptions],
     ) -> Corpus:
         """Read a file, a folder, a zip archive, a glob, a list of these, or a data frame.
 
         Files come in sorted path order. `metadata` is a table, or the path of one, with a column
-        of file names; by default it is any such table among the files.
+        of file names; by default it is any such table among the files. The corpus is the same
+        on any number of `threads`.
 
             Corpus.read("austen/", lemmatize="en")
             Corpus.read("reviews.csv", text="body").where(stars=5)
@@ -79,19 +85,24 @@ class Corpus:
         reading, tokenizer = split_options(options)
         if not is_frame(source):
             listing = list_files(cast(Source, source), reading)
-            return cls.from_listing(listing, reading, tokenizer, metadata)
+            return cls.from_listing(listing, reading, tokenizer, metadata, threads)
         from lexperm.readers.tables import frame_rows
 
-        reader = Reader(tokenizer)
+        reader = Reader(tokenizer, threads)
         rows = frame_rows(source, reading.text, reader.notes)
         return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata)
 
     @classmethod
     def from_listing(
-        cls, listing: Listing, reading: Reading, tokenizer: Tokenizer, metadata: Any = None
+        cls,
+        listing: Listing,
+        reading: Reading,
+        tokenizer: Tokenizer,
+        metadata: Any,
+        threads: int | None,
     ) -> Corpus:
         """The second half of `read`, for files that are already listed."""
-        reader, describe = Reader(tokenizer), from_tables(metadata, listing, reading)
+        reader, describe = Reader(tokenizer, threads), from_tables(metadata, listing, reading)
         reader.notes.merge(listing.notes)
         batches = reader.read_files(listing.files, reading)
         corpus = cls._fold(reader, batches, describe, reading, listing.name)
@@ -101,10 +112,15 @@ class Corpus:
 
     @classmethod
     def from_texts(
-        cls, texts: Iterable[str | None], *, metadata: Any = None, **options: Unpack[TokenOptions]
+        cls,
+        texts: Iterable[str | None],
+        *,
+        metadata: Any = None,
+        threads: int | None = None,
+        **options: Unpack[TokenOptions],
     ) -> Corpus:
         """Tokenize texts. `metadata` is a dict of columns or a data frame, with a row for each."""
-        reader = Reader(Tokenizer.from_options(options))
+        reader = Reader(Tokenizer.from_options(options), threads)
         batches = reader.read_sections(text_sections(texts, reader.notes))
         return cls._fold(reader, batches)._with_columns(metadata)
 
@@ -195,7 +211,7 @@ class Corpus:
         return text, spans
 
     def __repr__(self) -> str:
-        name = self.name and f" {self.name}"
+        name = self.name and f" {printable(self.name)}"
         sizes = plural(self.n_tokens, "token"), plural(self.n_documents, "document")
         return f"<Corpus{name}: {' in '.join(sizes)}>"
 
@@ -296,11 +312,13 @@ def split_options(options: Mapping[str, Any]) -> tuple[Reading, Tokenizer]:
     return Reading(**of_files), Tokenizer.from_options(of_tokens)
 
 
-def as_corpus(source: Corpus | Source, *, like: Corpus | None = None) -> Corpus:
+def as_corpus(
+    source: Corpus | Source, *, like: Corpus | None = None, threads: int | None = None
+) -> Corpus:
     """A corpus as it is, or the one at a path, read with the tokenizer of `like` if given."""
     if isinstance(source, Corpus):
         return source
-    return Corpus.read(source, tokenizer=None if like is None else like.tokenizer)
+    return Corpus.read(source, tokenizer=None if like is None else like.tokenizer, threads=threads)
 
 
 def check_comparable(*corpora: Corpus | Scan) -> None:

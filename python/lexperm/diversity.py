@@ -123,7 +123,7 @@ def richness(
         richness(novels, plays, measure=lambda words: sum(map(len, words)) / len(words))
     """
     settings = RichnessOptions(**options)
-    corpora = read_pair(target, reference)
+    corpora = read_pair(target, reference, settings.threads)
     scores = score_pair(corpora, settings)
     tested, design = test_scores(corpora, scores, settings)
     remarks = [*notes.on_corpora(corpora), *on_scores(corpora, scores, settings)]

@@ -14,6 +14,7 @@ from lexperm import corrections, tabulation
 from lexperm.approximations import ln_upper_chi_squared
 from lexperm.cells import cells
 from lexperm.comparison import Side
+from lexperm.corpus import Corpus, as_corpus
 from lexperm.display import format_table, paragraphs, plural, printable
 from lexperm.measures import Spread
 from lexperm.notes import on_corpora, on_null, on_options
@@ -23,9 +24,9 @@ from lexperm.result import Columns, Result
 from lexperm.sequences import align
 from lexperm.sources import read_all
 from lexperm.trial import Trial
+from lexperm.units import ROLES
 
 if TYPE_CHECKING:
-    from lexperm.corpus import Corpus
     from lexperm.readers.listing import Source
 
 
@@ -54,7 +55,7 @@ class GroupComparison(Result):
         for group in self.groups:
             own = columns["group"] == group.name
             found = columns["direction"][own & self.is_significant]
-            counts = [group.tokens, group.documents, *((found == d).sum() for d in _SIDES)]
+            counts = [group.tokens, group.documents, *((found == d).sum() for d in ROLES)]
             sizes.append([group.name, *(f"{count:,}" for count in counts)])
             if (rows := np.flatnonzero(own & (columns["direction"] == side))[:top]).size:
                 heading = f"{'More' if side == 'target' else 'Less'} frequent in {group.name}"
@@ -90,9 +91,6 @@ class GroupComparison(Result):
         return format_table(list(table), zip(*table.values(), strict=True))
 
 
-_SIDES = ("target", "reference")
-
-
 def compare_groups(
     corpora: Corpus | Source | Sequence[Corpus | Source] | Mapping[str, Corpus | Source],
     *,
@@ -108,7 +106,7 @@ def compare_groups(
         compare_groups(speeches, by="party", unit="document")
     """
     settings = Options(**options)
-    groups = _read_groups(corpora, by)
+    groups = _read_groups(corpora, by, settings.threads)
     names = [group.name for group in groups]
     aligned = align(groups, settings)
     trials = [Trial.run(aligned, settings, target) for target in range(len(groups))]
@@ -128,8 +126,7 @@ def compare_groups(
     }
     columns = {"word": columns["word"], "group": columns["group"]} | columns
     sides = tuple(
-        Side(group.name, group.n_tokens, group.n_documents, trial.units[0])
-        for group, trial in zip(groups, trials, strict=True)
+        Side.of(group, trial.units[0]) for group, trial in zip(groups, trials, strict=True)
     )
     notes = [*on_corpora(groups), *on_options(settings)]
     for note in dict.fromkeys(note for trial in trials for note in trial.tested.notes):
@@ -139,15 +136,13 @@ def compare_groups(
     return GroupComparison(table, settings, sides, tuple(groups), tuple(notes))
 
 
-def _read_groups(corpora: Any, by: str | None) -> list[Corpus]:
-    from lexperm.corpus import Corpus, as_corpus
-
+def _read_groups(corpora: Any, by: str | None, threads: int | None) -> list[Corpus]:
     if by is not None:
         if isinstance(corpora, Mapping) or (
             isinstance(corpora, Sequence) and any(isinstance(own, Corpus) for own in corpora)
         ):
             raise ValueError("by= splits one corpus, not several")
-        corpora = as_corpus(corpora).split(by)
+        corpora = as_corpus(corpora, threads=threads).split(by)
     elif isinstance(corpora, Corpus | str | PathLike):
         raise ValueError("give a list of corpora, or one corpus and a column to split it by=")
     sources = list(corpora.values() if isinstance(corpora, Mapping) else corpora)
@@ -155,7 +150,7 @@ def _read_groups(corpora: Any, by: str | None) -> list[Corpus]:
         raise ValueError(
             f"compare_groups takes three or more groups, not {len(sources)}; compare takes two"
         )
-    groups = read_all(sources)
+    groups = read_all(sources, threads)
     names = list(map(str, corpora)) if isinstance(corpora, Mapping) else [g.name for g in groups]
     if "" in names or len(set(names)) < len(names):
         names = [f"{number} {name}".strip() for number, name in enumerate(names, 1)]

@@ -55,12 +55,11 @@ def compare(
     if any(isinstance(own, Scan) for own in given) or is_worth_streaming(sources, settings):
         return compare_streams(sources, settings, client)
 
-    corpora = read_pair(*(own.read() if isinstance(own, Scan) else own for own in sources))
+    threads = settings.threads
+    first, second = (own.read(threads) if isinstance(own, Scan) else own for own in sources)
+    corpora = read_pair(first, second, threads)
     trial = Trial.run(align(corpora, settings), settings, client=client)
-    sides = [
-        Side(corpus.name, corpus.n_tokens, corpus.n_documents, units)
-        for corpus, units in zip(corpora, trial.units, strict=True)
-    ]
+    sides = list(map(Side.of, corpora, trial.units))
     remarks = (*notes.on_corpora(corpora), *notes.on_options(settings), *trial.tested.notes)
     table = trial.chosen.tabulate(trial.tested, trial.further)
     return Comparison(table, settings, sides[0], sides[1], settings.unit, remarks, corpora)

@@ -39,8 +39,10 @@ def compare_lists(
     given: Sequence[Corpus | Scan | WordList | Source], options: Options
 ) -> Comparison:
     check_list_options(options)
-    read = (own.read() if isinstance(own, Scan) else own for own in given)
-    sources = [own if isinstance(own, WordList) else read_all([own])[0] for own in read]
+    read = (own.read(options.threads) if isinstance(own, Scan) else own for own in given)
+    sources = [
+        own if isinstance(own, WordList) else read_all([own], options.threads)[0] for own in read
+    ]
     corpus = next((own for own in sources if not isinstance(own, WordList)), None)
     lists, sides = [], []
     for own in sources:

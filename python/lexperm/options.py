@@ -141,12 +141,11 @@ class Options:
 
         ranges = {"page_size": (1, 2**32 - 1), "ngram": (1, 100)}
         ranges |= {"min_count": (0, 2**63), "seed": (0, 2**64 - 1)}
-        if self.threads is not None:
-            ranges["threads"] = (1, 1024)
         if self.n_resamples != "auto":
             ranges["n_resamples"] = (1, MOST_DRAWS)
         for name, (least, most) in ranges.items():
             object.__setattr__(self, name, whole_number(name, getattr(self, name), least, most))
+        object.__setattr__(self, "threads", check_threads(self.threads))
         check_share("alpha", self.alpha)
         check_flag("match_lengths", self.match_lengths)
         check_flag("cross_sentences", self.cross_sentences)
@@ -234,6 +233,11 @@ def check_tests_means(method: Method) -> None:
         raise ValueError(
             "method='asymptotic' is the χ² test of word counts; method='t' tests means"
         )
+
+
+def check_threads(threads: int | None) -> int | None:
+    """A number of threads, or None for one on each core."""
+    return None if threads is None else whole_number("threads", threads, 1, 1024)
 
 
 def check_flag(name: str, value: object) -> None:

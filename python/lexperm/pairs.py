@@ -116,7 +116,7 @@ def collocations(
         collocations("austen/", min_count=5).table
     """
     options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
-    aligned, words = _alphabetical(corpus)
+    aligned, words = _alphabetical(corpus, threads)
     text = Running.of(aligned, cross_sentences=cross_sentences)
     with Workers("Counting pairs") as workers:
         first, second, count = _core.count_pairs(text, workers)
@@ -152,7 +152,7 @@ def collocates(
     options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
     if not isinstance(word, str):
         raise ValueError(f"word must be a string, not {word!r}")
-    aligned, words = _alphabetical(corpus)
+    aligned, words = _alphabetical(corpus, threads)
     corpus = aligned.corpora[0]
     options = replace(options, word=corpus.tokenizer.normalize(word), window=reach)
     text = Running.of(aligned, cross_sentences=cross_sentences, cross_removed=True)
@@ -178,9 +178,11 @@ def _reach(window: int | tuple[int, int]) -> tuple[int, int]:
     return left, right
 
 
-def _alphabetical(source: Corpus | Source) -> tuple[Aligned, NDArray[np.object_]]:
+def _alphabetical(
+    source: Corpus | Source, threads: int | None
+) -> tuple[Aligned, NDArray[np.object_]]:
     """A corpus with its words numbered alphabetically, which is the order of tied rows."""
-    (corpus,) = read_all([source])
+    (corpus,) = read_all([source], threads)
     order = np.array(sorted(range(len(corpus.vocabulary)), key=corpus.vocabulary.__getitem__))
     places = np.empty(len(order), np.uint32)
     places[order] = np.arange(len(order))

@@ -143,7 +143,7 @@ def sensitivity(
     if named == [] and not measures:
         raise ValueError("there is nothing to test: name some words or a measure of richness")
 
-    corpora = read_pair(target, reference)
+    corpora = read_pair(target, reference, settings.threads)
     trials = _Trials(list(on_corpora(corpora)))
     tables = [trials.of_measures(corpora, measures, choices)] if measures else []
     if named != []:

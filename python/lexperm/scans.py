@@ -43,17 +43,19 @@ class Scan:
         """About how many bytes the files hold once unpacked."""
         return sum(map(_size, self.listing.files))
 
-    def read(self) -> Corpus:
+    def read(self, threads: int | None = None) -> Corpus:
         """The whole corpus, in memory."""
-        return Corpus.from_listing(self.listing, self.reading, self.tokenizer)
+        return Corpus.from_listing(self.listing, self.reading, self.tokenizer, None, threads)
 
-    def shards(self, number: int) -> list[Shard]:
+    def shards(self, number: int, threads: int | None) -> list[Shard]:
         """At most so many runs of neighbouring files, of about equal size."""
         files = self.listing.files
         sizes = np.array([_size(file) + 1 for file in files])
         shard_of = (np.cumsum(sizes) - sizes) * number // sizes.sum()
         bounds = [0, *(np.flatnonzero(np.diff(shard_of)) + 1), len(files)]
-        return [Shard(files[a:b], self.reading, self.tokenizer) for a, b in pairwise(bounds)]
+        return [
+            Shard(files[a:b], self.reading, self.tokenizer, threads) for a, b in pairwise(bounds)
+        ]
 
     def __repr__(self) -> str:
         return f"<Scan {printable(self.name)}: {plural(len(self.listing.files), 'file')}>"
@@ -87,13 +89,16 @@ class Shard:
     files: Sequence[File]
     reading: Reading
     tokenizer: Tokenizer
+    threads: int | None
 
     def n_tokens(self) -> int:
-        return sum(len(batch.tokens) for batch in self._batches(Reader(self.tokenizer)))
+        return sum(
+            len(batch.tokens) for batch in self._batches(Reader(self.tokenizer, self.threads))
+        )
 
     def count(self, page_size: int, tokens_before: int = 0) -> Counted:
         """Count the shard, on the pages of a corpus in which so many tokens precede it."""
-        reader = Reader(self.tokenizer)
+        reader = Reader(self.tokenizer, self.threads)
         stretches = ((own.tokens, own.ends, own.n_words) for own in self._batches(reader))
         tally = Tally.of(stretches, page_size, tokens_before)
         return Counted(reader.vocabulary(), tally, reader.tokenizer(), reader.notes)

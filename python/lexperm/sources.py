@@ -13,18 +13,20 @@ if TYPE_CHECKING:
     from lexperm.readers.listing import Source
 
 
-def read_pair(target: Corpus | Source, reference: Corpus | Source) -> tuple[Corpus, Corpus]:
+def read_pair(
+    target: Corpus | Source, reference: Corpus | Source, threads: int | None
+) -> tuple[Corpus, Corpus]:
     """Two comparable corpora. A path is read with the other corpus's tokenizer."""
-    first, second = read_all([target, reference])
+    first, second = read_all([target, reference], threads)
     return first, second
 
 
-def read_all(sources: Sequence[Corpus | Source]) -> list[Corpus]:
+def read_all(sources: Sequence[Corpus | Source], threads: int | None) -> list[Corpus]:
     """Comparable corpora. A path is read with the tokenizer of the first that is already read."""
     if any(isinstance(source, WordList) for source in sources):
         raise ValueError("this analysis needs the texts, and a word list has none")
     like = next((given for given in sources if isinstance(given, Corpus)), None)
-    corpora = [as_corpus(source, like=like) for source in sources]
+    corpora = [as_corpus(source, like=like, threads=threads) for source in sources]
     for role, corpus in zip(roles(corpora), corpora, strict=True):
         check_has_tokens(role, corpus.name, corpus.n_tokens)
     check_comparable(*corpora)

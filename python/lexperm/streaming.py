@@ -52,7 +52,7 @@ def compare_streams(
     remarks: list[str] = []
     tallies, sides, as_read = [], [], []
     for role, source in zip(ROLES, sources, strict=True):
-        own, tokenizer, on_reading = _count(source, options.page_size, index, client)
+        own, tokenizer, on_reading = _count(source, options, index, client)
         check_has_tokens(role, source.name, own.n_tokens)
         pages = None if is_asymptotic else own.n_pages(options.page_size)
         if pages is not None:
@@ -95,9 +95,10 @@ def compare_streams(
 
 
 def _count(
-    source: Corpus | Scan, page_size: int, index: dict[str, int], client: Client | None
+    source: Corpus | Scan, options: Options, index: dict[str, int], client: Client | None
 ) -> tuple[Tally, Tokenizer, Sequence[str]]:
     """A corpus's tally over the words of `index`, its tokenizer as it proved, and notes."""
+    page_size = options.page_size
     if isinstance(source, Corpus):
         total, numbers = Tally(), number_words(source.vocabulary, index)
         total.absorb(Tally.of_corpus(source, page_size), numbers, len(index))
@@ -105,7 +106,7 @@ def _count(
     parts = (
         cluster.count(client, source, page_size)
         if client
-        else (shard.count(page_size) for shard in source.shards(1))
+        else (shard.count(page_size) for shard in source.shards(1, options.threads))
     )
     total, found, origins = Tally(), Notes(), set()
     found.merge(source.listing.notes)

@@ -16,10 +16,10 @@ _QUIET_SECONDS = 0.5
 class Workers:
     """A context for work in the core, which calls `report` as it goes.
 
-    A bar appears only when the work proves long and standard error is a terminal.
+    A bar appears only when the task has a name and proves long, and standard error is a terminal.
     """
 
-    def __init__(self, task: str, threads: int | None = None) -> None:
+    def __init__(self, task: str | None, threads: int | None = None) -> None:
         self.threads = threads or _usable_cores()
         self._task = task
         self._started = time.monotonic()
@@ -29,7 +29,7 @@ class Workers:
         """Show the share of the work that is done, or None if its end is unknown."""
         if self._bar is None:
             is_long = time.monotonic() - self._started > _QUIET_SECONDS
-            if not (is_long and sys.stderr and sys.stderr.isatty()):
+            if not (self._task and is_long and sys.stderr and sys.stderr.isatty()):
                 return
             self._bar = _start_bar(self._task, total=None if done is None else 1)
         self._bar.update(self._bar.task_ids[0], completed=done)

@@ -1,20 +1,16 @@
 //! Bindings of the exact and the sampled engine.
 
-use std::env;
-
-use fearless_simd::Level;
 use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::PyWorkers;
 use super::counts::{Output, PyMatrix};
+use super::{PyWorkers, level};
 use crate::design::Design;
 use crate::exact::{Alternative, Class, Law, Solver, Urn, WORDS_PER_TASK};
 use crate::problem::{Problem, Statistic};
 use crate::sample::{self, Draws, westfall_young};
 use crate::scores::{Column, Features, Scored, Scoring};
-use crate::simd;
 use crate::workers::{Interrupted, Workers};
 
 /// Python's `Words` or `Values`.
@@ -97,24 +93,6 @@ fn parse_alternative(name: &str) -> PyResult<Alternative> {
         "two-sided" => Ok(Alternative::TwoSided),
         other => Err(unknown("alternative", other)),
     }
-}
-
-/// The fastest instruction set, or the one that `LEXPERM_SIMD` names.
-fn level() -> PyResult<Level> {
-    let wanted = env::var("LEXPERM_SIMD").unwrap_or_default();
-    let found =
-        simd::available().into_iter().find(|(name, _)| wanted.is_empty() || *name == wanted);
-    found.map(|(_, level)| level).ok_or_else(|| {
-        let offered = instruction_sets().join(", ");
-        PyValueError::new_err(format!(
-            "LEXPERM_SIMD is {wanted:?}, but this processor has {offered}"
-        ))
-    })
-}
-
-#[pyfunction]
-fn instruction_sets() -> Vec<&'static str> {
-    simd::available().into_iter().map(|(name, _)| name).collect()
 }
 
 #[pyfunction]
@@ -222,7 +200,6 @@ fn moments<'py>(
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(instruction_sets, module)?)?;
     module.add_function(wrap_pyfunction!(exact, module)?)?;
     module.add_function(wrap_pyfunction!(exact_of_histograms, module)?)?;
     module.add_function(wrap_pyfunction!(sums, module)?)?;

@@ -9,9 +9,13 @@ mod tally;
 mod text;
 
 use std::cell::Cell;
+use std::env;
 
+use fearless_simd::Level;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::simd;
 use crate::workers::{Interrupted, Workers};
 
 /// Python's `Workers`: a number of threads, and a function to tell the share of work done.
@@ -46,9 +50,28 @@ impl PyWorkers {
     }
 }
 
+/// The fastest instruction set, or the one that `LEXPERM_SIMD` names.
+fn level() -> PyResult<Level> {
+    let wanted = env::var("LEXPERM_SIMD").unwrap_or_default();
+    let found =
+        simd::available().into_iter().find(|(name, _)| wanted.is_empty() || *name == wanted);
+    found.map(|(_, level)| level).ok_or_else(|| {
+        let offered = instruction_sets().join(", ");
+        PyValueError::new_err(format!(
+            "LEXPERM_SIMD is {wanted:?}, but this processor has {offered}"
+        ))
+    })
+}
+
+#[pyfunction]
+fn instruction_sets() -> Vec<&'static str> {
+    simd::available().into_iter().map(|(name, _)| name).collect()
+}
+
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(instruction_sets, module)?)?;
     counts::register(module)?;
     engines::register(module)?;
     sequences::register(module)?;

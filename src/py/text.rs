@@ -1,4 +1,4 @@
-//! Bindings of the tokenizer. Python hands over text in short parts, and so sees Ctrl-C itself.
+//! Bindings of the tokenizer.
 
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
@@ -7,6 +7,7 @@ use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyList, PyString};
 use regex::RegexBuilder;
 
+use super::{PyWorkers, level};
 use crate::text::{self, Apostrophes, Kind, Normalization, Rules};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -116,17 +117,17 @@ impl Encoder {
         Self(text::Encoder::new(rules.0.clone()))
     }
 
-    fn add_text(&mut self, py: Python<'_>, text: Text) {
-        py.detach(|| self.0.add_text(text.as_str()));
+    fn add_text(&mut self, utf8: &[u8]) -> PyResult<()> {
+        let text = simdutf8::basic::from_utf8(utf8);
+        self.0.add_text(text.map_err(|why| PyValueError::new_err(why.to_string()))?);
+        Ok(())
     }
 
-    fn add_documents(&mut self, py: Python<'_>, texts: Vec<Text>) {
-        py.detach(|| {
-            for text in &texts {
-                self.0.add_text(text.as_str());
-                self.0.end_document();
-            }
-        });
+    fn add_documents(&mut self, texts: Vec<Text>) {
+        for text in &texts {
+            self.0.add_text(text.as_str());
+            self.0.end_document();
+        }
     }
 
     #[pyo3(signature = (tokens, gaps=None))]
@@ -146,6 +147,11 @@ impl Encoder {
 
     fn waiting(&self) -> usize {
         self.0.waiting()
+    }
+
+    fn encode(&mut self, py: Python<'_>, workers: PyWorkers) -> PyResult<()> {
+        let level = level()?;
+        workers.run(py, |workers| self.0.encode(level, workers))
     }
 
     fn new_forms<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {

@@ -1,78 +1,34 @@
 //! Turns documents into batches of word numbers, over one growing vocabulary.
 
 use std::mem::take;
+use std::ops::Range;
 
-use super::cache::{Cache, LONGEST_PIECE};
-use super::gaps::{REMOVED, gap, gap_start};
-use super::pieces::for_each_piece;
+use fearless_simd::Level;
+
+use super::batch::{Batch, Output};
+use super::cache::Cache;
+use super::draft::Draft;
+use super::gaps::{gap, gap_start};
+use super::rewriter::Rewriter;
 use super::rules::Rules;
 use super::spans::align;
 use super::vocabulary::Vocabulary;
+use crate::workers::{Interrupted, Workers};
 
-/// Consecutive tokens. A long document may run through several batches.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Batch {
-    /// The number of each token's word.
-    pub tokens: Vec<u32>,
-    /// The bits `SENTENCE` and `REMOVED` for the place just before each token.
-    pub gaps: Vec<u8>,
-    /// For each document that ends in this batch, how many of the batch's tokens precede its end.
-    pub ends: Vec<i64>,
-}
-
-/// A batch being written, and the gap that its next token will get.
-#[derive(Default)]
-struct Output {
-    batch: Batch,
-    gap: u8,
-}
-
-impl Output {
-    #[inline(always)]
-    fn push(&mut self, id: u32, gap: u8) {
-        self.batch.tokens.push(id);
-        self.batch.gaps.push(take(&mut self.gap) | gap);
-    }
-
-    fn end_document(&mut self) {
-        self.batch.ends.push(self.batch.tokens.len() as i64);
-        self.gap = 0;
-    }
-}
-
-/// Replaces or removes words, such as forms by their lemmas, with one decision for each form.
-#[derive(Default)]
-struct Rewriter {
-    word_of_form: Vec<Option<u32>>,
-    words: Vocabulary,
-    output: Output,
-}
-
-impl Rewriter {
-    fn apply(&mut self, forms: &Batch) -> Batch {
-        let mut start = 0;
-        let ends = forms.ends.iter().map(|&end| (end as usize, true));
-        for (end, ends_document) in ends.chain([(forms.tokens.len(), false)]) {
-            for (&form, &gap) in forms.tokens[start..end].iter().zip(&forms.gaps[start..end]) {
-                match self.word_of_form[form as usize] {
-                    Some(word) => self.output.push(word, gap),
-                    None => self.output.gap |= gap | REMOVED,
-                }
-            }
-            if ends_document {
-                self.output.end_document();
-            }
-            start = end;
-        }
-        take(&mut self.output.batch)
-    }
-}
+/// The least text that a thread takes at a time.
+const TASK_BYTES: usize = if cfg!(test) { 200 } else { 1 << 15 };
 
 /// Takes documents part by part, and hands out their tokens batch by batch.
+#[derive(Default)]
 pub struct Encoder {
     rules: Rules,
     cache: Cache,
     forms: Vocabulary,
+    /// The text that waits for [`Self::encode`].
+    text: String,
+    /// Its parts, and whether each ends its document.
+    parts: Vec<(Range<usize>, bool)>,
+    tasks_done: usize,
     output: Output,
     rewriter: Option<Rewriter>,
 }
@@ -80,39 +36,21 @@ pub struct Encoder {
 impl Encoder {
     /// An encoder with an empty vocabulary.
     pub fn new(rules: Rules) -> Self {
-        let (cache, forms, output) = Default::default();
-        Self { rules, cache, forms, output, rewriter: None }
+        Self { rules, ..Self::default() }
     }
 
     /// Adds to the open document. Where it comes in parts, each should start at white space.
     pub fn add_text(&mut self, text: &str) {
-        let Self { rules, cache, forms, output, .. } = self;
-        if rules.pattern.is_some() {
-            return add_uncached(text, rules, forms, output);
-        }
-        let mut previous = 0;
-        for_each_piece(text, rules, |span| {
-            if !matches!(text.as_bytes()[previous..span.start], [b' '] | [b',', b' ']) {
-                output.gap |= gap(text, previous..span.start);
-            }
-            previous = span.end;
-            if span.len() > LONGEST_PIECE {
-                return add_uncached(&text[span], rules, forms, output);
-            }
-            let known = cache.get(text, span.clone());
-            let piece = known.unwrap_or_else(|| cache.learn(&text[span], rules, forms));
-            if piece.tokens == 1 {
-                output.push(piece.id, piece.before);
-            } else {
-                cache.tokens(piece).iter().for_each(|&(id, gap)| output.push(id, gap));
-            }
-            output.gap |= piece.after;
-        });
-        output.gap |= gap(text, previous..text.len());
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.parts.push((start..self.text.len(), false));
     }
 
     /// Adds a token as it is.
     pub fn add_token(&mut self, word: &str, gap: u8) {
+        if !self.parts.is_empty() {
+            self.encode(Level::new(), &Workers::unwatched(1)).expect("nobody watches");
+        }
         self.output.push(self.forms.id(word), gap);
     }
 
@@ -127,12 +65,53 @@ impl Encoder {
 
     /// Closes the open document, which may be empty, and opens the next.
     pub fn end_document(&mut self) {
-        self.output.end_document();
+        match self.parts.last_mut() {
+            Some((_, ends @ false)) => *ends = true,
+            Some(_) => self.parts.push((0..0, true)),
+            None => self.output.end_document(),
+        }
     }
 
-    /// How many tokens and document ends wait for [`Self::take`].
+    /// About how many tokens and document ends wait for [`Self::take`].
     pub fn waiting(&self) -> usize {
-        self.output.batch.tokens.len() + self.output.batch.ends.len()
+        const BYTES_PER_TOKEN: usize = 4;
+        let batch = &self.output.batch;
+        batch.tokens.len() + batch.ends.len() + self.parts.len() + self.text.len() / BYTES_PER_TOKEN
+    }
+
+    /// Tokenizes the text that was added, as [`Self::new_forms`] and [`Self::take`] need.
+    pub fn encode(&mut self, level: Level, workers: &Workers) -> Result<(), Interrupted> {
+        let Self { rules, cache, forms, text, parts, tasks_done, output, .. } = self;
+        let mut bytes = 0;
+        let is_full = |(part, _): &(Range<usize>, bool)| {
+            bytes = if bytes < TASK_BYTES { bytes } else { 0 } + part.len();
+            bytes >= TASK_BYTES
+        };
+        let tasks: Vec<_> = parts.split_inclusive(is_full).collect();
+        let mut left = &tasks[..];
+        while !left.is_empty() {
+            // A draft knows only the pieces of earlier rounds, so the first rounds are short.
+            let most = if workers.threads == 1 { 1 } else { 1 + *tasks_done / 2 };
+            let round = left.split_off(..most.min(left.len())).expect("tasks");
+            let drafts = workers.map(round.len(), 1, |task| {
+                let mut draft = Draft::default();
+                for (part, ends_document) in round[task] {
+                    draft.add_text(level, &text[part.clone()], rules, cache);
+                    if *ends_document {
+                        draft.end_document();
+                    }
+                }
+                draft
+            })?;
+            for draft in drafts {
+                draft.finish(rules, cache, forms, output);
+            }
+            *tasks_done += round.len();
+            (workers.poll)(1.0 - left.len() as f64 / tasks.len() as f64)?;
+        }
+        text.clear();
+        parts.clear();
+        Ok(())
     }
 
     /// The forms that [`Self::rewrite`] has not been told about.
@@ -147,7 +126,7 @@ impl Encoder {
         rewriter.word_of_form.extend(words.map(|word| word.map(|word| rewriter.words.id(word))));
     }
 
-    /// All that was added since the last call.
+    /// All that was encoded since the last call.
     pub fn take(&mut self) -> Batch {
         let forms = take(&mut self.output.batch);
         match &mut self.rewriter {
@@ -165,10 +144,4 @@ impl Encoder {
     pub fn forget_pieces(&mut self) {
         self.cache = Cache::default();
     }
-}
-
-#[inline(never)]
-fn add_uncached(text: &str, rules: &Rules, forms: &mut Vocabulary, output: &mut Output) {
-    let after = rules.tokens(text, |word, _, gap| output.push(forms.id(word), gap));
-    output.gap |= after;
 }

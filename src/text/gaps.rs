@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
+use super::letters::is_alphanumeric;
+
 /// A sentence ended just before this token.
 pub const SENTENCE: u8 = 1;
 /// A word was removed just before this token.
@@ -33,7 +35,7 @@ pub fn gap(text: &str, between: Range<usize>) -> u8 {
             | '？' | '．' | '।' | '॥' | '؟' | '۔' | '։' | '።' | '။' | '។' => {
                 bits |= SENTENCE;
             }
-            _ if c.is_alphanumeric() && !is_combining_mark(c) => bits |= REMOVED,
+            _ if is_alphanumeric(c) && !is_combining_mark(c) => bits |= REMOVED,
             _ => {}
         }
         is_line_empty = matches!(c, '\n' | '\r');
@@ -41,18 +43,27 @@ pub fn gap(text: &str, between: Range<usize>) -> u8 {
     bits
 }
 
+/// Whether the bytes between two pieces are one space or line feed, alone or after a `,` or `;`.
+#[inline(always)]
+pub fn is_silent(between: &[u8]) -> bool {
+    let [first, last] = [between.first(), between.last()].map(|byte| byte.copied().unwrap_or(0));
+    // Without a branch, since these come in no order that could be predicted.
+    ((last == b' ') | (last == b'\n'))
+        & (between.len() == 1 + usize::from((first == b',') | (first == b';')))
+}
+
 /// Where the gap after the token at `span` starts: closing punctuation in a token counts too.
 pub fn gap_start(text: &str, span: Range<usize>) -> usize {
-    span.start + text[span].trim_end_matches(|c: char| !c.is_alphanumeric()).len()
+    span.start + text[span].trim_end_matches(|c| !is_alphanumeric(c)).len()
 }
 
 /// Whether a period ends a sentence, unlike those in `3.14`, `Mr. Darcy`, `J. Doe` and `U.S. law`.
 fn is_full_stop(before: &str, after: &str) -> bool {
-    if after.starts_with(char::is_alphanumeric) {
+    if after.starts_with(is_alphanumeric) {
         return false;
     }
     let letters = before.chars().rev().take(LONGEST_ABBREVIATION + 1);
-    let letters = letters.take_while(|c| c.is_alphanumeric());
+    let letters = letters.take_while(|&c| is_alphanumeric(c));
     let (count, bytes) = letters.fold((0, 0), |(n, bytes), c| (n + 1, bytes + c.len_utf8()));
     let (rest, word) = before.split_at(before.len() - bytes);
     let follows = |marks: &[char]| {
@@ -62,7 +73,9 @@ fn is_full_stop(before: &str, after: &str) -> bool {
         let is_initial = word != "I" && word.starts_with(char::is_uppercase);
         follows(&['.']) || (is_initial && !follows(&['\'', '’']))
     } else {
-        ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
+        count == bytes
+            && count <= LONGEST_ABBREVIATION
+            && ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
     };
     !is_abbreviation
 }

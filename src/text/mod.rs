@@ -3,12 +3,16 @@
 //! [`Rules::tokens`] says what the tokens of a text are. [`Encoder`] gives the same answer much
 //! faster, as numbers, because it asks the rules only once about each distinct piece of text.
 
+mod batch;
 mod cache;
 mod clean;
+mod draft;
 mod encoder;
 mod frequencies;
 mod gaps;
+mod letters;
 mod pieces;
+mod rewriter;
 mod rules;
 mod spans;
 #[cfg(test)]
@@ -16,8 +20,9 @@ mod tests;
 mod unspaced;
 mod vocabulary;
 
+pub use batch::Batch;
 pub use clean::Normalization;
-pub use encoder::{Batch, Encoder};
+pub use encoder::Encoder;
 pub use frequencies::{Tally, word_list};
 pub use gaps::{REMOVED, SENTENCE};
 pub use rules::{Apostrophes, Kind, Rules};

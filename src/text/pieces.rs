@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{mask8x64, prelude::*, u8x64};
+
 use super::rules::Rules;
 
 const BLOCK: usize = 64;
@@ -14,11 +16,16 @@ const BLOCK: usize = 64;
 /// One bit for each byte says whether it belongs to a piece. Walking over the places where the
 /// bits change costs no mispredicted branch at the end of each word, as a loop over bytes would.
 #[inline(always)]
-pub fn for_each_piece(text: &str, rules: &Rules, mut emit: impl FnMut(Range<usize>)) {
+pub fn for_each_piece<S: Simd>(
+    simd: S,
+    text: &str,
+    rules: &Rules,
+    mut emit: impl FnMut(Range<usize>),
+) {
     let text = text.as_bytes();
-    let (mut start, mut carry) = (0, 0);
+    let (mut start, mut carry, mut edge) = (0, 0, [0; _]);
     for first in (0..=text.len()).step_by(BLOCK) {
-        let inside = piece_bits(&window(text, first), rules);
+        let inside = piece_bits(simd, window(text, first, &mut edge), rules);
         let before = inside << 1 | carry;
         let (mut starts, mut ends) = (inside & !before, !inside & before);
         let mut next_start = || {
@@ -40,38 +47,41 @@ pub fn for_each_piece(text: &str, rules: &Rules, mut emit: impl FnMut(Range<usiz
 
 /// The block at `first` with one byte on each side, and zeros beyond the text.
 #[inline(always)]
-fn window(text: &[u8], first: usize) -> [u8; BLOCK + 2] {
+fn window<'a>(text: &'a [u8], first: usize, edge: &'a mut [u8; BLOCK + 2]) -> &'a [u8; BLOCK + 2] {
     if let Some(window) = text.get(first.wrapping_sub(1)..).and_then(<[u8]>::first_chunk) {
-        return *window;
+        return window;
     }
-    let mut window = [0; BLOCK + 2];
+    edge.fill(0);
     let bytes = &text[first.saturating_sub(1)..text.len().min(first + BLOCK + 1)];
-    window[usize::from(first == 0)..][..bytes.len()].copy_from_slice(bytes);
-    window
+    edge[usize::from(first == 0)..][..bytes.len()].copy_from_slice(bytes);
+    edge
 }
 
-/// Written without branches, so that the compiler turns it into vector code.
+/// Which bytes of the block belong to a piece.
 #[inline(always)]
-#[allow(clippy::needless_bitwise_bool)]
-fn piece_bits(window: &[u8; BLOCK + 2], rules: &Rules) -> u64 {
-    let is_letter = |byte: u8| {
-        ((byte | 0x20).wrapping_sub(b'a') < 26)
-            | (byte.wrapping_sub(b'0') < 10)
-            | (byte >= 0x80)
-            | (rules.keep_underscores & (byte == b'_'))
-            | (rules.keep_punctuation & (byte > b' '))
-    };
-    let mut flags = [0; BLOCK];
-    for (i, flag) in flags.iter_mut().enumerate() {
-        let (before, byte, after) = (window[i], window[i + 1], window[i + 2]);
-        let is_quote = (byte == b'\'') | (byte == b'"');
-        let may_join = is_quote | (byte == b'.') | (byte == b',') | (byte == b':') | (byte == b';');
-        // A Hebrew word can end in an apostrophe.
-        let may_end = (byte == b'\'') & (before >= 0x80);
-        *flag =
-            u8::from(is_letter(byte) | may_join & is_letter(before) & is_letter(after) | may_end);
+fn piece_bits<S: Simd>(simd: S, window: &[u8; BLOCK + 2], rules: &Rules) -> u64 {
+    let [before, byte, after] = [
+        u8x64::from_slice(simd, &window[..BLOCK]),
+        u8x64::from_slice(simd, &window[1..=BLOCK]),
+        u8x64::from_slice(simd, &window[2..]),
+    ];
+    let is_apostrophe = byte.simd_eq(b'\'');
+    let is_quote = is_apostrophe | byte.simd_eq(b'"');
+    let may_join = is_quote | (byte | 2).simd_eq(b'.') | (byte | 1).simd_eq(b';'); // And , and :
+    let joins = may_join & is_letter(before, rules) & is_letter(after, rules);
+    // A Hebrew word can end in an apostrophe.
+    let may_end = is_apostrophe & before.simd_ge(0x80);
+    (is_letter(byte, rules) | joins | may_end).to_bitmask()
+}
+
+#[inline(always)]
+fn is_letter<S: Simd>(bytes: u8x64<S>, rules: &Rules) -> mask8x64<S> {
+    if rules.keep_punctuation {
+        return bytes.simd_gt(b' ');
     }
-    // The product gathers the lowest bits of eight bytes in its top byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
-    flags.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gather(eight) >> 56)
+    let underscore = if rules.keep_underscores { b'_' } else { b'a' };
+    ((bytes | 0x20) - b'a').simd_lt(26)
+        | (bytes - b'0').simd_lt(10)
+        | bytes.simd_ge(0x80)
+        | bytes.simd_eq(underscore)
 }

@@ -11,6 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::clean::{Clean, Normalization};
 use super::gaps::{gap, gap_start};
+use super::letters::is_plain_letter;
 use super::unspaced::{self, is_unspaced};
 
 /// What becomes of an apostrophe inside a word.
@@ -61,7 +62,7 @@ pub enum Kind {
 impl Kind {
     /// The kind of `token`.
     pub fn of(token: &str) -> Self {
-        if token.chars().any(|c| c.is_alphabetic() && (c.is_ascii() || !is_combining_mark(c))) {
+        if token.chars().any(|c| is_plain_letter(c) || c.is_alphabetic() && !is_combining_mark(c)) {
             Self::Word
         } else if token.chars().any(char::is_numeric) {
             Self::Number
@@ -186,12 +187,6 @@ fn word_bounds(text: &str, emit: &mut impl FnMut(Range<usize>)) {
         unspaced::segments(&text[middle..end], &mut |span| emit(shift(span, middle)));
         start = end;
     }
-}
-
-/// Common Latin, Greek and Cyrillic letters, any run of which is one word in every normal form.
-pub(super) fn is_plain_letter(c: char) -> bool {
-    matches!(c, 'a'..='z' | 'A'..='Z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ı' | 'Ł'..='ň' | 'Ŋ'..='ž'
-        | 'Α'..='Ρ' | 'Σ'..='ώ' | 'Ѐ'..='ҁ')
 }
 
 /// Unlike Unicode's word boundaries, this takes the narrow space of French typography for a space.

@@ -3,11 +3,14 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use regex::Regex;
 use unicode_normalization::is_nfkc;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::rules::is_plain_letter;
+use super::batch::Output;
+use super::letters::is_plain_letter;
 use super::*;
+use crate::workers::Workers;
 
 /// Bits of text that meet every rule of word boundaries, case, normal form and sentence ends.
 #[rustfmt::skip]
@@ -38,6 +41,11 @@ fn each_kind_of_rules() -> [Rules; 8] {
     ]
 }
 
+fn encode(encoder: &mut Encoder, threads: usize) {
+    let levels = crate::simd::available();
+    encoder.encode(levels[threads % levels.len()].1, &Workers::unwatched(threads)).unwrap();
+}
+
 fn spelled(encoder: &mut Encoder) -> Vec<(String, u8)> {
     let batch = encoder.take();
     let words: Vec<&str> = encoder.vocabulary().words(0).collect();
@@ -54,8 +62,42 @@ fn the_encoder_gives_the_tokens_and_gaps_of_the_rules() {
             rules.tokens(&text, |word, _, gap| expected.push((word.to_owned(), gap)));
             encoder.add_text(&text);
             encoder.end_document();
+            encode(&mut encoder, 1);
             assert_eq!(spelled(&mut encoder), expected, "in {text:?}");
         }
+    }
+}
+
+#[test]
+fn threads_give_the_numbers_of_one_plain_pass() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let pattern = Rules { pattern: Regex::new(r"\w+").ok(), ..Rules::default() };
+    for (rules, threads) in each_kind_of_rules().into_iter().chain([pattern]).zip(1..) {
+        let mut encoder = Encoder::new(rules.clone());
+        let (mut words, mut expected) = (Vocabulary::default(), Output::default());
+        for _ in 0..4 {
+            for _ in 0..400 {
+                match random.next_u32() % 150 {
+                    0 => {
+                        encoder.add_token("given", SENTENCE);
+                        expected.push(words.id("given"), SENTENCE);
+                    }
+                    1..50 => {
+                        encoder.end_document();
+                        expected.end_document();
+                    }
+                    _ => {
+                        let text = random_text(&mut random);
+                        encoder.add_text(&text);
+                        let push = |word: &str, _, gap| expected.push(words.id(word), gap);
+                        expected.gap |= rules.tokens(&text, push);
+                    }
+                }
+            }
+            encode(&mut encoder, threads);
+            assert_eq!(encoder.take(), std::mem::take(&mut expected.batch));
+        }
+        assert!(encoder.vocabulary().words(0).eq(words.words(0)));
     }
 }
 
@@ -63,6 +105,7 @@ fn the_encoder_gives_the_tokens_and_gaps_of_the_rules() {
 fn plain_letters_need_no_segmenting_and_are_lowered_like_any_other() {
     let letters: String = ('\0'..=char::MAX).filter(|&c| is_plain_letter(c)).collect();
     assert!(is_nfkc(&letters));
+    assert!(letters.chars().all(char::is_alphabetic));
     assert_eq!(letters.split_word_bounds().count(), 1);
     for letter in letters.chars().map(String::from) {
         assert_eq!(Rules::default().spell(&letter), letter.to_lowercase());
@@ -76,6 +119,7 @@ fn a_full_cache_changes_nothing() {
     for first in (0..100_000).step_by(10_000) {
         let words: Vec<_> = (first..first + 10_000).map(word).collect();
         encoder.add_text(&format!("a—b {} ", words.join(" ")));
+        encode(&mut encoder, 1);
         assert!(encoder.take().tokens.into_iter().eq((0..2).chain(first + 2..first + 10_002)));
     }
 }
@@ -88,6 +132,7 @@ fn a_removed_word_leaves_its_mark_across_batches_but_not_documents() {
         if ends_document {
             encoder.end_document();
         }
+        encode(&mut encoder, 1);
         let forms: Vec<String> = encoder.new_forms().map(str::to_owned).collect();
         encoder.rewrite(forms.iter().map(|form| (form != "of").then_some(form.as_str())));
         spelled(&mut encoder)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm.tokenizer import Tokenizer
+from lexperm.workers import Workers
 
 SENTENCE: int
 REMOVED: int
@@ -24,7 +25,7 @@ class Encoder:
     """Takes documents part by part, and hands out numbered tokens batch by batch."""
 
     def __init__(self, rules: Rules) -> None: ...
-    def add_text(self, text: str) -> None: ...
+    def add_text(self, utf8: bytes) -> None: ...
     def add_documents(self, texts: Sequence[str]) -> None:
         """Add each text and end its document."""
     def add_tokens(self, tokens: Sequence[str], gaps: bytes | None = None) -> None: ...
@@ -32,7 +33,9 @@ class Encoder:
         """Add tokens as they are, with the gaps that the text shows between them."""
     def end_document(self) -> None: ...
     def waiting(self) -> int:
-        """How many tokens and document ends the next batch holds so far."""
+        """About how many tokens and document ends the next batch holds so far."""
+    def encode(self, workers: Workers) -> None:
+        """Tokenize the text that was added, as `new_forms` and `take` need."""
     def new_forms(self) -> list[str]: ...
     def rewrite(self, words: Sequence[str | None]) -> None:
         """Say what to count for each new form, before every `take` or never."""

@@ -136,7 +136,7 @@ def _read_or_scan(
         return corpora.groups(sources, by)
     scans = [lexperm.scan(source, **corpora.options) for source in sources]
     is_streamed = is_worth_streaming(scans, options) if stream is None else stream
-    return scans if is_streamed else [own.read() for own in scans]
+    return scans if is_streamed else [own.read(options.threads) for own in scans]
 
 
 def _read_with_lists(

@@ -69,12 +69,14 @@ class Corpora:
     """The reading options of one command, and the ways to apply them to its arguments."""
 
     given: dict[str, Any]
+    threads: int | None
 
     def one(self, sources: str | Sequence[str]) -> Corpus:
         """One corpus from one or more files, folders or globs."""
         from lexperm.corpus import Corpus
 
-        corpus = Corpus.read(sources, metadata=self.given.get("metadata"), **self.options)
+        metadata = self.given.get("metadata")
+        corpus = Corpus.read(sources, metadata=metadata, threads=self.threads, **self.options)
         return corpus.where(**self.conditions) if self.conditions else corpus
 
     def groups(self, arguments: Sequence[str], by: str | None) -> list[Corpus]:
@@ -140,7 +142,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_corpora(*arguments: Any, **values: Any) -> None:
         given = {name: value for name in _OPTIONS if (value := values.pop(name)) not in (None, ())}
-        command(*arguments, corpora=Corpora(given), **values)
+        command(*arguments, corpora=Corpora(given, values.get("threads")), **values)
 
     for name, settings in reversed(_OPTIONS.items()):
         click.option(f"--{name.replace('_', '-')}", **settings)(with_corpora)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lexperm import _core
+from lexperm.options import check_threads
 from lexperm.readers.catalog import Entry
 from lexperm.readers.documents import Annotated, Rows, Section, Text
 from lexperm.readers.files import File, Opener
@@ -17,12 +18,13 @@ from lexperm.readers.notes import Notes
 from lexperm.readers.options import Reading
 from lexperm.readers.parts import PART_LENGTH, parts
 from lexperm.tokenizer import Origin, Tokenizer, check_tokens
+from lexperm.workers import Workers
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-BATCH_TOKENS = 1 << 18
+BATCH_TOKENS = 1 << 20
 _ROWS_AT_ONCE = 256
 
 
@@ -45,9 +47,10 @@ class Batch:
 class Reader:
     """One pass over a corpus. Its memory grows with the vocabulary, and not with the text."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, threads: int | None = None) -> None:
         self.notes = Notes()
         self._tokenizer = tokenizer
+        self._workers = Workers(None, check_threads(threads))
         self._encoder = _core.Encoder(tokenizer.rules)
         self._layers = Layers(tokenizer)
         self._origins: set[Origin] = set()
@@ -100,6 +103,7 @@ class Reader:
         return self._encoder.waiting() >= BATCH_TOKENS
 
     def _take(self, done: float | None) -> Batch:
+        self._encoder.encode(self._workers)
         if self._tokenizer.rewrites:
             self._encoder.rewrite(list(map(self._tokenizer.rewrite, self._encoder.new_forms())))
         entries, self._entries = self._entries, []

@@ -33,6 +33,17 @@ class NotTextError(ValueError):
     """A file holds something other than text."""
 
 
+class _FromUtf8(str):
+    """Text that keeps its bytes, because encoding Cyrillic again costs a sixth of the reading."""
+
+    utf8: bytes
+
+
+def as_utf8(text: str) -> bytes:
+    """Half an emoji, as in a truncated post, becomes one question mark."""
+    return text.utf8 if isinstance(text, _FromUtf8) else text.encode(errors="replace")
+
+
 def decode(
     read: Callable[[int], bytes],
     name: str,
@@ -46,7 +57,7 @@ def decode(
     _check_is_text(first[:_HEAD_BYTES], name, encoding)
     blocks = _byte_blocks(first, read)
     texts = _known(blocks, name, encoding) if encoding else _guessed(blocks, name, notes, is_html)
-    return (text.removeprefix("\ufeff") for text in texts)
+    return (text[1:] if text.startswith("\ufeff") else text for text in texts)
 
 
 def lines(blocks: Iterable[str]) -> Iterator[str]:
@@ -117,12 +128,15 @@ def _guessed(blocks: Iterable[bytes], name: str, notes: Notes, is_html: bool) ->
         elif encoding != "utf-8":
             likely = ["utf-8", encoding]
             _report_legacy(decoded, name, notes)
+        text = decoded.unicode_markup or ""
         if decoded.contains_replacement_characters:
             notes.add("Bytes that are no characters were left out", name)
+        elif encoding == "utf-8" and not text.isascii():
+            text = _FromUtf8(text)
+            text.utf8 = decoded.markup
         if is_html and codecs.lookup(encoding).name == "iso8859-1":
-            yield block.decode("windows-1252", "replace")  # As the HTML standard demands.
-        else:
-            yield decoded.unicode_markup or ""
+            text = block.decode("windows-1252", "replace")  # As the HTML standard demands.
+        yield text
 
 
 def _report_legacy(decoded: UnicodeDammit, name: str, notes: Notes) -> None:

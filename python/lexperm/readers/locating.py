@@ -81,9 +81,8 @@ class Locator:
 
     def _in_text(self, text: str) -> Located:
         tokenizer, start, spans = self._tokenizer, 0, []
-        is_whole = tokenizer.tokenizer is not None
-        whole_lines = tokenizer.token_pattern is not None
-        for part in [text] if is_whole else parts([text], whole_lines=whole_lines):
+        cut = map(bytes.decode, parts([text], whole_lines=tokenizer.token_pattern is not None))
+        for part in cut if tokenizer.tokenizer is None else [text]:
             found = tokenizer.spans(part) + start
             spans.append(self._kept(found, tokenizer.split(part)) if tokenizer.removes else found)
             start += len(part)

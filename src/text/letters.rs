@@ -1,0 +1,12 @@
+//! Shortcuts past Unicode's tables, which are slow beyond ASCII.
+
+/// Common Latin, Greek and Cyrillic letters, any run of which is one word in every normal form.
+pub fn is_plain_letter(c: char) -> bool {
+    matches!(c, 'a'..='z' | 'A'..='Z' | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ı' | 'Ł'..='ň' | 'Ŋ'..='ž'
+        | 'Α'..='Ρ' | 'Σ'..='ώ' | 'Ѐ'..='ҁ')
+}
+
+/// As [`char::is_alphanumeric`].
+pub fn is_alphanumeric(c: char) -> bool {
+    is_plain_letter(c) || c.is_alphanumeric()
+}
