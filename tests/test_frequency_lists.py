@@ -115,6 +115,20 @@ def test_entries_are_tokenized_like_the_corpus():
     assert (counts, result.reference.tokens) == ({"the": 5, "can't": 1, "cat": 2, "like": 2}, 10)
 
 
+def test_two_lists_share_one_apostrophe():
+    a = lp.WordList({"can’t": 2, "can't": 1, "cre\u0300me": 4, "US": 5, "well-off": 1}, name="a")
+    b = lp.WordList({"can't": 7, "cr\u00e8me": 1, "us": 2})
+    result = lp.compare(a, b, method="asymptotic", min_count=1)
+    assert sorted(result.table.select("word", "count_target", "count_reference").rows()) == [
+        ("US", 5, 0),
+        ("can't", 3, 7),
+        ("cr\u00e8me", 4, 1),
+        ("us", 0, 2),
+        ("well-off", 1, 0),
+    ]
+    assert result.notes[0] == "2 of the entries of a were respelled, as with ' for ’."
+
+
 def test_a_word_missing_from_a_shortened_list_is_not_taken_as_absent():
     result = lp.compare(NOVEL, lp.WordList({"the": 60}, tokens=1000), method="asymptotic")
     assert result.table.select("word", "g2").rows() == [("the", lp.g2(3, 9, 60, 1000))]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from lexperm import _core
 from lexperm.options import whole_number
+from lexperm.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from lexperm.corpus import Corpus
-    from lexperm.tokenizer import Tokenizer
 
 _MOST_TOKENS = 2**53
 
@@ -81,19 +81,25 @@ class WordList:
 
     def tokenized(self, tokenizer: Tokenizer) -> WordList:
         """The list with its entries cut, spelled, merged and removed as a corpus's words were."""
+        how = "respelled, split or removed to match the words of the corpus"
+        return self._rewritten(lambda entry: _words(entry, tokenizer), how)
+
+    def normalized(self) -> WordList:
+        """The list with one spelling for what looks the same, such as ’ and '. Case is kept."""
+        spell = Tokenizer(keep_case=True).spell
+        return self._rewritten(lambda entry: [spell(entry)], "respelled, as with ' for ’")
+
+    def _rewritten(self, words_of: Callable[[str], list[str]], how: str) -> WordList:
         counts: Counter[str] = Counter()
         changed = 0
         for entry, count in self.counts.items():
-            words = _words(entry, tokenizer)
+            words = words_of(entry)
             changed += words != [entry]
             for word in words:
                 counts[word] += count
         if not changed:
             return self
-        note = (
-            f"{changed:,} of the entries of {self.name or 'the word list'} were respelled, split "
-            "or removed to match the words of the corpus."
-        )
+        note = f"{changed:,} of the entries of {self.name or 'the word list'} were {how}."
         size = counts.total() + self.unlisted
         return replace(self, counts=counts, tokens=size, notes=(*self.notes, note))
 

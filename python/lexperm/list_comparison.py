@@ -45,7 +45,7 @@ def compare_lists(
     lists, sides = [], []
     for own in sources:
         if isinstance(own, WordList):
-            lists.append(own if corpus is None else own.tokenized(corpus.tokenizer))
+            lists.append(own.normalized() if corpus is None else own.tokenized(corpus.tokenizer))
             sides.append(Side(own.name, lists[-1].n_tokens))
         else:
             lists.append(WordList.of(own))
