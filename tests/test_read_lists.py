@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+import xlsxwriter
 
 from lexperm.readers.notes import Notes
 from lexperm.readers.wordlists import read_lemma_list, read_stop_words
@@ -59,7 +60,9 @@ def test_lemma_lists(tmp_path, text):
 
 def test_lists_in_a_workbook(tmp_path):
     path = tmp_path / "a.xlsx"
-    pl.DataFrame({"lemma": LEMMAS.values(), "word": LEMMAS.keys()}).write_excel(path)
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet("About").write("A1", "Exported today")
+        pl.DataFrame({"lemma": LEMMAS.values(), "word": LEMMAS.keys()}).write_excel(book)
     assert read_lemma_list(str(path), Notes()) == LEMMAS
     assert read_stop_words(str(path), Notes()) == list(LEMMAS)
 

@@ -6,6 +6,7 @@ import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
+import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -88,6 +89,42 @@ def test_a_workbook_is_read_from_the_sheet_with_the_texts(tmp_path):
     assert texts(Corpus.read(path, text="body", sheet="old")) == ["x"]
     with pytest.raises(ValueError, match="no sheet 'New'"):
         Corpus.read(path, sheet="New")
+
+
+def write_merged(path, cells):
+    """A workbook from the value of each cell or range. A range comes before any cell in it."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for place, value in cells.items():
+            (sheet.merge_range if ":" in place else sheet.write)(place, value)
+    return path
+
+
+def test_a_merged_label_is_on_each_row_and_a_merged_text_counts_once(tmp_path):
+    cells = {"A1:C2": "Reviews", "A3": "party", "B3": "text", "C3": "year"}
+    cells |= {"A4:A6": "D", "B4": "a", "B5": "b", "B6": "c", "C4": 1990, "C5:C7": 1991}
+    cells |= {"B7": "d", "A8:A9": "R", "B8:B9": "e", "C8:C9": 1992}
+    # Some programs leave the value in the cells that a merged one covers.
+    cells |= {"B10:B11": "f", "B11": "f", "A10": "D", "A11": "R"}
+    corpus = Corpus.read(write_merged(tmp_path / "a.xlsx", cells))
+    assert texts(corpus) == ["a", "b", "c", "d", "e", "f", ""]
+    assert corpus.metadata["party"].to_list() == ["D", "D", "D", None, "R", "D", "R"]
+    assert corpus.metadata["year"].to_list() == [1990, 1991, 1991, 1991, 1992, None, None]
+
+
+def test_a_merged_heading_is_no_label(tmp_path):
+    cells = {"A1:A2": "party", "B1:B2": "text", "C1": "length", "C2": "(m)", "A3": "D", "B3": "a"}
+    corpus = Corpus.read(write_merged(tmp_path / "a.xlsx", cells))
+    assert [texts(own) for own in corpus.split("party")] == [["a"]]
+
+
+def test_the_size_of_a_merged_cell_costs_nothing(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["text", "party"], ["a", "D"], ["b"]]:
+        book.active.append(row)
+    book.active.merged_cells.add("B2:XFD1048576")
+    book.save(tmp_path / "a.xlsx")
+    assert texts(Corpus.read(tmp_path).where(party="D")) == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -181,6 +218,18 @@ def test_each_folder_may_have_its_own_table(folder):
     save(folder / "old/metadata.csv", "file,party\n1.txt,D")
     write_workbook(folder / "new/metadata.xlsx", Data=[["file", "Party"], [2, "R"]])
     assert Corpus.read(folder).column("party").tolist() == ["R", "D", None]
+
+
+def test_a_metadata_workbook_with_merged_labels_below_a_title(folder):
+    cells = {"A1:B1": "Our texts", "A2": "file", "B2": "party", "B3:B5": "D"}
+    write_merged(folder / "metadata.xlsx", cells | {"A3": "1.txt", "A4": "2", "A5": "Émile"})
+    assert Corpus.read(folder).column("party").tolist() == ["D", "D", "D"]
+
+
+def test_a_metadata_workbook_is_read_from_the_sheet_that_names_the_files(folder):
+    about = [["File", "our texts"], ["Saved", "today"]]
+    write_workbook(folder / "metadata.xlsx", About=about, Data=[["work", "party"], ["1.txt", "D"]])
+    assert Corpus.read(folder).column("party").tolist() == [None, "D", None]
 
 
 def test_files_without_a_row_are_named(folder):

@@ -29,7 +29,8 @@ def read_frequencies(
     path: PathLike, encoding: str | None, notes: Notes
 ) -> tuple[Counter[str], int | None]:
     """Each word's count, and the size of the corpus if the file declares it."""
-    file, declared, lines = ListFile.read(path, encoding, notes), None, []
+    file = ListFile.read(path, _WORD_HEADINGS, encoding, notes)
+    declared, lines = None, []
     for number, line in file.lines:
         if found := _DECLARATION.match(line):
             declared = _count(found[2]) if found[1].lower() == "word tokens" else declared

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -29,15 +29,22 @@ class Chunk(NamedTuple):
     columns: dict[str, Any]
 
 
+class Clues(NamedTuple):
+    """Names that a table may have, by their `key`. They tell its sheet, and which way up it is."""
+
+    columns: Collection[str]
+    rows: Collection[str] = ()
+
+
 def chunks(
     source: Input, rows: Iterable[Row], wanted: str | None, *, is_ragged: bool
 ) -> Iterator[Chunk]:
     """At least one chunk. Unless the rows may be ragged, each must be as wide as the header."""
     rows = iter(rows)
-    head = list(islice(filter(_is_filled, rows), HEADER_WITHIN))
+    head = list(islice(filter(is_filled, rows), HEADER_WITHIN))
     if not head:
         raise ValueError(f"{source.file.name} is empty")
-    first = _header_index([cells for _, cells in head], wanted)
+    first = header_index([cells for _, cells in head], wanted)
     _, header = head[first]
     if first:
         source.notes.add("Rows above the header skipped", f"{source.file.name} ({first})")
@@ -62,7 +69,7 @@ def _tidied(source: Input, rows: list[Row], header_row: Row, is_ragged: bool) ->
     header_line, header = header_row
     width = len(header)
     named_width = max(index for index, name in enumerate(header, 1) if name.strip())
-    for line, cells in filter(_is_filled, rows):
+    for line, cells in filter(is_filled, rows):
         if not is_ragged and (len(cells) < named_width or any(map(str.strip, cells[width:]))):
             raise source.error(
                 line,
@@ -74,16 +81,20 @@ def _tidied(source: Input, rows: list[Row], header_row: Row, is_ragged: bool) ->
             yield line, cells
 
 
-def _is_filled(row: Row) -> bool:
+def is_filled(row: Row) -> bool:
+    """Whether a row holds more than white space."""
     return any(map(str.strip, row[1]))
 
 
-def _header_index(rows: list[list[str]], wanted: str | None) -> int:
+def has_column(cells: Iterable[str], wanted: str | None) -> bool:
+    """Whether a column is wanted, and these cells name it."""
+    return wanted is not None and key(wanted) in map(key, cells)
+
+
+def header_index(rows: list[list[str]], wanted: str | None) -> int:
     """The first row too full for a title, among any with the wanted column."""
     filled = [sum(1 for cell in row if cell.strip()) for row in rows]
-    naming = [
-        i for i, row in enumerate(rows) if wanted is not None and key(wanted) in map(key, row)
-    ]
+    naming = [i for i, row in enumerate(rows) if has_column(row, wanted)]
     usual = Counter(filled[::-1]).most_common(1)[0][0]
     is_full = [count > usual / 2 for count in filled]
     candidates = naming or range(len(rows))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lexperm.readers.files import Opener
-from lexperm.readers.grid import Row
+from lexperm.readers.grid import Clues, Row
 from lexperm.readers.input import Input
 from lexperm.readers.labels import key
 from lexperm.readers.listing import TABLE_FORMATS, PathLike, one_file
@@ -33,13 +33,15 @@ class ListFile:
     lines: list[tuple[int, str]]
 
     @classmethod
-    def read(cls, path: PathLike, encoding: str | None, notes: Notes) -> ListFile:
-        """The file without its empty lines."""
+    def read(
+        cls, path: PathLike, headings: Sequence[str], encoding: str | None, notes: Notes
+    ) -> ListFile:
+        """The file without its empty lines. Its column of words may have one of the `headings`."""
         file = one_file(path)
         with Opener() as opener:
             source = Input(file, Reading(encoding=encoding), opener, notes)
             is_text = file.format == "csv" or file.format not in TABLE_FORMATS
-            numbered = enumerate(source.lines(), 1) if is_text else _table_lines(source)
+            numbered = enumerate(source.lines(), 1) if is_text else _table_lines(source, headings)
             lines = [(n, line.rstrip("\n")) for n, line in numbered if not _EMPTY.fullmatch(line)]
         return cls(str(path), file.format in TABLE_FORMATS, lines)
 
@@ -84,15 +86,17 @@ def _stem(cell: str) -> str:
     return re.sub(r"[\s_-]", "", key(cell)).rstrip(":").removesuffix("s")
 
 
-def _table_lines(source: Input) -> Iterator[tuple[int, str]]:
+def _table_lines(source: Input, headings: Sequence[str]) -> Iterator[tuple[int, str]]:
     from lexperm.readers.tables import read_table
-    from lexperm.readers.workbooks import workbook_rows
 
+    clues = Clues([name + ending for name in headings for ending in ("", "s")])
     rows: Iterable[tuple[int, Sequence[object]]]
     if source.file.format == "xlsx":
-        rows = workbook_rows(source, None)
+        from lexperm.readers.workbooks import Sheet
+
+        rows = Sheet.choose(source, clues).rows()
     else:
-        numbers, table = read_table(source)
+        numbers, table = read_table(source, clues)
         rows = [(0, list(table)), *zip(numbers, zip(*table.values(), strict=True), strict=True)]
     for number, cells in rows:
         yield (

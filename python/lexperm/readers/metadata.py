@@ -10,6 +10,7 @@ from typing import Any
 from lexperm.readers.catalog import Catalog, Describe
 from lexperm.readers.columns import Columns, as_columns, as_series, cells_of, with_numbers
 from lexperm.readers.files import File, Opener
+from lexperm.readers.grid import Clues
 from lexperm.readers.input import Input
 from lexperm.readers.labels import key
 from lexperm.readers.listing import TABLE_FORMATS, Listing, is_called_metadata, one_file, stem
@@ -43,7 +44,7 @@ def from_tables(metadata: Any, listing: Listing, reading: Reading) -> Describe |
         listing.files[:] = [text for text in listing.files if text.path != file.path]
         if file.format not in TABLE_FORMATS:
             file = file._replace(format="csv")
-        name, table = file.name, _read(file, reading, listing.notes)
+        name, table = file.name, _read(file, listing.files, reading, listing.notes)
     else:
         name = "the metadata"
         table = {column: cells_of(cells) for column, cells in as_columns(metadata).items()}
@@ -70,7 +71,9 @@ def _beside(tables: list[File], files: list[File], catalog: Catalog) -> Columns:
         is_meant = is_called_metadata(table.name)
         # Any other table may name a file by chance, as a list of keywords names "hamlet".
         at_least = 1 if is_meant else max(1, len(below) // 2)
-        by_file = _by_file(_read(table, catalog.reading, Notes()), below, table.name, at_least)
+        by_file = _by_file(
+            _read(table, below, catalog.reading, Notes()), below, table.name, at_least
+        )
         if is_meant and not by_file:
             raise _names_no_files(table.name, files)
         for column, values in by_file.items():
@@ -84,11 +87,13 @@ def _beside(tables: list[File], files: list[File], catalog: Catalog) -> Columns:
     return _by_document(merged, catalog)
 
 
-def _read(file: File, reading: Reading, notes: Notes) -> _Table:
+def _read(file: File, texts: list[File], reading: Reading, notes: Notes) -> _Table:
     from lexperm.readers.tables import read_table
 
+    names = (_parts(text.name)[-1] for text in texts)
+    clues = Clues(_FILE_COLUMN_HINTS, {own for name in names for own in (name, stem(name))})
     with Opener() as opener:
-        _, table = read_table(Input(file, Reading(sheet=reading.sheet), opener, notes))
+        _, table = read_table(Input(file, Reading(sheet=reading.sheet), opener, notes), clues)
     return {name: with_numbers(cells) for name, cells in table.items()}
 
 

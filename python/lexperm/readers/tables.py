@@ -10,20 +10,20 @@ import polars as pl
 from lexperm.readers.columns import Columns, as_columns, as_series, cells_of
 from lexperm.readers.delimited import delimited_rows
 from lexperm.readers.documents import Rows
-from lexperm.readers.grid import CHUNK_ROWS, Chunk, chunks
+from lexperm.readers.grid import CHUNK_ROWS, Chunk, Clues, chunks
 from lexperm.readers.input import Input
 from lexperm.readers.labels import find_column, key, list_columns
 from lexperm.readers.memory import make_rows
 from lexperm.readers.notes import Notes
 from lexperm.readers.options import USUAL_TEXT_COLUMN
 from lexperm.readers.records import record_chunks
-from lexperm.readers.workbooks import workbook_rows
 
 
 def read_rows(source: Input) -> Iterator[Rows]:
     """The documents of a table file."""
     text = source.reading.text
-    table = _chunks(source, text or USUAL_TEXT_COLUMN)
+    wanted = text or USUAL_TEXT_COLUMN
+    table = _chunks(source, wanted, Clues([key(wanted)]))
     return _as_rows(table, source.file.name, text, source.notes)
 
 
@@ -32,25 +32,29 @@ def frame_rows(frame: Any, text: str | None, notes: Notes) -> Iterator[Rows]:
     return _as_rows(_sliced(as_columns(frame), first=0), "", text, notes)
 
 
-def read_table(source: Input, wanted: str | None = None) -> tuple[list[int], dict[str, list[Any]]]:
-    """Each row's line, and the whole columns. A `wanted` column helps to find the header."""
+def read_table(source: Input, clues: Clues) -> tuple[list[int], dict[str, list[Any]]]:
+    """Each row's line, and the whole columns."""
     all_lines: list[int] = []
     table: dict[str, list[Any]] = {}
-    for lines, columns in _chunks(source, wanted):
+    for lines, columns in _chunks(source, None, clues):
         for name, cells in columns.items():
             table.setdefault(name, [None] * len(all_lines)).extend(_cells(cells))
         all_lines += lines
     return all_lines, table
 
 
-def _chunks(source: Input, wanted: str | None) -> Iterator[Chunk]:
+def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
+    """`wanted` is the column of texts, if the table should have one."""
     match source.file.format:
         case "parquet":
             return _sliced(_read_parquet(source), first=1)
         case "jsonl" | "json":
             return record_chunks(source)
         case "xlsx":
-            return chunks(source, workbook_rows(source, wanted), wanted, is_ragged=True)
+            from lexperm.readers.workbooks import Sheet
+
+            rows = Sheet.choose(source, clues).labelled_rows(wanted)
+            return chunks(source, rows, wanted, is_ragged=True)
         case _:
             return chunks(source, delimited_rows(source, wanted), wanted, is_ragged=False)
 

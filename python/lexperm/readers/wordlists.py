@@ -85,7 +85,7 @@ def _note_heading(file: ListFile, start: int, notes: Notes) -> None:
 
 def _without_comments(path: str, notes: Notes) -> ListFile:
     """Comments start at `# ` or, in Snowball's lists, at a `|` that follows no word directly."""
-    file = ListFile.read(path, None, notes)
+    file = ListFile.read(path, _STOP_HEADINGS + _FORM_HEADINGS, None, notes)
     bare = ((n, re.sub(r"(#\s|#$|(?<!\S)\|).*", "", line)) for n, line in file.lines)
     if not (lines := [(number, line) for number, line in bare if line.strip()]):
         raise ValueError(f"{path} has no words")

@@ -3,60 +3,131 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
+from xml.parsers import expat
+
+from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
+from openpyxl.utils.escape import unescape
 
 from lexperm.readers.files import open_zip
-from lexperm.readers.grid import HEADER_WITHIN, Row
+from lexperm.readers.grid import HEADER_WITHIN, Clues, Row, header_index, is_filled
 from lexperm.readers.input import Input
 from lexperm.readers.labels import key
 from lexperm.readers.notes import some_of
 
 
-def workbook_rows(source: Input, wanted: str | None) -> Iterator[Row]:
-    """The sheet that was asked for, or else the first with the wanted column or with any rows."""
-    from openpyxl import load_workbook
+class _Span(NamedTuple):
+    """The lines of a merged cell, and the index of its first column."""
 
+    top: int
+    bottom: int
+    column: int
+
+
+@dataclass
+class Sheet:
+    """Each method reads the sheet from its start."""
+
+    _file_name: str
+    _worksheet: Any
+
+    @classmethod
+    def choose(cls, source: Input, clues: Clues) -> Sheet:
+        """The sheet that was asked for, or else the first that shows a clue or has any rows."""
+        name = source.file.name
+        sheets = [cls(name, worksheet) for worksheet in _worksheets(source)]
+        filled = [(sheet, head) for sheet in sheets if (head := sheet._head())]
+        if not filled:
+            raise ValueError(f"{name} is empty")
+        chosen, _ = min(
+            filled,
+            key=lambda own: (own[1].isdisjoint(clues.rows), own[1].isdisjoint(clues.columns)),
+        )
+        if len(filled) > 1:
+            title = chosen._worksheet.title
+            source.notes.add("Only one of several sheets was read", f"{name} ({title})")
+        return chosen
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that are not empty. A merged cell has its value in its first row only."""
+        with _as_damage(self._file_name):
+            # Some programs write the wrong size, and openpyxl would stop there.
+            self._worksheet.reset_dimensions()
+            rows = enumerate(self._worksheet.iter_rows(values_only=True), 1)
+            yield from filter(is_filled, ((line, list(map(_as_text, row))) for line, row in rows))
+
+    def labelled_rows(self, text: str | None) -> Iterator[Row]:
+        """The rows, with a merged label in each that it spans. A merged `text` counts once."""
+        spans = self._spans()
+        head = list(islice(_filled_down(self.rows(), spans, None), HEADER_WITHIN))
+        line, header = head[header_index([cells for _, cells in head], text)]
+        places = (i for i, name in enumerate(header) if text and key(name) == key(text))
+        below = [span for span in spans if span.top > line]
+        return _filled_down(self.rows(), below, next(places, None))
+
+    def _head(self) -> set[str]:
+        return {key(cell) for _, cells in islice(self.rows(), HEADER_WITHIN) for cell in cells}
+
+    def _spans(self) -> list[_Span]:
+        """The cells merged over several rows.
+
+        openpyxl lists them only after it has made an object for each cell that they cover, which
+        is a million for one merged column.
+        """
+        spans = []
+
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            if tag.endswith("mergeCell"):
+                left, top, _, bottom = range_boundaries(attributes["ref"])
+                if left and top != bottom:
+                    spans.append(_Span(top, bottom, left - 1))
+
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = start
+        with _as_damage(self._file_name), self._worksheet._get_source() as xml:
+            parser.ParseFile(xml)
+        return spans
+
+
+def _worksheets(source: Input) -> list[Any]:
+    """The sheet that was asked for, or else all of them, with the hidden ones last."""
     name, content = source.file.name, source.content()
     open_zip(content, name).close()
     with _as_damage(name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about styles and charts.
         sheets = load_workbook(content, read_only=True, data_only=True).worksheets
-    sheets.sort(key=lambda sheet: sheet.sheet_state != "visible")
-    if (title := source.reading.sheet) is not None:
+    if (title := source.reading.sheet) is None:
+        return sorted(sheets, key=lambda sheet: sheet.sheet_state != "visible")
+    if not (asked := [sheet for sheet in sheets if key(sheet.title) == key(title)]):
         titles = some_of(repr(sheet.title) for sheet in sheets)
-        sheets = [sheet for sheet in sheets if key(sheet.title) == key(title)]
-        if not sheets:
-            raise ValueError(f"{name} has no sheet {title!r}; its sheets are {titles}")
-    heads = {
-        sheet: {key(cell) for _, row in islice(_rows(sheet, name), HEADER_WITHIN) for cell in row}
-        for sheet in sheets
-    }
-    filled = [sheet for sheet in sheets if heads[sheet]]
-    if filled:
-        chosen = next(
-            (sheet for sheet in filled if wanted and key(wanted) in heads[sheet]), filled[0]
-        )
-        if len(filled) > 1:
-            source.notes.add("Only one of several sheets was read", f"{name} ({chosen.title})")
-        yield from _rows(chosen, name)
+        raise ValueError(f"{name} has no sheet {title!r}; its sheets are {titles}")
+    return asked
 
 
-def _rows(sheet: Any, name: str) -> Iterator[Row]:
-    with _as_damage(name):
-        # Some programs write the wrong size, and openpyxl would stop there.
-        sheet.reset_dimensions()
-        for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            if any(cell is not None for cell in row):
-                yield line, [_as_text(cell) for cell in row]
+def _filled_down(rows: Iterable[Row], spans: list[_Span], text_at: int | None) -> Iterator[Row]:
+    """The rows with each span's first value repeated below it, or cleared there if it is a text."""
+    starting: dict[int, list[_Span]] = {}
+    for span in spans:
+        starting.setdefault(span.top, []).append(span)
+    values: dict[_Span, str] = {}
+    for line, cells in rows:
+        values = {span: value for span, value in values.items() if span.bottom >= line}
+        for span, value in values.items():
+            cells += [""] * (span.column + 1 - len(cells))
+            cells[span.column] = value
+        for span in starting.get(line, ()):
+            if span.column < len(cells):
+                values[span] = "" if span.column == text_at else cells[span.column]
+        yield line, cells
 
 
 def _as_text(cell: object) -> str:
-    from openpyxl.utils.escape import unescape
-
     if isinstance(cell, str):
         # Excel writes a carriage return as _x000D_.
         return str(unescape(cell))
