@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from itertools import count
 
 import openpyxl
 import pandas as pd
@@ -64,12 +65,38 @@ SAVED = {
     "pandas.csv": FRAME.to_pandas().to_csv(),
     "lines.jsonl": FRAME.write_ndjson().replace("\n", "\r\n\r\n"),
     "list.json": json.dumps(FRAME.to_dicts(), indent=2),
+    "lines.json": FRAME.write_ndjson(),
+    "lists.json": json.dumps(FRAME.to_dict(as_series=False)).replace("],", "],\n"),
+    "wrapped.json": json.dumps({"version": 2, "reviews": FRAME.to_dicts()}),
 }
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_a_table_as_people_save_it(tmp_path, name):
     assert_is_the_table(Corpus.read(save(tmp_path / name, SAVED[name]), text="body"))
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table"])
+@pytest.mark.parametrize("index", [[10, 2], ["b", "a"]])
+@pytest.mark.parametrize("indent", [0, 2])
+def test_each_json_layout_of_pandas(tmp_path, orient, index, indent):
+    FRAME.to_pandas().set_axis(index).to_json(tmp_path / "a.json", orient=orient, indent=indent)
+    corpus = Corpus.read(tmp_path, text="body")
+    assert_is_the_table(corpus)
+    assert corpus.metadata["index"].to_list() == index
+
+
+@pytest.mark.parametrize(
+    ("document", "text"),
+    [
+        ({"text": "a", "tags": ["x", "y"]}, None),
+        ({"text": "a", "replies": [{"text": "b"}, {"text": "c"}]}, None),
+        ({"text": "a", "columns": ["text"], "data": [["b"]]}, None),
+        ({"title": {"0": "b", "1": "c"}, "body": {"0": "a", "1": "d"}}, "body.0"),
+    ],
+)
+def test_a_json_object_can_be_one_document(tmp_path, document, text):
+    assert texts(Corpus.read(save(tmp_path / "a.json", json.dumps(document)), text=text)) == ["a"]
 
 
 def test_frames_and_parquet(tmp_path):
@@ -138,7 +165,7 @@ def test_the_size_of_a_merged_cell_costs_nothing(tmp_path):
         ("a.csv", f"text\n{'word ' * 50_000}", ["word " * 50_000]),
         ("a.jsonl", '{"id": 1}\n{"Text": "a\\ud83d"}\n{"text ": 1984}', ["", "a\ud83d", "1984"]),
     ],
-    ids=range(7),
+    ids=count(),
 )
 def test_awkward_cells(tmp_path, name, content, expected):
     assert texts(Corpus.read(save(tmp_path / name, content))) == expected
@@ -183,10 +210,16 @@ def test_nested_json_gives_columns(tmp_path):
         ("a.jsonl", '{"text": "a"}\n"b"', "line 2: a row must be a JSON object"),
         ("a.jsonl", '{"text": ["a"]}', r"a\.jsonl:1 is not a string"),
         ("a.json", "[" * 100_000, "nests too deeply"),
+        ("a.json", '\n{"text":\n["a",\n]}', r"a\.json, line [34]: this is not JSON"),
+        ("a.json", '{"text": ["a", "b"], "id": [1]}', "differ in length: text has 2, id has 1"),
+        ("a.json", '{"columns": ["text"], "data": [["a"], []]}', r"row 2 of a\.json"),
+        ("a.json", '{"columns": ["text", "text"], "data": [["a", "b"]]}', "the same name"),
+        ("a.json", '{"text": {"text": "a", "b": "c"}}', "could be its rows or its columns"),
+        ("a.json", '{"body": {"0": "a"}}', "--text; its columns are 'index', 'body'"),
         ("a.xlsx", "text\na", r"a\.xlsx is damaged"),
         ("a.parquet", "text\na", r"a\.parquet cannot be read"),
     ],
-    ids=range(13),
+    ids=count(),
 )
 def test_a_broken_table_names_the_place(tmp_path, name, content, cause):
     with pytest.raises((ValueError, OSError), match=cause):
@@ -212,6 +245,13 @@ def test_a_metadata_table_names_files_in_any_usual_way(folder, table):
     path = save(folder / "info.csv", table)
     for corpus in (Corpus.read(folder), Corpus.read(folder, metadata=path)):
         assert texts(corpus.where(party="R")) == ["new/2.txt", "old/Émile.txt"]
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table"])
+def test_json_metadata_may_name_the_files_in_its_index(folder, orient):
+    table = pd.DataFrame({"name": ["Ann", "Bo"], "party": ["D", "R"]}, ["1.txt", "2.txt"])
+    table.to_json(folder / "metadata.json", orient=orient)
+    assert Corpus.read(folder).column("party").tolist() == ["R", "D", None]
 
 
 def test_each_folder_may_have_its_own_table(folder):

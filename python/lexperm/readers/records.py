@@ -1,4 +1,4 @@
-"""The rows of JSON Lines, or of one JSON list of objects."""
+"""The rows of JSON Lines, or of one JSON value."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ import json
 from array import array
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, dropwhile
+from itertools import islice, tee
 from typing import Any
 
-from lexperm.readers.grid import CHUNK_CHARACTERS, CHUNK_ROWS, Chunk
+from lexperm.readers.grid import CHUNK_CHARACTERS, CHUNK_ROWS, Chunk, Clues
 from lexperm.readers.input import Input
+from lexperm.readers.json_layouts import fields, rows_of
 from lexperm.readers.labels import key
+from lexperm.readers.options import Format
 
 # Numbers stay as they were written, like the cells of any other table.
 _DECODER = json.JSONDecoder(
@@ -19,23 +21,12 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def record_chunks(source: Input) -> Iterator[Chunk]:
-    """At least one chunk. A nested object gives columns such as `meta.year`."""
+def record_chunks(source: Input, clues: Clues) -> Iterator[Chunk]:
+    """At least one chunk."""
     spellings: dict[str, str] = {}
     column_of = cache(lambda name: spellings.setdefault(key(name), name.strip()))
     lines, size = array("q"), 0
     columns: dict[str, list[Any]] = {}
-
-    def add(record: dict[str, Any], prefix: str) -> None:
-        for name, value in record.items():
-            if isinstance(value, dict):
-                add(value, f"{prefix}{name}.")
-                continue
-            column = columns.setdefault(column_of(prefix + name), [])
-            if len(column) > len(lines):
-                raise source.error(line, f"two fields are both called {name!r}")
-            column += [None] * (len(lines) - len(column))
-            column.append(value)
 
     def chunk() -> Chunk:
         padded = {
@@ -43,10 +34,15 @@ def record_chunks(source: Input) -> Iterator[Chunk]:
         }
         return Chunk(lines, padded)
 
-    for line, record, length in _records(source):
+    for line, record, length in _records(source, clues):
         if not isinstance(record, dict):
             raise source.error(line, f"a row must be a JSON object, not {record!r:.40}")
-        add(record, "")
+        for name, value in fields(record):
+            column = columns.setdefault(column_of(name), [])
+            if len(column) > len(lines):
+                raise source.error(line, f"two fields are both called {name!r}")
+            column += [None] * (len(lines) - len(column))
+            column.append(value)
         lines.append(line)
         size += length
         if len(lines) == CHUNK_ROWS or size > CHUNK_CHARACTERS:
@@ -55,24 +51,31 @@ def record_chunks(source: Input) -> Iterator[Chunk]:
     yield chunk()
 
 
-def _records(source: Input) -> Iterator[tuple[int, Any, int]]:
-    """Each value with its line, or its place in the list, and about how long it is."""
-    rest = dropwhile(lambda numbered: numbered[1].isspace(), enumerate(source.lines(), 1))
-    start, first = next(rest, (0, ""))
-    lines = chain([(start, first)], rest)
-    if not first:
+def _records(source: Input, clues: Clues) -> Iterator[tuple[int, Any, int]]:
+    """Each row with its line, or its place in the one value, and about how long it is."""
+    lines, ahead = tee(source.lines())
+    head = list(islice(filter(None, map(str.strip, ahead)), 2))
+    del ahead  # It would keep every line.
+    if not head:
         raise ValueError(f"{source.file.name} is empty")
-    if first.lstrip().startswith("["):
-        for number, record in enumerate(
-            _parse(source, "".join(line for _, line in lines), start), 1
-        ):
-            yield number, record, 0
-    elif first.strip() == "{":
-        yield 1, _parse(source, "".join(line for _, line in lines), start), 0
+    if _is_one_value(head, source.file.format):
+        whole = _parse(source, "".join(lines), 1)
+        rows = rows_of(whole, clues, source.file.name) if isinstance(whole, dict) else whole
+        for number, row in enumerate(rows, 1):
+            yield number, row, 0
     else:
-        for number, line in lines:
+        for number, line in enumerate(lines, 1):
             if line := line.strip():
                 yield number, _parse(source, line, number), len(line)
+
+
+def _is_one_value(head: list[str], format: Format) -> bool:
+    """Whether the first two lines start a list or one object. Both extensions are used for both."""
+    first, *others = head
+    if first.startswith("[") or first == "{":
+        return True
+    is_object = format == "json" and first.startswith("{")
+    return is_object and not (others and first.endswith("}") and others[0].startswith("{"))
 
 
 def _parse(source: Input, text: str, line: int) -> Any:

@@ -49,7 +49,7 @@ def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
         case "parquet":
             return _sliced(_read_parquet(source), first=1)
         case "jsonl" | "json":
-            return record_chunks(source)
+            return record_chunks(source, clues)
         case "xlsx":
             from lexperm.readers.workbooks import Sheet
 
