@@ -29,6 +29,9 @@ def read(tmp_path, text, encoding="utf-8"):
         ("", "{rank}\t{word}\t{count}"),
         ("word,count\n", '"{word}","{count:,}",,'),
         ("sep=;\nMy list;\n;\nWort;Häufigkeit\n", "{word};{count}"),
+        ('"Var1" "Freq"\n', '"{rank}" "{word}" {count}'),
+        ('"count"\t"word"\n', '"{rank}"\t{count}\t"{word}"'),
+        ("count\tword\n", "{rank}\t{count}\t{word}"),
         ("Frequency,Range,Word\n", "{count},1,{word}"),
         ("#Word Types: 4\n#Word Tokens: 1239\n#Search Hits: 0\n", "{rank}\t{count}\t{word}\t"),
         (
@@ -65,6 +68,19 @@ def test_lists_in_other_formats(tmp_path, extension):
 def test_odd_words_survive(tmp_path):
     words = read(tmp_path, 'the\t5\n"\t4\n#metoo\t3\n1984\t2\nnew york\t1\nthe\t1\n#\t1\n')
     assert words.counts == {"the": 6, '"': 4, "#metoo": 3, "1984": 2, "new york": 1, "#": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ('"word" "n"\n"1" "\\"" 3\n"2" "NA" 2', {'"': 3, "NA": 2}),
+        ('word,n\n"new\nyork",3\nof,2\nto,1', {"new york": 3, "of": 2, "to": 1}),
+        ('word,n\n"so,3\nof,2\nit",1', {'"so': 3, "of": 2, 'it"': 1}),
+    ],
+)
+def test_quotation_marks_in_a_list(tmp_path, text, counts):
+    (tmp_path / "a.csv").write_text(text)
+    assert lp.WordList.read(tmp_path / "a.csv").counts == counts
 
 
 def test_decomposed_letters_are_the_same_word(tmp_path):

@@ -26,6 +26,10 @@ def read(reader, path, text, encoding="utf-8"):
         ("a.csv", "the\nof\ndéjà"),
         ("a.csv", '"Word"\n"the"\n"of"\n"déjà"'),
         ("a.csv", '"","word","lexicon"\n"1","the","smart"\n"2","of","smart"\n"3","déjà","own"'),
+        ("a.csv", 'word,why\nthe,"very\ncommon"\nof,too\ndéjà,French'),
+        ("a.csv", '"","x"\n"1","the"\n"2","of"\n"3","déjà"'),
+        ("a.txt", '"x"\n"1" "the"\n"2" "of"\n"3" "déjà"'),
+        ("a.txt", '"word" "lexicon"\n"1" "the" "smart"\n"2" "of" NA\n"3" "déjà" "own"'),
         ("a.csv", "sep=;\nMy list;\n;\nstop_word;why\nthe;common\nof;\ndéjà;French"),
     ],
 )

@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import shutil
+import subprocess
 from itertools import count
 
 import openpyxl
@@ -162,6 +164,13 @@ def test_the_size_of_a_merged_cell_costs_nothing(tmp_path):
         ("a.tsv", "text\na, b, c\nd, e, f", ["a, b, c", "d, e, f"]),
         ("a.csv", "id;text\n1;a, b, c\n2;d, e, f", ["a, b, c", "d, e, f"]),
         ("a.csv", "text,id\n,1\nNA,2", ["", "NA"]),
+        ("a.tsv", "text\tn\n1\ta b\t5\n2\tNA\tNA", ["a b", ""]),
+        ("a.tsv", '"text"\n"1"\t"12\\""\n"2"\t"b"', ['12"', "b"]),
+        ("a.csv", '"text"\n"1" "a b"', ["a b"]),
+        ("a.tsv", "id\ttext\n1\ta\t\n2\tb\t", ["a", "b"]),
+        ("a.tsv", "Text\nid\ttext\n1\ta\n2\tb", ["a", "b"]),
+        ("a.csv", '"Reviews"\n"id","text"\n"1","a"', ["a"]),
+        ("a.csv", '"id","text"\n"1","C:\\"\n"2","\\""a\\"""', ["C:\\", '\\"a\\"']),
         ("a.csv", f"text\n{'word ' * 50_000}", ["word " * 50_000]),
         ("a.jsonl", '{"id": 1}\n{"Text": "a\\ud83d"}\n{"text ": 1984}', ["", "a\ud83d", "1984"]),
     ],
@@ -183,6 +192,46 @@ def test_whatever_pandas_writes_is_read_back(tmp_path, monkeypatch, rows, separa
     assert list(zip(corpus.metadata["label"], texts(corpus), strict=True)) == rows
 
 
+R_FRAME = r"""data.frame(
+    party = c("D", NA, "NA"), text = c('5" of "it", NA;\nNA or\tC:\\new', NA, "NA"), n = c(1, NA, 3)
+)"""
+# What R 4.2 writes for that frame.
+R_TABLE = (
+    '"party" "text" "n"\n"1" "D" "5\\" of \\"it\\", NA;\nNA or\tC:\\new" 1\n'
+    '"2" NA NA NA\n"3" "NA" "NA" 3\n'
+)
+
+
+def assert_is_the_r_frame(corpus):
+    assert texts(corpus) == ['5" of "it", NA;\nNA or\tC:\\new', "", "NA"]
+    assert corpus.metadata.select("party", "n").rows() == [("D", 1), (None, None), ("NA", 3)]
+
+
+def test_a_table_from_r(tmp_path):
+    corpus = Corpus.read(save(tmp_path / "a.txt", R_TABLE), format="csv")
+    assert_is_the_r_frame(corpus)
+    assert corpus.notes[0] == "The header is one cell short, so each row starts with a name: a.txt."
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_whatever_r_writes_is_read_back(tmp_path):
+    script = f"""d <- {R_FRAME}
+    write.table(d, "default.csv")
+    write.table(d, "tabs.tsv", sep = "\\t")
+    write.table(d, "doubled.tsv", sep = "\\t", qmethod = "double")
+    write.table(d, "spreadsheet.tsv", sep = "\\t", col.names = NA)
+    write.table(d, "semicolons.csv", sep = ";", eol = "\\r\\n")
+    write.table(cbind(d, id = 1:3), "no-names.csv", row.names = FALSE)
+    write.table(cbind(d, last = NA), "missing.csv", row.names = c("a b", "c", "d"))
+    write.csv(d, "commas.csv")
+    write.csv2(d, "european.csv")"""
+    subprocess.run(["Rscript", "-"], input=script, text=True, cwd=tmp_path, check=True)
+    paths = sorted(tmp_path.iterdir())
+    assert (len(paths), (tmp_path / "default.csv").read_text()) == (9, R_TABLE)
+    for path in paths:
+        assert_is_the_r_frame(Corpus.read(path))
+
+
 def test_labels_keep_what_numbers_would_lose(tmp_path):
     path = save(tmp_path / "a.csv", "text,code,part,score\na,007,1.1,2\nb,7,1.10,2.5")
     assert Corpus.read(path).metadata.rows()[0][:3] == ("007", "1.1", 2.0)
@@ -202,6 +251,12 @@ def test_nested_json_gives_columns(tmp_path):
         ("a.csv", "id,text\n1,fine\n2,one, too many", r"a\.csv, line 3: .* has 2 cells .* has 3"),
         ("a.csv", "id,text\n1,broken\nline\n2,b", r"a\.csv, line 3"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,"open\n3,c', r"a\.csv, line 4: a quotation mark"),
+        ("a.csv", "id,text\n1,yes, sir\n2,no, sir", r"a\.csv, line 2: .* has 2 cells .* has 3"),
+        ("a.tsv", "text\tn\nyes sir\tno\t1\nno sir\tyes\t2", r"a\.tsv, line 2"),
+        ("a.tsv", "n\ttext\n1\tyes\tsir\n1\tno\tsir", r"a\.tsv, line 2"),
+        ("a.csv", '"text"\n' + "".join(f'"{n}" "a"\n' for n in range(5)) + '"b"', "line 7"),
+        ("a.csv", '"id","text"\n"1","a",\n"2","b",', "start with a name or end with an empty"),
+        ("a.csv", '"text" "n"\n"1" "C:\\" 1\n"2" "b" 2', "line 2: a quotation mark"),
         ("a.csv", "id,body\n1,a", "--text; its columns are 'id', 'body'"),
         ("a.csv", ",kind,body\n0,text,a\n1,image,b", "its columns are 'column 1', 'kind', 'body'"),
         ("a.csv", "Text,TEXT \na,b", "could be any of"),

@@ -13,7 +13,8 @@ from lexperm.readers.listing import PathLike
 from lexperm.readers.lists import MOST_TITLE_LINES, SAMPLE_ROWS, ListFile, is_named, shown
 from lexperm.readers.notes import Notes
 
-_WORD_HEADINGS = ("word", "type", "item", "form", "token", "term", "lemma", "headword")
+# R's `table` heads its words "Var1".
+_WORD_HEADINGS = ("word", "type", "item", "form", "token", "term", "lemma", "headword", "var1")
 _COUNT_HEADINGS = ("freq", "frequency", "count", "occurrence", "token", "n")
 _OTHER_HEADINGS = re.compile(r"(?i)fr[eé][qck]|häufigkeit|anzahl|aantal|antal|częstość|частота")
 _DECLARATION = re.compile(r'"?#\s*(word types|word tokens|search \w+)\s*:\s*([\d,. ]*\d)', re.I)

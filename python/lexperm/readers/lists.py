@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from lexperm.readers.delimited import delimited_rows, is_well_quoted
 from lexperm.readers.files import Opener
 from lexperm.readers.grid import Clues, Row
 from lexperm.readers.input import Input
@@ -15,6 +16,9 @@ from lexperm.readers.labels import key
 from lexperm.readers.listing import TABLE_FORMATS, PathLike, one_file
 from lexperm.readers.notes import Notes
 from lexperm.readers.options import Reading
+from lexperm.readers.r_tables import is_one_short, quoted_header
+
+_Cells = tuple[int, Sequence[object]]
 
 MOST_TITLE_LINES = 10
 SAMPLE_ROWS = 1_000
@@ -27,9 +31,9 @@ class ListFile:
     """A list in a text file or in any format of a table."""
 
     path: str
-    #: Whether the extension is that of a table, which is likely to have a heading.
+    #: Whether the extension or the quoting is that of a table, which is likely to have a heading.
     is_table: bool
-    #: The numbered lines. The cells of a table that is no text have tabs between them.
+    #: The numbered lines. Where a table's reader has found the cells, they have tabs between them.
     lines: list[tuple[int, str]]
 
     @classmethod
@@ -40,10 +44,12 @@ class ListFile:
         file = one_file(path)
         with Opener() as opener:
             source = Input(file, Reading(encoding=encoding), opener, notes)
-            is_text = file.format == "csv" or file.format not in TABLE_FORMATS
-            numbered = enumerate(source.lines(), 1) if is_text else _table_lines(source, headings)
+            if file.format == "csv" or file.format not in TABLE_FORMATS:
+                is_table, numbered = _text_lines(source)
+            else:
+                is_table, numbered = True, _tabbed(_table_rows(source, headings))
             lines = [(n, line.rstrip("\n")) for n, line in numbered if not _EMPTY.fullmatch(line)]
-        return cls(str(path), file.format in TABLE_FORMATS, lines)
+        return cls(str(path), is_table, lines)
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -58,7 +64,7 @@ class ListFile:
             found = ([stems.index(name) for name in names if name in stems] for names in columns)
             places = [own[0] for own in found if own]
             if len(set(places)) == len(columns):
-                return start, places
+                return start, [place + self._has_row_numbers(start) for place in places]
         return None
 
     def below(self, start: int) -> Iterator[Row]:
@@ -70,6 +76,11 @@ class ListFile:
         return ValueError(
             f"{self.path}, line {row[0]}: expected {expected}, not {shown(row)}{advice}"
         )
+
+    def _has_row_numbers(self, start: int) -> bool:
+        """Whether the rows start with a number that the heading has no name for, as in R."""
+        table = [cells for _, cells in self.rows[start - 1 : SAMPLE_ROWS]]
+        return is_one_short(table) and all("".join(cells[:1]).isdecimal() for cells in table[1:])
 
 
 def is_named(cells: Iterable[str], names: Collection[str]) -> bool:
@@ -86,23 +97,37 @@ def _stem(cell: str) -> str:
     return re.sub(r"[\s_-]", "", key(cell)).rstrip(":").removesuffix("s")
 
 
-def _table_lines(source: Input, headings: Sequence[str]) -> Iterator[tuple[int, str]]:
-    from lexperm.readers.tables import read_table
+def _text_lines(source: Input) -> tuple[bool, Iterable[tuple[int, str]]]:
+    """Whether a text is a table, and its lines."""
+    lines, is_csv = list(source.lines()), source.file.format == "csv"
+    is_from_r, _ = quoted_header(lines)
+    if is_from_r or (is_csv and _has_cell_of_several_lines(lines)):
+        return True, _tabbed(delimited_rows(source, iter(lines), None))
+    return is_csv, enumerate(lines, 1)
 
+
+def _has_cell_of_several_lines(lines: list[str]) -> bool:
+    separator = _separator(lines[:SAMPLE_ROWS])
+    is_open = any(line.count('"') % 2 for line in lines)
+    return is_open and separator is not None and is_well_quoted(lines, separator)
+
+
+def _table_rows(source: Input, headings: Sequence[str]) -> Iterable[_Cells]:
     clues = Clues([name + ending for name in headings for ending in ("", "s")])
-    rows: Iterable[tuple[int, Sequence[object]]]
     if source.file.format == "xlsx":
         from lexperm.readers.workbooks import Sheet
 
-        rows = Sheet.choose(source, clues).rows()
-    else:
-        numbers, table = read_table(source, clues)
-        rows = [(0, list(table)), *zip(numbers, zip(*table.values(), strict=True), strict=True)]
+        return Sheet.choose(source, clues).rows()
+    from lexperm.readers.tables import read_table
+
+    numbers, table = read_table(source, clues)
+    return [(0, list(table)), *zip(numbers, zip(*table.values(), strict=True), strict=True)]
+
+
+def _tabbed(rows: Iterable[_Cells]) -> Iterator[tuple[int, str]]:
     for number, cells in rows:
-        yield (
-            number,
-            "\t".join("" if cell is None else " ".join(str(cell).split()) for cell in cells),
-        )
+        texts = ("" if cell is None else " ".join(str(cell).split()) for cell in cells)
+        yield number, "\t".join(texts)
 
 
 def _separator(sample: Sequence[str]) -> str | None:

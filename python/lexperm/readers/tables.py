@@ -56,7 +56,8 @@ def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
             rows = Sheet.choose(source, clues).labelled_rows(wanted)
             return chunks(source, rows, wanted, is_ragged=True)
         case _:
-            return chunks(source, delimited_rows(source, wanted), wanted, is_ragged=False)
+            rows = delimited_rows(source, source.lines(), wanted)
+            return chunks(source, rows, wanted, is_ragged=False)
 
 
 def _read_parquet(source: Input) -> Columns:

@@ -11,6 +11,7 @@ from lexperm.readers.notes import Notes
 
 _STOP_HEADINGS = ("stopword", "stoplist")
 _FORM_HEADINGS = ("form", "wordform", "word", "token", "type", "term")
+_WORD_HEADINGS = _STOP_HEADINGS + _FORM_HEADINGS
 _LEMMA_HEADINGS = ("lemma", "headword", "base", "baseform")
 _ADVICE = "; if the list has a title or more columns, head the right ones 'form' and 'lemma'"
 
@@ -21,8 +22,8 @@ def read_stop_words(path: str, notes: Notes) -> list[str]:
     if is_named(["".join(file.rows[0][1])], _STOP_HEADINGS):
         return [word for _, line in file.lines[1:] for word in _words(line)]
     # In plain text, "word" may well be a stop word.
-    found = file.heading(_STOP_HEADINGS + _FORM_HEADINGS) if file.is_table else None
-    if found and _is_above_data(file, found[0]):
+    found = file.heading(_WORD_HEADINGS) or _vector_heading(file)
+    if file.is_table and found and _is_above_data(file, found[0]):
         start, (place,) = found
         _note_heading(file, start, notes)
         return [word for _, cells in file.below(start) for word in cells[place : place + 1] if word]
@@ -71,6 +72,12 @@ def _two_columns(file: ListFile, notes: Notes) -> list[tuple[str, str]]:
     return pairs
 
 
+def _vector_heading(file: ListFile) -> tuple[int, list[int]] | None:
+    """R and pandas save a vector under any heading, beside an index that has none."""
+    filled = [list(map(bool, cells)) for _, cells in file.rows[:2]]
+    return (1, [1]) if filled == [[False, True], [True, True]] else None
+
+
 def _is_above_data(file: ListFile, start: int) -> bool:
     """Whether a heading has rows below it, and above it only titles, which are no single words."""
     *titles, heading = (line.strip() for _, line in file.lines[:start])
@@ -85,7 +92,7 @@ def _note_heading(file: ListFile, start: int, notes: Notes) -> None:
 
 def _without_comments(path: str, notes: Notes) -> ListFile:
     """Comments start at `# ` or, in Snowball's lists, at a `|` that follows no word directly."""
-    file = ListFile.read(path, _STOP_HEADINGS + _FORM_HEADINGS, None, notes)
+    file = ListFile.read(path, _WORD_HEADINGS, None, notes)
     bare = ((n, re.sub(r"(#\s|#$|(?<!\S)\|).*", "", line)) for n, line in file.lines)
     if not (lines := [(number, line) for number, line in bare if line.strip()]):
         raise ValueError(f"{path} has no words")
