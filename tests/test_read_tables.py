@@ -347,6 +347,64 @@ def test_an_ambiguous_metadata_table_is_refused(folder, table, cause):
         Corpus.read(folder).where(party="D")
 
 
+WORD_LINE = "1\t{0}\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
+WITH_IDS = {
+    "a.conllu": ("", "# newdoc id = {0}\n" + WORD_LINE, ""),
+    "a.vrt": ("", '<text id="{0}">\n{0}\n</text>\n', ""),
+    "a.xml": ("<teiCorpus>", '<TEI xml:id="{0}"><body>{0}</body></TEI>', "</teiCorpus>"),
+    "a.jsonl": ("", '{{"id": "{0}", "text": "{0}"}}\n', ""),
+}
+
+
+def save_with_ids(path, ids):
+    start, document, end = WITH_IDS[f"a{path.suffix}"]
+    return save(path, start + "".join(map(document.format, ids)) + end)
+
+
+@pytest.mark.parametrize("name", WITH_IDS)
+@pytest.mark.parametrize(
+    "table",
+    ["id,party\nC,R\na,D\ngone,D", "party,work\nR,c\nD,a", "file,id,party\n{0},c,R\n{0},a,D"],
+)
+def test_a_metadata_table_joins_on_the_ids_of_documents(tmp_path, name, table):
+    source = save_with_ids(tmp_path / name, "abc")
+    path = save(tmp_path / "metadata.csv", table.format(name))
+    for corpus in (Corpus.read(tmp_path), Corpus.read(source, metadata=path)):
+        assert corpus.metadata.select("id", "party").rows() == [("a", "D"), ("b", None), ("c", "R")]
+        assert not any("No row" in note for note in corpus.notes)
+
+
+def test_a_file_gives_its_row_to_all_its_documents(tmp_path):
+    save_with_ids(tmp_path / "one.vrt", "ab")
+    save_with_ids(tmp_path / "two.vrt", "c")
+    corpus = Corpus.read(tmp_path, metadata={"file": ["two", "one"], "party": ["R", "D"]})
+    assert corpus.column("party").tolist() == ["D", "D", "R"]
+
+
+def test_a_row_with_a_file_and_an_id_is_for_that_document_only(tmp_path):
+    path = save_with_ids(tmp_path / "a.vrt", "xy")
+    corpus = Corpus.read(path, metadata={"file": ["a.vrt"], "id": ["y"], "party": ["D"]})
+    assert corpus.column("party").tolist() == [None, "D"]
+
+
+def test_numbers_are_ids_only_under_such_a_heading(tmp_path):
+    path = save_with_ids(tmp_path / "a.vrt", "123")
+    table = {"stars": [1, 2, 3], "party": ["D", "R", "G"]}
+    with pytest.raises(ValueError, match="headed 'id' hold the ids of the documents, such as 1, 2"):
+        Corpus.read(path, metadata=table).column("party")
+    corpus = Corpus.read(path, metadata=table | {"Doc ID": [2, 1, 9]})
+    assert corpus.column("party").tolist() == ["R", "D", None]
+
+
+def test_an_id_in_two_files_needs_the_name_of_its_document(tmp_path):
+    save_with_ids(tmp_path / "one.vrt", "a")
+    save_with_ids(tmp_path / "two.vrt", "a")
+    with pytest.raises(ValueError, match=r"could be any of one\.vrt:a, two\.vrt:a"):
+        Corpus.read(tmp_path, metadata={"id": ["a"], "party": ["D"]}).column("party")
+    corpus = Corpus.read(tmp_path, metadata={"document": ["two.vrt:a"], "party": ["D"]})
+    assert corpus.column("party").tolist() == [None, "D"]
+
+
 def test_the_real_speeches_have_their_parties(corpora):
     speeches = Corpus.read(corpora / "state-of-the-union")
     parties = speeches.split("party", ["Democratic", "Republican"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -41,6 +41,19 @@ class Entry:
     def __len__(self) -> int:
         return 1 if self.numbers is None else len(self.numbers)
 
+    @property
+    def columns(self) -> Collection[str]:
+        """The names of the documents' own metadata."""
+        return self.table or self.fields or ()
+
+    def cells(self, column: str | None) -> list[Any]:
+        """Each document's value in one of `columns`, or None for each if there is no column."""
+        if column is not None and self.table:
+            return cells_of(self.table[column])
+        if column is not None and self.fields:
+            return [self.fields[column] or None]
+        return [None] * len(self)
+
     def names(self) -> Iterable[str]:
         """The name of each document."""
         if self.numbers is None:
@@ -73,7 +86,7 @@ class Catalog:
         """The user's columns, then the documents' own, then `file` and `folder`."""
         names, taken = list(self._described), set(map(key, self._described))
         for entry in self.entries:
-            own = [name for name in entry.table or entry.fields or () if key(name) not in taken]
+            own = [name for name in entry.columns if key(name) not in taken]
             names += own
             taken.update(map(key, own))
         if self.entries and isinstance(self.entries[0].source, File):
@@ -87,13 +100,10 @@ class Catalog:
         cells: list[Any] = []
         is_own = False
         for entry in self.entries:
-            own: Mapping[str, Any] = entry.table or entry.fields or {}
-            spelled = name if name in own else next((c for c in own if key(c) == key(name)), None)
-            if spelled is None:
-                cells += [None] * len(entry)
-            else:
-                cells += cells_of(own[spelled]) if entry.table else [own[spelled] or None]
-                is_own = True
+            alike = (column for column in entry.columns if key(column) == key(name))
+            spelled = name if name in entry.columns else next(alike, None)
+            cells += entry.cells(spelled)
+            is_own |= spelled is not None
         if not is_own:
             cells = self.files() if name == "file" else [f.rpartition("/")[0] for f in self.files()]
         elif isinstance(self.entries[0].source, File):

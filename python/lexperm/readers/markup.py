@@ -83,6 +83,8 @@ class _Collector:
         if not self._root:
             self._root = name
             self._elements = _HTML if name == "html" else _TEI
+        if name == "tei" and "xml:id" in attributes:
+            self._fields["id"] = [attributes["xml:id"]]
         selectors = {name}
         if self._dropped:
             selectors.add(f"#{attributes.get('id', '').lower()}")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -12,16 +11,16 @@ from lexperm.readers.columns import Columns, as_columns, as_series, cells_of, wi
 from lexperm.readers.files import File, Opener
 from lexperm.readers.grid import Clues
 from lexperm.readers.input import Input
+from lexperm.readers.joining import HINTS, Document, Table, file_names, id_names, is_id_heading
 from lexperm.readers.labels import key
-from lexperm.readers.listing import TABLE_FORMATS, Listing, is_called_metadata, one_file, stem
+from lexperm.readers.listing import TABLE_FORMATS, Listing, is_called_metadata, one_file
 from lexperm.readers.notes import Notes, some_of
 from lexperm.readers.options import Reading
 
-_Table = dict[str, list[Any]]
-#: For each column, the value of each file that has one.
-_ByFile = dict[str, dict[str, Any]]
+#: For each column, the value of each document that has a row, by the document's name.
+_ByName = dict[str, dict[str, Any]]
 
-_FILE_COLUMN_HINTS = ("file", "path", "doc", "name", "id")
+_FORMATS_WITHOUT_IDS = ("text", "tagged", "html")
 
 
 def from_columns(metadata: Any, n_documents: int) -> Describe:
@@ -33,7 +32,7 @@ def from_columns(metadata: Any, n_documents: int) -> Describe:
 
 
 def from_tables(metadata: Any, listing: Listing, reading: Reading) -> Describe | None:
-    """Columns from a table with a row for each file: the one given, or those among the files.
+    """Columns from a table that names files or ids: the one given, or those among the files.
 
     Those are read only when their columns are needed.
     """
@@ -44,121 +43,103 @@ def from_tables(metadata: Any, listing: Listing, reading: Reading) -> Describe |
         listing.files[:] = [text for text in listing.files if text.path != file.path]
         if file.format not in TABLE_FORMATS:
             file = file._replace(format="csv")
-        name, table = file.name, _read(file, listing.files, reading, listing.notes)
+        table = _read(file, file_names(listing.files), reading, listing.notes)
     else:
-        name = "the metadata"
-        table = {column: cells_of(cells) for column, cells in as_columns(metadata).items()}
-    by_file = _by_file(table, listing.files, name, at_least=1)
-    if not by_file:
-        raise _names_no_files(name, listing.files)
-    described = next(iter(by_file.values()))
-    for file in listing.files:
-        if file.name not in described:
-            listing.notes.add(f"No row in {name}", file.name)
-    return partial(_by_document, by_file)
+        columns = as_columns(metadata).items()
+        table = Table("the metadata", {column: cells_of(cells) for column, cells in columns})
+    _check_before_reading(table, listing)
+    return partial(_given, table, listing.files)
+
+
+def _check_before_reading(table: Table, listing: Listing) -> None:
+    """Note the files without a row. What may still join by ids has to wait until they are known."""
+    files = listing.files
+    column, named = table.file_column(files)
+    rows = table.rows_by_file(column, files) if named else {}
+    if all(file.format in _FORMATS_WITHOUT_IDS for file in files) and not table.one_row_each(rows):
+        raise _names_nothing(table, files, [])
+    for file in files:
+        if rows and file.name not in rows:
+            listing.notes.add(f"No row in {table.name}", file.name)
 
 
 def _as_they_are(columns: Columns, _: Catalog) -> Columns:
     return columns
 
 
+def _given(table: Table, files: list[File], catalog: Catalog) -> Columns:
+    return _in_order(_joined(table, files, _documents(catalog), is_meant=True), catalog)
+
+
 def _beside(tables: list[File], files: list[File], catalog: Catalog) -> Columns:
-    merged: _ByFile = {}
+    merged: _ByName = {}
     spellings: dict[str, str] = {}
-    for table in tables:
-        folder = "".join(table.name.rpartition("/")[:2])
-        below = [file for file in files if file.name.startswith(folder)] or files
-        is_meant = is_called_metadata(table.name)
-        # Any other table may name a file by chance, as a list of keywords names "hamlet".
-        at_least = 1 if is_meant else max(1, len(below) // 2)
-        by_file = _by_file(
-            _read(table, below, catalog.reading, Notes()), below, table.name, at_least
-        )
-        if is_meant and not by_file:
-            raise _names_no_files(table.name, files)
-        for column, values in by_file.items():
+    documents = _documents(catalog)
+    for file in tables:
+        folder = "".join(file.name.rpartition("/")[:2])
+        below = [own for own in files if own.name.startswith(folder)] or files
+        names = {own.name for own in below}
+        theirs = [own for own in documents if own.file in names]
+        table = _read(file, file_names(below) | id_names(theirs), catalog.reading, Notes())
+        for column, values in _joined(table, below, theirs, is_called_metadata(file.name)).items():
             known = merged.setdefault(spellings.setdefault(key(column), column), {})
-            for file, value in values.items():
-                if value is not None and key(known.setdefault(file, value)) != key(value):
+            for name, value in values.items():
+                if value is not None and key(known.setdefault(name, value)) != key(value):
                     raise ValueError(
-                        f"{table.name} and another table differ on the {column} of {file}; "
+                        f"{table.name} and another table differ on the {column} of {name}; "
                         "name one of them as the metadata"
                     )
-    return _by_document(merged, catalog)
+    return _in_order(merged, catalog)
 
 
-def _read(file: File, texts: list[File], reading: Reading, notes: Notes) -> _Table:
+def _read(file: File, names: set[str], reading: Reading, notes: Notes) -> Table:
     from lexperm.readers.tables import read_table
 
-    names = (_parts(text.name)[-1] for text in texts)
-    clues = Clues(_FILE_COLUMN_HINTS, {own for name in names for own in (name, stem(name))})
     with Opener() as opener:
-        _, table = read_table(Input(file, Reading(sheet=reading.sheet), opener, notes), clues)
-    return {name: with_numbers(cells) for name, cells in table.items()}
+        source = Input(file, Reading(sheet=reading.sheet), opener, notes)
+        _, columns = read_table(source, Clues(HINTS, names))
+    return Table(file.name, {name: with_numbers(cells) for name, cells in columns.items()})
 
 
-def _by_document(by_file: _ByFile, catalog: Catalog) -> Columns:
-    files = catalog.files()
-    return {name: as_series(name, map(values.get, files)) for name, values in by_file.items()}
+def _documents(catalog: Catalog) -> list[Document]:
+    ids: list[Any] = []
+    for entry in catalog.entries:
+        ids += entry.cells(next(filter(is_id_heading, entry.columns), None))
+    return list(map(Document, catalog.names, catalog.files(), ids))
 
 
-def _by_file(table: _Table, files: list[File], name: str, at_least: int) -> _ByFile:
-    """The table's values by file, or nothing if no column names enough files."""
-    paths = {file.name: _parts(f"{file.path}/{file.member or ''}") for file in files}
-    endings = {ending for path in paths.values() for ending in (path[-1], stem(path[-1]))}
-    named = {
-        column: len(endings.intersection(_parts(cell)[-1] for cell in set(map(key, cells))))
-        for column, cells in table.items()
-    }
-    is_hinted = {
-        column: any(hint in key(column) for hint in _FILE_COLUMN_HINTS) for column in table
-    }
-    column = max(table, key=lambda column: (named[column], is_hinted[column]), default=None)
-    if column is None or named[column] < at_least:
+def _joined(table: Table, files: list[File], documents: list[Document], is_meant: bool) -> _ByName:
+    """The table's values for these documents, by files or by ids, whichever it names more of."""
+    by_file, by_id = table.file_column(files), table.id_column(documents)
+    # In a tie the ids say more, as a file may hold other documents too.
+    is_by_id = by_id.named >= max(1, by_file.named)
+    (column, named), total = (by_id, len(documents)) if is_by_id else (by_file, len(files))
+    if is_meant and not named:
+        raise _names_nothing(table, files, documents)
+    # Any other table may name a file by chance, as a list of keywords names "hamlet".
+    if not is_meant and named < max(1, total // 2):
         return {}
-    chosen = _match(table[column], paths, name)
-    for file, (first, *others) in chosen.items():
-        if any(cells[row] != cells[first] for row in others for cells in table.values()):
-            raise ValueError(f"{name} has {len(others) + 1} different rows for {file}")
+    if is_by_id:
+        rows = table.one_row_each(table.rows_by_id(column, documents))
+    else:
+        of_file = table.one_row_each(table.rows_by_file(column, files))
+        rows = {own.name: of_file[own.file] for own in documents if own.file in of_file}
     return {
-        column: {file: cells[rows[0]] for file, rows in chosen.items()}
-        for column, cells in table.items()
+        name: {document: cells[row] for document, row in rows.items()}
+        for name, cells in table.columns.items()
+        # Documents without a row would lose their own ids.
+        if not (is_by_id and name == column and key(name) == "id")
     }
 
 
-def _match(values: list[Any], paths: dict[str, tuple[str, ...]], name: str) -> dict[str, list[int]]:
-    """The rows for each file: those whose value shares the longest ending with its path."""
-    rows_by_ending: dict[tuple[str, ...], list[int]] = {}
-    for row, value in enumerate(values):
-        parts = () if value is None else _parts(key(value))
-        for start in range(len(parts)):
-            rows_by_ending.setdefault(parts[start:], []).append(row)
-    claims: dict[int, list[tuple[int, str]]] = {}
-    for file, path in paths.items():
-        ending = next((ending for ending in _endings(path) if ending in rows_by_ending), ())
-        for row in rows_by_ending.get(ending, ()):
-            claims.setdefault(row, []).append((len(ending), file))
-    chosen: dict[str, list[int]] = {}
-    for row, claimants in claims.items():
-        longest = max(claimants)[0]
-        best = [file for length, file in claimants if length == longest]
-        if len(best) > 1:
-            raise ValueError(f"{values[row]!r} in {name} could be any of {some_of(best)}")
-        chosen.setdefault(best[0], []).append(row)
-    return chosen
+def _in_order(by_name: _ByName, catalog: Catalog) -> Columns:
+    names = catalog.names
+    return {column: as_series(column, map(own.get, names)) for column, own in by_name.items()}
 
 
-def _endings(path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    """From the whole path down to the file's name, each with and without its extension."""
-    bare = (*path[:-1], stem(path[-1]))
-    for start in range(len(path)):
-        yield from (path[start:], bare[start:])
-
-
-def _parts(path: str) -> tuple[str, ...]:
-    return tuple(key(path).replace("\\", "/").rstrip("/").removesuffix(".gz").split("/"))
-
-
-def _names_no_files(name: str, files: list[File]) -> ValueError:
-    examples = some_of((file.name for file in files), 2)
-    return ValueError(f"no column of {name} holds the names of the files, such as {examples}")
+def _names_nothing(table: Table, files: list[File], documents: list[Document]) -> ValueError:
+    names = some_of((file.name for file in files), 2)
+    problem = f"no column of {table.name} holds the names of the files, such as {names}"
+    if ids := some_of((own.id for own in documents if own.id is not None), 2):
+        problem += f"; nor does one headed 'id' hold the ids of the documents, such as {ids}"
+    return ValueError(problem)
