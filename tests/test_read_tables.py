@@ -101,6 +101,11 @@ def test_a_json_object_can_be_one_document(tmp_path, document, text):
     assert texts(Corpus.read(save(tmp_path / "a.json", json.dumps(document)), text=text)) == ["a"]
 
 
+def test_rows_taken_from_inside_an_object_are_noted(tmp_path):
+    corpus = Corpus.read(save(tmp_path / "a.json", SAVED["wrapped.json"]), text="body")
+    assert corpus.notes == ("Only the objects in 'reviews' were read: a.json.",)
+
+
 def test_frames_and_parquet(tmp_path):
     FRAME.write_parquet(tmp_path / "a.parquet")
     for source in (FRAME, FRAME.lazy(), FRAME.to_pandas(), tmp_path):

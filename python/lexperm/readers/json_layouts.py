@@ -6,14 +6,16 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from lexperm.readers.grid import Clues
+from lexperm.readers.input import Input
 from lexperm.readers.labels import key
 from lexperm.readers.notes import some_of
 
 Record = dict[str, Any]
 
 
-def rows_of(whole: Record, clues: Clues, name: str) -> Iterable[Any]:
+def rows_of(whole: Record, clues: Clues, source: Input) -> Iterable[Any]:
     """The rows of the table that an object holds, or else the object as the only row."""
+    name = source.file.name
     if any(key(field) in clues.columns and isinstance(own, str) for field, own in fields(whole)):
         return [whole]
     if _are_all(list, [whole.get("columns"), whole.get("data")]):
@@ -23,9 +25,12 @@ def rows_of(whole: Record, clues: Clues, name: str) -> Iterable[Any]:
     if _are_all(list, whole.values()) and not all(_are_all(dict, own) for own in whole.values()):
         return _from_lists(whole, name)
     # The "table" layout and many exports have their rows in a list, beside a description.
-    lists = [own for own in whole.values() if isinstance(own, list) and _are_all(dict, own)]
-    is_nested = len(lists) == 1 and not _shows(whole, clues.columns)
-    return lists[0] if is_nested else [whole]
+    lists = {at: own for at, own in whole.items() if isinstance(own, list) and _are_all(dict, own)}
+    if len(lists) != 1 or _shows(whole, clues.columns):
+        return [whole]
+    field, listed = lists.popitem()
+    source.notes.add(f"Only the objects in {field!r} were read", name)
+    return listed
 
 
 def fields(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -60,7 +60,7 @@ def _records(source: Input, clues: Clues) -> Iterator[tuple[int, Any, int]]:
         raise ValueError(f"{source.file.name} is empty")
     if _is_one_value(head, source.file.format):
         whole = _parse(source, "".join(lines), 1)
-        rows = rows_of(whole, clues, source.file.name) if isinstance(whole, dict) else whole
+        rows = rows_of(whole, clues, source) if isinstance(whole, dict) else whole
         for number, row in enumerate(rows, 1):
             yield number, row, 0
     else:
