@@ -71,7 +71,7 @@ def _conllu(source: Input) -> Iterator[_Event]:
             if comment := _CONLLU_COMMENT.fullmatch(line):
                 is_new, attribute, value = comment.groups("")
                 if is_new:
-                    yield from (done for done in (sentence, document) if done not in ([], None))
+                    yield from _pending(sentence, document)
                     sentence, document = [], {"id": value.strip()} if value else {}
                 elif document is not None:
                     document[attribute] = value.strip()
@@ -95,7 +95,15 @@ def _conllu(source: Input) -> Iterator[_Event]:
                 sentence.append(
                     Word(form, lemma, fine_tag if tag == "_" else tag, fine_tag, surface)
                 )
-    yield from (done for done in (sentence, document) if done not in ([], None))
+    yield from _pending(sentence, document)
+
+
+def _pending(sentence: list[Word], document: dict[str, str] | None) -> Iterator[_Event]:
+    """A sentence with no blank line after it, and a document that has no words."""
+    if sentence:
+        yield sentence
+    if document is not None:
+        yield document
 
 
 def _tagged(source: Input) -> Iterator[_Event]:
@@ -106,9 +114,7 @@ def _tagged(source: Input) -> Iterator[_Event]:
             if not (found := _TAGGED.fullmatch(token)):
                 raise source.error(number, f"expected word_TAG or word/TAG, not {token!r:.40}")
             form, tag = found.groups()
-            if _LEANS_LEFT.fullmatch(form):
-                _glue(sentence)
-            sentence.append(Word(form, "", tag, tag, form + " "))
+            _append(sentence, Word(form, "", tag, tag, form + " "))
             if form in _SENTENCE_ENDS or len(sentence) == _LONGEST_SENTENCE:
                 yield sentence
                 sentence = []
@@ -141,9 +147,7 @@ class _Vertical:
                 yield from self._follow(tag)
             elif not self._dropped_depth:
                 word = self._word(line, number)
-                if _LEANS_LEFT.fullmatch(word.form):
-                    _glue(self._sentence)
-                self._sentence.append(word)
+                _append(self._sentence, word)
                 is_last = not self._has_sentence_tags and word.form in _SENTENCE_ENDS
                 if is_last or len(self._sentence) == _LONGEST_SENTENCE:
                     yield from self._end_sentence()
@@ -187,6 +191,13 @@ class _Vertical:
         if self._sentence:
             sentence, self._sentence = self._sentence, []
             yield sentence
+
+
+def _append(sentence: list[Word], word: Word) -> None:
+    """Add a word, with no space before a closing mark or a clitic."""
+    if _LEANS_LEFT.fullmatch(word.form):
+        _glue(sentence)
+    sentence.append(word)
 
 
 def _glue(sentence: list[Word]) -> None:

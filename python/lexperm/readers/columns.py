@@ -7,7 +7,7 @@ and would wait there for ever.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,10 +38,15 @@ def as_columns(table: Any) -> Columns:
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise ValueError(f"the column {name!r} needs one value for each document")
         columns[str(name)] = as_series(str(name), values)
+    check_lengths(columns, "the columns")
+    return columns
+
+
+def check_lengths(columns: Mapping[str, Sized], subject: str) -> None:
+    """Refuse columns that are not equally long, with an error that starts with `subject`."""
     if len(set(map(len, columns.values()))) > 1:
         lengths = some_of(f"{name} has {len(column):,}" for name, column in columns.items())
-        raise ValueError(f"the columns differ in length: {lengths}")
-    return columns
+        raise ValueError(f"{subject} differ in length: {lengths}")
 
 
 def as_series(name: str, values: Any) -> pl.Series:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from lexperm.readers.columns import check_lengths
 from lexperm.readers.grid import Clues
 from lexperm.readers.input import Input
 from lexperm.readers.labels import key
-from lexperm.readers.notes import some_of
 
 Record = dict[str, Any]
 
@@ -58,9 +58,7 @@ def _from_split(whole: Record, name: str) -> Iterator[Record]:
 
 def _from_lists(columns: Record, name: str) -> Iterator[Record]:
     """From `{column: [...]}`."""
-    if len(set(map(len, columns.values()))) > 1:
-        lengths = some_of(f"{column} has {len(cells):,}" for column, cells in columns.items())
-        raise ValueError(f"the columns of {name} differ in length: {lengths}")
+    check_lengths(columns, f"the columns of {name}")
     return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
 

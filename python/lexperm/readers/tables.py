@@ -10,7 +10,7 @@ import polars as pl
 from lexperm.readers.columns import Columns, as_columns, as_series, cells_of
 from lexperm.readers.delimited import delimited_rows
 from lexperm.readers.documents import Rows
-from lexperm.readers.grid import CHUNK_ROWS, Chunk, Clues, chunks
+from lexperm.readers.grid import CHUNK_ROWS, Chunk, Clues, chunks, has_column
 from lexperm.readers.input import Input
 from lexperm.readers.labels import find_column, key, list_columns
 from lexperm.readers.memory import make_rows
@@ -87,7 +87,7 @@ def _as_rows(table: Iterable[Chunk], name: str, text: str | None, notes: Notes) 
 
 def _text_column(columns: list[str], text: str | None, owner: str) -> str:
     # A lone column of another name might be a first document with no header above it.
-    if text is None and USUAL_TEXT_COLUMN not in map(key, columns):
+    if text is None and not has_column(columns, USUAL_TEXT_COLUMN):
         raise ValueError(
             f"name the column of {owner} that holds the texts, with text= or --text; "
             + list_columns(columns)

@@ -16,7 +16,7 @@ from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from lexperm.readers.files import open_zip
-from lexperm.readers.grid import HEADER_WITHIN, Clues, Row, header_index, is_filled
+from lexperm.readers.grid import HEADER_WITHIN, Clues, Row, has_column, header_index, is_filled
 from lexperm.readers.input import Input
 from lexperm.readers.labels import key
 from lexperm.readers.notes import some_of
@@ -67,7 +67,7 @@ class Sheet:
         spans = self._spans()
         head = list(islice(_filled_down(self.rows(), spans, None), HEADER_WITHIN))
         line, header = head[header_index([cells for _, cells in head], text)]
-        places = (i for i, name in enumerate(header) if text and key(name) == key(text))
+        places = (i for i, name in enumerate(header) if has_column([name], text))
         below = [span for span in spans if span.top > line]
         return _filled_down(self.rows(), below, next(places, None))
 
