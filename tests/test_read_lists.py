@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+import xlsxwriter
 
 from lexperm.readers.notes import Notes
 from lexperm.readers.wordlists import read_lemma_list, read_stop_words
@@ -25,6 +26,10 @@ def read(reader, path, text, encoding="utf-8"):
         ("a.csv", "the\nof\ndéjà"),
         ("a.csv", '"Word"\n"the"\n"of"\n"déjà"'),
         ("a.csv", '"","word","lexicon"\n"1","the","smart"\n"2","of","smart"\n"3","déjà","own"'),
+        ("a.csv", 'word,why\nthe,"very\ncommon"\nof,too\ndéjà,French'),
+        ("a.csv", '"","x"\n"1","the"\n"2","of"\n"3","déjà"'),
+        ("a.txt", '"x"\n"1" "the"\n"2" "of"\n"3" "déjà"'),
+        ("a.txt", '"word" "lexicon"\n"1" "the" "smart"\n"2" "of" NA\n"3" "déjà" "own"'),
         ("a.csv", "sep=;\nMy list;\n;\nstop_word;why\nthe;common\nof;\ndéjà;French"),
     ],
 )
@@ -59,7 +64,9 @@ def test_lemma_lists(tmp_path, text):
 
 def test_lists_in_a_workbook(tmp_path):
     path = tmp_path / "a.xlsx"
-    pl.DataFrame({"lemma": LEMMAS.values(), "word": LEMMAS.keys()}).write_excel(path)
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet("About").write("A1", "Exported today")
+        pl.DataFrame({"lemma": LEMMAS.values(), "word": LEMMAS.keys()}).write_excel(book)
     assert read_lemma_list(str(path), Notes()) == LEMMAS
     assert read_stop_words(str(path), Notes()) == list(LEMMAS)
 

@@ -1,11 +1,15 @@
 import csv
 import io
 import json
+import shutil
+import subprocess
+from itertools import count
 
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
+import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -63,12 +67,43 @@ SAVED = {
     "pandas.csv": FRAME.to_pandas().to_csv(),
     "lines.jsonl": FRAME.write_ndjson().replace("\n", "\r\n\r\n"),
     "list.json": json.dumps(FRAME.to_dicts(), indent=2),
+    "lines.json": FRAME.write_ndjson(),
+    "lists.json": json.dumps(FRAME.to_dict(as_series=False)).replace("],", "],\n"),
+    "wrapped.json": json.dumps({"version": 2, "reviews": FRAME.to_dicts()}),
 }
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_a_table_as_people_save_it(tmp_path, name):
     assert_is_the_table(Corpus.read(save(tmp_path / name, SAVED[name]), text="body"))
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table"])
+@pytest.mark.parametrize("index", [[10, 2], ["b", "a"]])
+@pytest.mark.parametrize("indent", [0, 2])
+def test_each_json_layout_of_pandas(tmp_path, orient, index, indent):
+    FRAME.to_pandas().set_axis(index).to_json(tmp_path / "a.json", orient=orient, indent=indent)
+    corpus = Corpus.read(tmp_path, text="body")
+    assert_is_the_table(corpus)
+    assert corpus.metadata["index"].to_list() == index
+
+
+@pytest.mark.parametrize(
+    ("document", "text"),
+    [
+        ({"text": "a", "tags": ["x", "y"]}, None),
+        ({"text": "a", "replies": [{"text": "b"}, {"text": "c"}]}, None),
+        ({"text": "a", "columns": ["text"], "data": [["b"]]}, None),
+        ({"title": {"0": "b", "1": "c"}, "body": {"0": "a", "1": "d"}}, "body.0"),
+    ],
+)
+def test_a_json_object_can_be_one_document(tmp_path, document, text):
+    assert texts(Corpus.read(save(tmp_path / "a.json", json.dumps(document)), text=text)) == ["a"]
+
+
+def test_rows_taken_from_inside_an_object_are_noted(tmp_path):
+    corpus = Corpus.read(save(tmp_path / "a.json", SAVED["wrapped.json"]), text="body")
+    assert corpus.notes == ("Only the objects in 'reviews' were read: a.json.",)
 
 
 def test_frames_and_parquet(tmp_path):
@@ -90,6 +125,42 @@ def test_a_workbook_is_read_from_the_sheet_with_the_texts(tmp_path):
         Corpus.read(path, sheet="New")
 
 
+def write_merged(path, cells):
+    """A workbook from the value of each cell or range. A range comes before any cell in it."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for place, value in cells.items():
+            (sheet.merge_range if ":" in place else sheet.write)(place, value)
+    return path
+
+
+def test_a_merged_label_is_on_each_row_and_a_merged_text_counts_once(tmp_path):
+    cells = {"A1:C2": "Reviews", "A3": "party", "B3": "text", "C3": "year"}
+    cells |= {"A4:A6": "D", "B4": "a", "B5": "b", "B6": "c", "C4": 1990, "C5:C7": 1991}
+    cells |= {"B7": "d", "A8:A9": "R", "B8:B9": "e", "C8:C9": 1992}
+    # Some programs leave the value in the cells that a merged one covers.
+    cells |= {"B10:B11": "f", "B11": "f", "A10": "D", "A11": "R"}
+    corpus = Corpus.read(write_merged(tmp_path / "a.xlsx", cells))
+    assert texts(corpus) == ["a", "b", "c", "d", "e", "f", ""]
+    assert corpus.metadata["party"].to_list() == ["D", "D", "D", None, "R", "D", "R"]
+    assert corpus.metadata["year"].to_list() == [1990, 1991, 1991, 1991, 1992, None, None]
+
+
+def test_a_merged_heading_is_no_label(tmp_path):
+    cells = {"A1:A2": "party", "B1:B2": "text", "C1": "length", "C2": "(m)", "A3": "D", "B3": "a"}
+    corpus = Corpus.read(write_merged(tmp_path / "a.xlsx", cells))
+    assert [texts(own) for own in corpus.split("party")] == [["a"]]
+
+
+def test_the_size_of_a_merged_cell_costs_nothing(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["text", "party"], ["a", "D"], ["b"]]:
+        book.active.append(row)
+    book.active.merged_cells.add("B2:XFD1048576")
+    book.save(tmp_path / "a.xlsx")
+    assert texts(Corpus.read(tmp_path).where(party="D")) == ["a", "b"]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
@@ -98,10 +169,17 @@ def test_a_workbook_is_read_from_the_sheet_with_the_texts(tmp_path):
         ("a.tsv", "text\na, b, c\nd, e, f", ["a, b, c", "d, e, f"]),
         ("a.csv", "id;text\n1;a, b, c\n2;d, e, f", ["a, b, c", "d, e, f"]),
         ("a.csv", "text,id\n,1\nNA,2", ["", "NA"]),
+        ("a.tsv", "text\tn\n1\ta b\t5\n2\tNA\tNA", ["a b", ""]),
+        ("a.tsv", '"text"\n"1"\t"12\\""\n"2"\t"b"', ['12"', "b"]),
+        ("a.csv", '"text"\n"1" "a b"', ["a b"]),
+        ("a.tsv", "id\ttext\n1\ta\t\n2\tb\t", ["a", "b"]),
+        ("a.tsv", "Text\nid\ttext\n1\ta\n2\tb", ["a", "b"]),
+        ("a.csv", '"Reviews"\n"id","text"\n"1","a"', ["a"]),
+        ("a.csv", '"id","text"\n"1","C:\\"\n"2","\\""a\\"""', ["C:\\", '\\"a\\"']),
         ("a.csv", f"text\n{'word ' * 50_000}", ["word " * 50_000]),
         ("a.jsonl", '{"id": 1}\n{"Text": "a\\ud83d"}\n{"text ": 1984}', ["", "a\ud83d", "1984"]),
     ],
-    ids=range(7),
+    ids=count(),
 )
 def test_awkward_cells(tmp_path, name, content, expected):
     assert texts(Corpus.read(save(tmp_path / name, content))) == expected
@@ -117,6 +195,46 @@ def test_whatever_pandas_writes_is_read_back(tmp_path, monkeypatch, rows, separa
     pd.DataFrame(rows, columns=["label", "text"]).to_csv(tmp_path / "a.csv", sep=separator)
     corpus = Corpus.read(tmp_path)
     assert list(zip(corpus.metadata["label"], texts(corpus), strict=True)) == rows
+
+
+R_FRAME = r"""data.frame(
+    party = c("D", NA, "NA"), text = c('5" of "it", NA;\nNA or\tC:\\new', NA, "NA"), n = c(1, NA, 3)
+)"""
+# What R 4.2 writes for that frame.
+R_TABLE = (
+    '"party" "text" "n"\n"1" "D" "5\\" of \\"it\\", NA;\nNA or\tC:\\new" 1\n'
+    '"2" NA NA NA\n"3" "NA" "NA" 3\n'
+)
+
+
+def assert_is_the_r_frame(corpus):
+    assert texts(corpus) == ['5" of "it", NA;\nNA or\tC:\\new', "", "NA"]
+    assert corpus.metadata.select("party", "n").rows() == [("D", 1), (None, None), ("NA", 3)]
+
+
+def test_a_table_from_r(tmp_path):
+    corpus = Corpus.read(save(tmp_path / "a.txt", R_TABLE), format="csv")
+    assert_is_the_r_frame(corpus)
+    assert corpus.notes[0] == "The header is one cell short, so each row starts with a name: a.txt."
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_whatever_r_writes_is_read_back(tmp_path):
+    script = f"""d <- {R_FRAME}
+    write.table(d, "default.csv")
+    write.table(d, "tabs.tsv", sep = "\\t")
+    write.table(d, "doubled.tsv", sep = "\\t", qmethod = "double")
+    write.table(d, "spreadsheet.tsv", sep = "\\t", col.names = NA)
+    write.table(d, "semicolons.csv", sep = ";", eol = "\\r\\n")
+    write.table(cbind(d, id = 1:3), "no-names.csv", row.names = FALSE)
+    write.table(cbind(d, last = NA), "missing.csv", row.names = c("a b", "c", "d"))
+    write.csv(d, "commas.csv")
+    write.csv2(d, "european.csv")"""
+    subprocess.run(["Rscript", "-"], input=script, text=True, cwd=tmp_path, check=True)
+    paths = sorted(tmp_path.iterdir())
+    assert (len(paths), (tmp_path / "default.csv").read_text()) == (9, R_TABLE)
+    for path in paths:
+        assert_is_the_r_frame(Corpus.read(path))
 
 
 def test_labels_keep_what_numbers_would_lose(tmp_path):
@@ -138,6 +256,12 @@ def test_nested_json_gives_columns(tmp_path):
         ("a.csv", "id,text\n1,fine\n2,one, too many", r"a\.csv, line 3: .* has 2 cells .* has 3"),
         ("a.csv", "id,text\n1,broken\nline\n2,b", r"a\.csv, line 3"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,"open\n3,c', r"a\.csv, line 4: a quotation mark"),
+        ("a.csv", "id,text\n1,yes, sir\n2,no, sir", r"a\.csv, line 2: .* has 2 cells .* has 3"),
+        ("a.tsv", "text\tn\nyes sir\tno\t1\nno sir\tyes\t2", r"a\.tsv, line 2"),
+        ("a.tsv", "n\ttext\n1\tyes\tsir\n1\tno\tsir", r"a\.tsv, line 2"),
+        ("a.csv", '"text"\n' + "".join(f'"{n}" "a"\n' for n in range(5)) + '"b"', "line 7"),
+        ("a.csv", '"id","text"\n"1","a",\n"2","b",', "start with a name or end with an empty"),
+        ("a.csv", '"text" "n"\n"1" "C:\\" 1\n"2" "b" 2', "line 2: a quotation mark"),
         ("a.csv", "id,body\n1,a", "--text; its columns are 'id', 'body'"),
         ("a.csv", ",kind,body\n0,text,a\n1,image,b", "its columns are 'column 1', 'kind', 'body'"),
         ("a.csv", "Text,TEXT \na,b", "could be any of"),
@@ -146,10 +270,16 @@ def test_nested_json_gives_columns(tmp_path):
         ("a.jsonl", '{"text": "a"}\n"b"', "line 2: a row must be a JSON object"),
         ("a.jsonl", '{"text": ["a"]}', r"a\.jsonl:1 is not a string"),
         ("a.json", "[" * 100_000, "nests too deeply"),
+        ("a.json", '\n{"text":\n["a",\n]}', r"a\.json, line [34]: this is not JSON"),
+        ("a.json", '{"text": ["a", "b"], "id": [1]}', "differ in length: text has 2, id has 1"),
+        ("a.json", '{"columns": ["text"], "data": [["a"], []]}', r"row 2 of a\.json"),
+        ("a.json", '{"columns": ["text", "text"], "data": [["a", "b"]]}', "the same name"),
+        ("a.json", '{"text": {"text": "a", "b": "c"}}', "could be its rows or its columns"),
+        ("a.json", '{"body": {"0": "a"}}', "--text; its columns are 'index', 'body'"),
         ("a.xlsx", "text\na", r"a\.xlsx is damaged"),
         ("a.parquet", "text\na", r"a\.parquet cannot be read"),
     ],
-    ids=range(13),
+    ids=count(),
 )
 def test_a_broken_table_names_the_place(tmp_path, name, content, cause):
     with pytest.raises((ValueError, OSError), match=cause):
@@ -177,10 +307,29 @@ def test_a_metadata_table_names_files_in_any_usual_way(folder, table):
         assert texts(corpus.where(party="R")) == ["new/2.txt", "old/Émile.txt"]
 
 
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table"])
+def test_json_metadata_may_name_the_files_in_its_index(folder, orient):
+    table = pd.DataFrame({"name": ["Ann", "Bo"], "party": ["D", "R"]}, ["1.txt", "2.txt"])
+    table.to_json(folder / "metadata.json", orient=orient)
+    assert Corpus.read(folder).column("party").tolist() == ["R", "D", None]
+
+
 def test_each_folder_may_have_its_own_table(folder):
     save(folder / "old/metadata.csv", "file,party\n1.txt,D")
     write_workbook(folder / "new/metadata.xlsx", Data=[["file", "Party"], [2, "R"]])
     assert Corpus.read(folder).column("party").tolist() == ["R", "D", None]
+
+
+def test_a_metadata_workbook_with_merged_labels_below_a_title(folder):
+    cells = {"A1:B1": "Our texts", "A2": "file", "B2": "party", "B3:B5": "D"}
+    write_merged(folder / "metadata.xlsx", cells | {"A3": "1.txt", "A4": "2", "A5": "Émile"})
+    assert Corpus.read(folder).column("party").tolist() == ["D", "D", "D"]
+
+
+def test_a_metadata_workbook_is_read_from_the_sheet_that_names_the_files(folder):
+    about = [["File", "our texts"], ["Saved", "today"]]
+    write_workbook(folder / "metadata.xlsx", About=about, Data=[["work", "party"], ["1.txt", "D"]])
+    assert Corpus.read(folder).column("party").tolist() == [None, "D", None]
 
 
 def test_files_without_a_row_are_named(folder):
@@ -201,6 +350,64 @@ def test_an_ambiguous_metadata_table_is_refused(folder, table, cause):
     save(folder / "metadata.csv", table)
     with pytest.raises(ValueError, match=cause):
         Corpus.read(folder).where(party="D")
+
+
+WORD_LINE = "1\t{0}\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
+WITH_IDS = {
+    "a.conllu": ("", "# newdoc id = {0}\n" + WORD_LINE, ""),
+    "a.vrt": ("", '<text id="{0}">\n{0}\n</text>\n', ""),
+    "a.xml": ("<teiCorpus>", '<TEI xml:id="{0}"><body>{0}</body></TEI>', "</teiCorpus>"),
+    "a.jsonl": ("", '{{"id": "{0}", "text": "{0}"}}\n', ""),
+}
+
+
+def save_with_ids(path, ids):
+    start, document, end = WITH_IDS[f"a{path.suffix}"]
+    return save(path, start + "".join(map(document.format, ids)) + end)
+
+
+@pytest.mark.parametrize("name", WITH_IDS)
+@pytest.mark.parametrize(
+    "table",
+    ["id,party\nC,R\na,D\ngone,D", "party,work\nR,c\nD,a", "file,id,party\n{0},c,R\n{0},a,D"],
+)
+def test_a_metadata_table_joins_on_the_ids_of_documents(tmp_path, name, table):
+    source = save_with_ids(tmp_path / name, "abc")
+    path = save(tmp_path / "metadata.csv", table.format(name))
+    for corpus in (Corpus.read(tmp_path), Corpus.read(source, metadata=path)):
+        assert corpus.metadata.select("id", "party").rows() == [("a", "D"), ("b", None), ("c", "R")]
+        assert not any("No row" in note for note in corpus.notes)
+
+
+def test_a_file_gives_its_row_to_all_its_documents(tmp_path):
+    save_with_ids(tmp_path / "one.vrt", "ab")
+    save_with_ids(tmp_path / "two.vrt", "c")
+    corpus = Corpus.read(tmp_path, metadata={"file": ["two", "one"], "party": ["R", "D"]})
+    assert corpus.column("party").tolist() == ["D", "D", "R"]
+
+
+def test_a_row_with_a_file_and_an_id_is_for_that_document_only(tmp_path):
+    path = save_with_ids(tmp_path / "a.vrt", "xy")
+    corpus = Corpus.read(path, metadata={"file": ["a.vrt"], "id": ["y"], "party": ["D"]})
+    assert corpus.column("party").tolist() == [None, "D"]
+
+
+def test_numbers_are_ids_only_under_such_a_heading(tmp_path):
+    path = save_with_ids(tmp_path / "a.vrt", "123")
+    table = {"stars": [1, 2, 3], "party": ["D", "R", "G"]}
+    with pytest.raises(ValueError, match="headed 'id' hold the ids of the documents, such as 1, 2"):
+        Corpus.read(path, metadata=table).column("party")
+    corpus = Corpus.read(path, metadata=table | {"Doc ID": [2, 1, 9]})
+    assert corpus.column("party").tolist() == ["R", "D", None]
+
+
+def test_an_id_in_two_files_needs_the_name_of_its_document(tmp_path):
+    save_with_ids(tmp_path / "one.vrt", "a")
+    save_with_ids(tmp_path / "two.vrt", "a")
+    with pytest.raises(ValueError, match=r"could be any of one\.vrt:a, two\.vrt:a"):
+        Corpus.read(tmp_path, metadata={"id": ["a"], "party": ["D"]}).column("party")
+    corpus = Corpus.read(tmp_path, metadata={"document": ["two.vrt:a"], "party": ["D"]})
+    assert corpus.column("party").tolist() == [None, "D"]
 
 
 def test_the_real_speeches_have_their_parties(corpora):

@@ -13,7 +13,8 @@ from lexperm.readers.listing import PathLike
 from lexperm.readers.lists import MOST_TITLE_LINES, SAMPLE_ROWS, ListFile, is_named, shown
 from lexperm.readers.notes import Notes
 
-_WORD_HEADINGS = ("word", "type", "item", "form", "token", "term", "lemma", "headword")
+# R's `table` heads its words "Var1".
+_WORD_HEADINGS = ("word", "type", "item", "form", "token", "term", "lemma", "headword", "var1")
 _COUNT_HEADINGS = ("freq", "frequency", "count", "occurrence", "token", "n")
 _OTHER_HEADINGS = re.compile(r"(?i)fr[eé][qck]|häufigkeit|anzahl|aantal|antal|częstość|частота")
 _DECLARATION = re.compile(r'"?#\s*(word types|word tokens|search \w+)\s*:\s*([\d,. ]*\d)', re.I)
@@ -29,7 +30,8 @@ def read_frequencies(
     path: PathLike, encoding: str | None, notes: Notes
 ) -> tuple[Counter[str], int | None]:
     """Each word's count, and the size of the corpus if the file declares it."""
-    file, declared, lines = ListFile.read(path, encoding, notes), None, []
+    file = ListFile.read(path, _WORD_HEADINGS, encoding, notes)
+    declared, lines = None, []
     for number, line in file.lines:
         if found := _DECLARATION.match(line):
             declared = _count(found[2]) if found[1].lower() == "word tokens" else declared
