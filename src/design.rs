@@ -40,6 +40,11 @@ impl<'a> Design<'a> {
         column.sum_where(|unit| self.is_target[unit])
     }
 
+    /// The number of units in the target.
+    pub fn targets(&self) -> usize {
+        self.strata.iter().map(|stratum| stratum.targets).sum()
+    }
+
     /// The number of units.
     pub fn units(&self) -> usize {
         self.is_target.len()

@@ -27,7 +27,7 @@ pub struct Problem<'a> {
 impl Problem<'_> {
     /// The mean score and the sum of squares about it, of the target and then of the reference.
     pub fn moments(&self, column: &Column) -> [[f64; 2]; 2] {
-        let targets: usize = self.design.strata.iter().map(|stratum| stratum.targets).sum();
+        let targets = self.design.targets();
         [(true, targets), (false, self.design.units() - targets)].map(|(side, units)| {
             let own = || column.entries().filter(move |x| self.design.is_target[x.0] == side);
             let mean = own().map(|(_, score)| score).sum::<u64>() as f64 / units as f64;
@@ -36,9 +36,8 @@ impl Problem<'_> {
         })
     }
 
-    /// A function giving the side that a word favours: 1 for the target, -1, or 0 for neither.
-    /// It sets the target's sum against the target's share of each stratum.
-    pub fn side(&self) -> impl Fn(&Column) -> i8 + Sync {
+    /// What the target would get if it had just its share of each stratum.
+    pub fn expectation(&self) -> Expectation<'_> {
         let weight = |unit: u32| match self.statistic {
             Statistic::Sum => 1,
             Statistic::MeanDifference(weights) | Statistic::G2(weights) => weights[unit as usize],
@@ -50,17 +49,33 @@ impl Problem<'_> {
                 targets.map(weight).sum::<u64>() as f64 / units.map(weight).sum::<u64>() as f64
             })
             .collect();
-        move |column| {
-            let expected: f64 = match shares[..] {
-                [share] => share * column.total() as f64,
-                _ => (column.entries())
-                    .map(|(unit, x)| shares[self.design.stratum_of[unit] as usize] * x as f64)
-                    .sum(),
-            };
-            let roundings = if shares.len() == 1 { 2 } else { 2 + column.units.len() };
-            let tie = column.slack as f64 + expected * roundings as f64 * f64::EPSILON;
-            let excess = self.design.observed(column) as f64 - expected;
-            i8::from(excess > tie) - i8::from(excess < -tie)
+        Expectation { design: &self.design, shares }
+    }
+}
+
+/// The target's share of each stratum's weight.
+pub struct Expectation<'a> {
+    design: &'a Design<'a>,
+    shares: Vec<f64>,
+}
+
+impl Expectation<'_> {
+    /// The target's share of a word's scores.
+    pub fn of(&self, column: &Column) -> f64 {
+        match self.shares[..] {
+            [share] => share * column.total() as f64,
+            _ => (column.entries())
+                .map(|(unit, x)| self.shares[self.design.stratum_of[unit] as usize] * x as f64)
+                .sum(),
         }
+    }
+
+    /// The side that a word favours: 1 for the target, -1, or 0 for neither.
+    pub fn side(&self, column: &Column) -> i8 {
+        let expected = self.of(column);
+        let roundings = if self.shares.len() == 1 { 2 } else { 2 + column.units.len() };
+        let tie = column.slack as f64 + expected * roundings as f64 * f64::EPSILON;
+        let excess = self.design.observed(column) as f64 - expected;
+        i8::from(excess > tie) - i8::from(excess < -tie)
     }
 }

@@ -51,7 +51,7 @@ fn inverse_peak(urn: &TiltedUrn) -> f64 {
 
 /// By Bernstein's inequality, a sum of independent terms, each within `step` of its mean, strays
 /// further than this to either side with probability below e^-depth.
-fn reach(variance: f64, step: f64, depth: f64) -> f64 {
+pub fn reach(variance: f64, step: f64, depth: f64) -> f64 {
     let linear = step * depth / 3.0;
     linear + (linear * linear + 2.0 * depth * variance).sqrt()
 }

@@ -18,6 +18,7 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use foldhash::HashMap;
 
+pub use self::fourier::reach;
 pub use self::law::{Class, Law, Urn};
 use crate::problem::{Problem, Statistic};
 use crate::scores::Column;
@@ -129,10 +130,10 @@ impl Solver {
         problem: &Problem,
         workers: &Workers,
     ) -> Result<Vec<(i8, Option<Tails>)>, Interrupted> {
-        let side = problem.side();
+        let expectation = problem.expectation();
         workers.map(problem.features.count(), WORDS_PER_TASK, |word| {
             let column = problem.features.column(word);
-            (side(&column), self.column_tails(problem, &column))
+            (expectation.side(&column), self.column_tails(problem, &column))
         })
     }
 }

@@ -1,41 +1,92 @@
 //! Rounds long scores to a few bits, which settle all but the closest shuffles.
 
+use crate::exact::reach;
 use crate::scores::Column;
 
-/// How a coarse sum `c` bounds the true one: `c 2^shift - under ..= c 2^shift + over`.
+/// How a coarse sum `c` bounds the true one: `c step - under ..= c step + over`.
 pub struct Rounding {
-    pub shift: u32,
+    pub step: u64,
     pub under: u64,
     pub over: u64,
 }
 
-/// Rounds the scores in place, keeping about `bits` bits of their typical variation among `units`
-/// units, and a total below 2^(`most_bits` + 1).
-pub fn coarsen(column: &mut Column, units: usize, bits: u32, most_bits: u32) -> Rounding {
-    let (entries, total) = (column.scores.len(), column.total());
-    if total >> bits < entries.max(1) as u64 {
-        return round(column, 0, most_bits);
+impl Rounding {
+    /// The rounding to multiples of `step`, or of more if their total would pass `most_bits` bits.
+    pub fn new(column: &Column, step: u64, most_bits: u32) -> Self {
+        let step = step.max(1 + (column.total() >> most_bits));
+        let (mut under, mut over) = (0, 0);
+        for &score in &column.scores {
+            let rounded = steps(score, step) * step;
+            under += rounded.saturating_sub(score);
+            over += score.saturating_sub(rounded);
+        }
+        Self { step, under, over }
+    }
+
+    /// Replaces each score with its number of steps.
+    pub fn apply(&self, column: &mut Column) {
+        column.scores.iter_mut().for_each(|score| *score = steps(*score, self.step));
+    }
+}
+
+/// Floats divide several times faster, and any number near the quotient will do.
+fn steps(score: u64, step: u64) -> u64 {
+    if step == 1 { score } else { (score as i64 as f64 / step as i64 as f64 + 0.5) as i64 as u64 }
+}
+
+/// The step that keeps about `bits` bits of the scores' typical variation among `units` units.
+pub fn usual_step(column: &Column, units: usize, bits: u32) -> u64 {
+    const MOST_BITS_FOR_LUMPS: u32 = 8;
+    let (entries, least) = (column.scores.len(), least(column));
+    if entries == 0 {
+        return 1;
     }
     // Outliers inflate the spread and a common offset inflates the size, so take the smaller.
     let size = column.scores.iter().map(|score| score.ilog2() as usize).sum::<usize>() / entries;
-    let mean = total as f64 / units as f64;
-    let squares: f64 = column.scores.iter().map(|&score| (score as f64 - mean).powi(2)).sum();
-    let spread = ((squares + (units - entries) as f64 * mean * mean) / entries as f64).sqrt();
-    let typical = (size as u32).min((spread as u64).max(1).ilog2());
-    round(column, typical.saturating_sub(bits), most_bits)
+    let spread = (squares(column, units) / entries as f64).sqrt() as u64;
+    let typical = spread.min(1 << size);
+    // Scores near multiples of the least, as in texts of like length, make sums in narrow lumps.
+    let off = |&score: &u64| (score.abs_diff(steps(score, least) * least) as f64).powi(2);
+    let lump = column.scores.iter().map(off).sum::<f64>().sqrt() as u64;
+    let step = lump.clamp(typical >> MOST_BITS_FOR_LUMPS, typical) >> bits;
+    aligned(least, step.max(1))
 }
 
-/// Rounds away `shift` bits of each score, or more if their total would pass `most_bits` bits.
-pub fn round(column: &mut Column, shift: u32, most_bits: u32) -> Rounding {
-    let shift = shift.max((u64::BITS - column.total().leading_zeros()).saturating_sub(most_bits));
-    let (mut under, mut over) = (0, 0);
-    for score in &mut column.scores {
-        let coarse = (*score + (1 << shift >> 1)) >> shift;
-        under += (coarse << shift).saturating_sub(*score);
-        over += score.saturating_sub(coarse << shift);
-        *score = coarse;
-    }
-    Rounding { shift, under, over }
+/// The coarsest step, above `usual`, that leaves few shuffles close to an observed sum which lies
+/// `excess` from the mean. The stopping rule gives most draws to such words.
+pub fn far_step(column: &Column, units: usize, share: f64, excess: f64, usual: u64) -> Option<u64> {
+    /// Fewer than e^-5 of the shuffles pass the reach, and with normal tails a tenth of that.
+    const DEPTH: f64 = 5.0;
+    let (mean, largest) = (column.total() as f64 / units as f64, *column.scores.iter().max()?);
+    let towards = if excess > 0.0 { 1.0 - share } else { share };
+    let stride = (towards * (largest as f64 - mean)).max((1.0 - towards) * mean);
+    let variance = share * (1.0 - share) * squares(column, units);
+    let room = (excess.abs() - reach(variance, stride, DEPTH)) as u64;
+    let fits = |&step: &u64| {
+        let Rounding { under, over, .. } = Rounding::new(column, step, u64::BITS - 1);
+        under.max(over) <= room
+    };
+    let coarsest = aligned(least(column), room.clamp(1, largest));
+    let steps = std::iter::successors(Some(coarsest), |step| Some(step / 2));
+    steps.take_while(|&step| step > usual).find(fits)
+}
+
+fn least(column: &Column) -> u64 {
+    column.scores.iter().copied().min().unwrap_or(1)
+}
+
+/// The scores' sum of squares about their mean over all units.
+fn squares(column: &Column, units: usize) -> f64 {
+    let mean = column.total() as f64 / units as f64;
+    let squares: f64 = column.scores.iter().map(|&score| (score as f64 - mean).powi(2)).sum();
+    squares + (units - column.scores.len()) as f64 * mean * mean
+}
+
+/// `least` times the power of two that brings it nearest to `step`. Often most scores are about
+/// the least, and each of those then has a single bit to be added.
+fn aligned(least: u64, step: u64) -> u64 {
+    let doublings = (step as f64 / least as f64).log2().round() as i32;
+    if doublings < 0 { (least >> -doublings).max(1) } else { least << doublings }
 }
 
 /// The bits at which settling the close lanes one by one costs as much as one more plane.

@@ -5,7 +5,7 @@
 use fearless_simd::{Level, dispatch, mask32x16, prelude::*, u32x16};
 
 use super::bits::{Row, count_lanes};
-use super::coarse::round;
+use super::coarse::Rounding;
 use super::sum::{close_sums, settle};
 use super::{Block, Draws};
 use crate::problem::Problem;
@@ -38,7 +38,8 @@ pub fn hits(
     workers.map(problem.features.count(), 4, |word| {
         let fine = problem.features.column(word);
         let (observed, mut coarse) = (design.observed(&fine), fine.clone());
-        let rounding = round(&mut coarse, 0, u32::BITS - 1);
+        let rounding = Rounding::new(&fine, 1, u32::BITS - 1);
+        rounding.apply(&mut coarse);
         let (low, high) = close_sums(observed, &coarse, &rounding);
         let mut hits = [draws.numbers.end - draws.numbers.start; 2];
         dispatch!(level, simd => for block in &blocks {

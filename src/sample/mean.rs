@@ -3,7 +3,7 @@
 use fearless_simd::{Level, prelude::*};
 
 use super::bits::{Bits, LANES, values};
-use super::coarse::{Rounding, coarsen};
+use super::coarse::{Rounding, usual_step};
 use super::sizes::{Sizes, order_within, screen_lanes};
 use super::{Block, Judge};
 use crate::problem::Problem;
@@ -61,7 +61,7 @@ impl<'a> MeanJudge<'a> {
         let margin = slack + 1e-14 * total;
         let (under, over) =
             (word.rounding.under as f64 + margin, word.rounding.over as f64 + margin);
-        let step = (1_u64 << word.rounding.shift) as f64;
+        let step = word.rounding.step as f64;
         simd.vectorize(
             #[inline(always)]
             || {
@@ -97,12 +97,10 @@ impl Judge for MeanJudge<'_> {
         let (fine, total) = (column.clone(), column.total());
         let observed =
             self.difference(self.problem.design.observed(column), total, self.documents.observed);
-        Word {
-            fine,
-            total,
-            observed,
-            rounding: coarsen(column, self.problem.design.units(), BITS, u32::BITS - 1),
-        }
+        let step = usual_step(column, self.problem.design.units(), BITS);
+        let rounding = Rounding::new(column, step, u32::BITS - 1);
+        rounding.apply(column);
+        Word { fine, total, rounding, observed }
     }
 
     fn context(&self, level: Level, block: &Block) -> Context {

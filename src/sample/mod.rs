@@ -115,7 +115,7 @@ pub fn hits(
         Statistic::Sum if direct::pays(problem, draws, level) => {
             direct::hits(problem, draws, level, workers)
         }
-        Statistic::Sum => tally(problem, &sum::SumJudge(problem), draws, level, workers),
+        Statistic::Sum => tally(problem, &sum::SumJudge::new(problem), draws, level, workers),
         Statistic::MeanDifference(documents) => {
             tally(problem, &mean::MeanJudge::new(problem, documents), draws, level, workers)
         }

@@ -3,12 +3,40 @@
 use fearless_simd::{Level, prelude::*};
 
 use super::bits::{Bits, Row, count_lanes, exceeds, fill, first_lane};
-use super::coarse::{Rounding, coarsen, shrink, worthwhile_bits};
+use super::coarse::{Rounding, far_step, shrink, usual_step, worthwhile_bits};
 use super::{Block, Judge};
-use crate::problem::Problem;
+use crate::design::Design;
+use crate::problem::{Expectation, Problem};
 use crate::scores::Column;
 
-pub struct SumJudge<'a>(pub &'a Problem<'a>);
+pub struct SumJudge<'a> {
+    design: &'a Design<'a>,
+    expectation: Expectation<'a>,
+}
+
+impl<'a> SumJudge<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { design: &problem.design, expectation: problem.expectation() }
+    }
+
+    fn step(&self, column: &Column, observed: u64) -> u64 {
+        const SHORT_SCORE: u64 = 256;
+        let units = self.design.units();
+        let usual = if is_within(column, SHORT_SCORE) {
+            1
+        } else {
+            usual_step(column, units, worthwhile_bits(column))
+        };
+        let share = self.design.targets() as f64 / units as f64;
+        let excess = observed as f64 - self.expectation.of(column);
+        far_step(column, units, share, excess, usual).unwrap_or(usual)
+    }
+}
+
+/// Whether the scores are whole numbers with at most this mean.
+fn is_within(column: &Column, mean: u64) -> bool {
+    column.slack == 0 && column.total() <= mean * column.scores.len() as u64
+}
 
 pub struct Word {
     /// Planned sums from `low` to `high` are close to the observed one.
@@ -23,20 +51,20 @@ impl Judge for SumJudge<'_> {
     type Context = ();
 
     fn prepare(&self, column: &mut Column) -> Word {
-        const SHORT_SCORE: u64 = 256;
-        let observed = self.0.design.observed(column);
-        if column.slack == 0 && column.total() <= SHORT_SCORE * column.scores.len() as u64 {
+        const TOO_SHORT_TO_ROUND: u64 = 8;
+        let observed = self.design.observed(column);
+        if is_within(column, TOO_SHORT_TO_ROUND) {
             return Word { low: observed, high: observed, fine: None };
         }
         if let Some((low, high)) = shrink(column, observed) {
             return Word { low, high, fine: None };
         }
-        let fine = column.clone();
-        let rounding =
-            coarsen(column, self.0.design.units(), worthwhile_bits(column), u64::BITS - 1);
+        let rounding = Rounding::new(column, self.step(column, observed), u64::BITS - 1);
+        let is_blurred = rounding.under + rounding.over + column.slack > 0;
+        let fine = is_blurred.then(|| Box::new((column.clone(), observed)));
+        rounding.apply(column);
         let (low, high) = close_sums(observed, column, &rounding);
-        let is_rounded = rounding.shift > 0 || fine.slack > 0;
-        Word { low, high, fine: is_rounded.then(|| Box::new((fine, observed))) }
+        Word { low, high, fine }
     }
 
     fn context(&self, _: Level, _: &Block) {}
@@ -62,8 +90,8 @@ impl Judge for SumJudge<'_> {
 
 /// The least and the greatest sum of coarse scores that could tie with the observed true sum.
 pub fn close_sums(observed: u64, coarse: &Column, rounding: &Rounding) -> (u64, u64) {
-    let low = observed.saturating_sub(coarse.slack + rounding.over).div_ceil(1 << rounding.shift);
-    (low, ((observed + coarse.slack + rounding.under) >> rounding.shift).min(coarse.total()))
+    let low = observed.saturating_sub(coarse.slack + rounding.over).div_ceil(rounding.step);
+    (low, ((observed + coarse.slack + rounding.under) / rounding.step).min(coarse.total()))
 }
 
 /// All live lanes above and below the observed sum, given those that surely are.

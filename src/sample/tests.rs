@@ -118,6 +118,30 @@ fn every_statistic_instruction_set_and_thread_count_matches_plain_loops() {
 }
 
 #[test]
+fn sums_far_from_the_mean_or_in_lumps_match_plain_loops() {
+    let mut dice = Dice::new(5);
+    for (units, odds, strata) in [(40, 2, 1), (300, 2, 1), (300, 9, 3), (1200, 30, 1)] {
+        let is_target: Vec<bool> = (0..units).map(|unit| unit % odds == 0).collect();
+        let stratum_of: Vec<u32> = (0..units).map(|unit| (unit * strata / units) as u32).collect();
+        let column = |_| {
+            // The chances that a unit of the reference has the word, and one of the target.
+            let percent = [(); 2].map(|()| dice.pick(&[0, 10, 15, 30, 45, 70, 100]));
+            let (least, jitter) = (dice.pick(&[20, 7001, 1 << 45]), dice.pick(&[1, 3, 300]));
+            let mut score = |&is_target: &bool| {
+                let rate = least * dice.pick(&[1, 1, 1, 2, 5]) + dice.below(jitter);
+                if dice.below(100) < percent[usize::from(is_target)] { rate as u64 } else { 0 }
+            };
+            let scores: Vec<u64> = is_target.iter().map(&mut score).collect();
+            Column::dense(&scores, dice.pick(&[0, 0, 2]))
+        };
+        let columns: Vec<_> = (0..120).map(column).collect();
+        let design = Design::new(&is_target, &stratum_of);
+        let problem = Problem { features: &columns, design, statistic: Statistic::Sum };
+        assert_matches_naive(&problem, &Draws { seed: Some(1), numbers: 0..11_000 });
+    }
+}
+
+#[test]
 fn tiles_and_rounds_match_plain_loops() {
     let mut dice = Dice::new(4);
     for (units, words, entries) in [
