@@ -222,11 +222,12 @@ def test_a_given_encoding_overrides_the_guess(tmp_path):
         ("a.txt", "cats\tNNS\tcat\n" * 9, "looks like one token a line"),
         ("a.txt", '<doc id="1">\nA cat\n</doc>', "looks like markup"),
         ("a.txt", "The_AT cat_NN1 sat_VVD ._.\n" * 3, "looks like words with their tags"),
+        ("a.txt", '"party" "text"\n"1" "Whig" "a cat"\n', "looks like a table"),
         ("a.txt", "id\tText\r\n1\ta cat\r\n".encode("utf-16"), "looks like a table"),
         ("a.docx", b"PK\3\4\0\0", "a.docx is a Word"),
         ("a.xls", b"\xd0\xcf\x11\xe0\0\0", "a.xls is an old or encrypted Word or Excel"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_is_not_text_is_refused_by_name(tmp_path, name, content, cause):
     with pytest.raises((ValueError, OSError), match=cause):

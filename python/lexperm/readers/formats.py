@@ -16,6 +16,7 @@ from lexperm.readers.options import USUAL_TEXT_COLUMN
 _HEAD = 1 << 14
 _MARKUP_START = re.compile(r"(?i)\s*<(\?xml\s|!doctype\s+html|(html|tei|text|doc)[\s>])")
 _TAGGED_START = re.compile(r"(?:\s*+[^\s_/]++[_/][^\s_/]{1,12}+\s){8}")
+_QUOTED_NAMES = re.compile(r'"[^"]*"( "[^"]*")+\s*')  # As R's write.table saves a header.
 _COLUMNS = re.compile(r"[^ \t]+(\t[^ \t]*)+")
 
 
@@ -69,9 +70,12 @@ def _checked_blocks(source: Input) -> Iterator[str]:
 
 def _is_header(line: str, text: str | None) -> bool:
     """Whether a line names the column of texts. Excel saves "Unicode Text" with tabs, as .txt."""
-    if text is None and "\t" not in line.strip():
+    if _QUOTED_NAMES.fullmatch(line):
+        cells = line.strip().split('" "')
+    elif text is None and "\t" not in line.strip():
         return False
-    cells = re.split(r"[\t\r]" if text is None else r"[\t\r,;|]", line)
+    else:
+        cells = re.split(r"[\t\r]" if text is None else r"[\t\r,;|]", line)
     return len(cells) > 1 and key(text or USUAL_TEXT_COLUMN) in (key(c.strip('"')) for c in cells)
 
 
