@@ -45,12 +45,7 @@ def main():
         report(f"sampled, {name}", seconds(sample), numpy, {"avx512": 100, "avx2": 35}.get(name))
     del os.environ["LEXPERM_SIMD"]
     one = seconds(sample, 10)
-    for threads in (2, 4, 8, 16):
-        if threads <= os.cpu_count():
-            many = seconds(lambda threads=threads: sample(threads), 10)
-            report(
-                f"sampled, {threads} threads against one", many, one, 1.8 if threads == 2 else None
-            )
+    report("sampled, 2 threads against one", seconds(lambda: sample(2), 10), one, 1.8)
 
     report("exact", seconds(compare), numpy, 300)
     min_p = {"correction": "westfall-young", "n_resamples": DRAWS}

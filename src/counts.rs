@@ -4,7 +4,6 @@ use rand_distr::{Binomial, Distribution};
 use rand_xoshiro::rand_core::Rng;
 
 use crate::random;
-use crate::workers::{Interrupted, Workers};
 
 /// Compressed columns: word `w` owns `starts[w]..starts[w + 1]` of the other two, by rising unit.
 #[derive(Clone, Copy)]
@@ -73,78 +72,4 @@ impl Counts<'_> {
         };
         self.units.iter().zip(self.counts).map(thin).collect()
     }
-}
-
-/// Stretches of one corpus's tokens, each to be counted into a unit.
-pub struct Stretches<'a> {
-    /// The corpus, as numbers in its own vocabulary.
-    pub tokens: &'a [u32],
-    /// The matrix's column for each word of that vocabulary.
-    pub columns: &'a [u32],
-    /// (first token, end, unit), by rising unit.
-    pub spans: &'a [[u64; 3]],
-}
-
-/// Gives `visit` each token's column and unit. This is the first or the second of two passes.
-fn each_token(
-    corpora: &[Stretches],
-    pass: u8,
-    workers: &Workers,
-    mut visit: impl FnMut(usize, u32),
-) -> Result<(), Interrupted> {
-    const TOKENS_PER_POLL: usize = 1 << 21;
-    let (all, mut done) = (corpora.iter().map(|corpus| corpus.tokens.len()).sum::<usize>(), 0);
-    for corpus in corpora {
-        for &[start, end, unit] in corpus.spans {
-            for tokens in corpus.tokens[start as usize..end as usize].chunks(TOKENS_PER_POLL) {
-                for &token in tokens {
-                    visit(corpus.columns[token as usize] as usize, unit as u32);
-                }
-                done += tokens.len();
-                if done % TOKENS_PER_POLL < tokens.len() {
-                    (workers.poll)(f64::from(pass).midpoint(done as f64 / all as f64))?;
-                }
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Per word: the unit last seen, and the end of its entries so far.
-type Cursor = (u32, usize);
-
-fn advance(cursor: &mut Cursor, unit: u32) -> usize {
-    *cursor = (unit, cursor.1 + usize::from(cursor.0 != unit));
-    cursor.1
-}
-
-/// The `starts` of the [`Counts`] of corpora whose units rise from one to the next.
-pub fn starts(
-    corpora: &[Stretches],
-    words: usize,
-    workers: &Workers,
-) -> Result<Vec<usize>, Interrupted> {
-    let mut cursors = vec![(u32::MAX, 0); words];
-    each_token(corpora, 0, workers, |word, unit| _ = advance(&mut cursors[word], unit))?;
-    let mut starts = vec![0; words + 1];
-    for (word, (_, entries)) in cursors.into_iter().enumerate() {
-        starts[word + 1] = starts[word] + entries;
-    }
-    Ok(starts)
-}
-
-/// Fills the other two arrays, which start as zeros.
-pub fn count(
-    corpora: &[Stretches],
-    starts: &[usize],
-    units: &mut [u32],
-    counts: &mut [u32],
-    workers: &Workers,
-) -> Result<(), Interrupted> {
-    let mut cursors: Vec<Cursor> = starts.iter().map(|&start| (u32::MAX, start)).collect();
-    each_token(corpora, 1, workers, |word, unit| {
-        let entry = advance(&mut cursors[word], unit) - 1;
-        units[entry] = unit;
-        counts[entry] += 1;
-    })
 }

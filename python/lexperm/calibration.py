@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexperm import notes
+from lexperm import notes, tally
 from lexperm.corpus import Corpus, as_corpus
 from lexperm.display import format_table, paragraphs, plural
 from lexperm.matrix import Aligned
@@ -95,10 +95,9 @@ def calibrate(
     generator = np.random.PCG64(options.seed)
     with Workers("Splitting") as workers:
         for split in range(splits):
+            order = np.argsort(generator.random_raw(len(filled)))
             is_first = np.zeros(corpus.n_documents, bool)
-            is_first[filled[np.argsort(generator.random_raw(len(filled)))[: len(filled) // 2]]] = (
-                True
-            )
+            is_first[filled[order[: len(filled) // 2]]] = True
             halves = Aligned.of(*(corpus.select(own) for own in (is_first, ~is_first)))
             outcomes[split], limit = _false_alarms(halves, replace(options, seed=split))
             workers.report((split + 1) / splits)
@@ -114,17 +113,15 @@ def calibrate(
 
 def _false_alarms(halves: Aligned, options: Options) -> tuple[list[tuple[float, int]], str | None]:
     """Each test's share of small p and its words that pass, and any limit on the last test."""
-    documents, pages = (
-        Units.documents(halves.corpora, options),
-        Units.pages(halves.corpora, options),
-    )
-    by_document = halves.count(documents.spans)
-    margins, tokens = by_document.margins(documents.is_target), [c.n_tokens for c in halves.corpora]
-    chosen = Chosen.alphabetical(halves.words, margins, tokens, options)
+    documents = Units.documents(halves.corpora, options)
+    pages = Units.pages(halves.corpora, options)
+    sides = tally.of_sides(halves, options.page_size, target=0)
+    tokens = [own.n_tokens for own in sides]
+    chosen = Chosen.alphabetical(halves.words, tally.margins(*sides), tokens, options)
     tests = [
         replace(chosen, options=replace(options, statistic="g2")).test_asymptotically(),
-        chosen.test(halves.count(pages.spans), pages.sizes, pages.design, "page"),
-        chosen.test(by_document, documents.sizes, documents.design, "document"),
+        chosen.test_corpora(halves, pages, sides),
+        replace(chosen, options=replace(options, unit="document")).test_corpora(halves, documents),
     ]
     bar = np.log(options.alpha)
     outcomes = [

@@ -102,6 +102,7 @@ def compare_counts(
     chosen = Chosen(rows.words[columns], columns, keyness, settings, client)
     unit = options.get("unit", "unit")
     tested = chosen.test(rows.matrix, rows.sizes, rows.design, unit)
-    further = chosen.dispersions(rows.matrix, rows.sizes, rows.is_target)
+    wants_dp = "dp" in tabulation.wanted_measures(settings)
+    further = chosen.dispersions(rows.matrix, rows.sizes, rows.is_target) if wants_dp else {}
     table = chosen.tabulate(tested, further)
     return Comparison(table, settings, sides[0], sides[1], unit, (*rows.notes, *tested.notes))

@@ -51,7 +51,7 @@ def compare_lists(
             sides.append(Side(own.name, lists[-1].n_tokens))
         else:
             lists.append(WordList.of(own))
-            sides.append(Side(own.name, own.n_tokens, own.n_documents))
+            sides.append(Side.of(own))
     remarks = [note for own in lists for note in own.notes]
     known = lists[0].counts.keys() | lists[1].counts.keys()
     for role, own in zip(ROLES, lists, strict=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -95,29 +96,42 @@ class Aligned:
         words = corpora[0].vocabulary
         if all(corpus.vocabulary is words for corpus in corpora):
             return cls(corpora, words, [np.arange(len(words), dtype=np.uint32)] * len(corpora))
-        index: dict[str, int] = {}
-        columns = [number_words(corpus.vocabulary, index) for corpus in corpora]
-        return cls(corpora, list(index), columns)
+        lexicon = Lexicon()
+        return cls(corpora, lexicon.words, [lexicon.number(own.vocabulary) for own in corpora])
 
-    def only(self, columns: NDArray[np.intp]) -> Aligned:
-        """With these columns first, and all other words as one more."""
-        numbers = np.full(len(self.words), len(columns), np.uint32)
-        numbers[columns] = np.arange(len(columns))
-        return Aligned(
-            self.corpora, [""] * (len(columns) + 1), [numbers[own] for own in self.columns]
-        )
+    def count(
+        self,
+        spans: Sequence[NDArray[np.uint64]],
+        threads: int | None,
+        only: NDArray[np.intp] | None = None,
+    ) -> Matrix:
+        """Count each corpus's rows of (first token, end, unit), whose units never fall.
 
-    def count(self, spans: Sequence[NDArray[np.uint64]]) -> Matrix:
-        """Count each corpus's rows of (first token, end, unit), whose units never fall."""
+        The matrix has a column for each word, or `only` for these.
+        """
+        columns, words = self.columns, len(self.words)
+        if only is not None:
+            numbers = np.full(words, _core.LEFT_OUT, np.uint32)
+            numbers[only] = np.arange(len(only))
+            columns, words = [numbers[own] for own in columns], len(only)
         tokens = [_as_uint32(corpus.tokens) for corpus in self.corpora]
-        parts = list(zip(tokens, self.columns, spans, strict=True))
-        with Workers("Counting") as workers:
-            return Matrix(*_core.count(parts, len(self.words), workers))
+        parts = list(zip(tokens, columns, spans, strict=True))
+        with Workers("Counting", threads) as workers:
+            return Matrix(*_core.count(parts, words, workers))
 
 
-def number_words(words: Sequence[str], index: dict[str, int]) -> NDArray[np.uint32]:
-    """Each word's number in `index`, to which new words are added."""
-    return np.array([index.setdefault(word, len(index)) for word in words], dtype=np.uint32)
+class Lexicon:
+    """The words of several vocabularies, in the order of their first appearance."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self._numbers = _core.Vocabulary()
+
+    def number(self, vocabulary: list[str]) -> NDArray[np.uint32]:
+        """The place of each of these distinct words in `words`, to which new ones are added."""
+        numbers = self._numbers.number(vocabulary)
+        self.words += compress(vocabulary, (numbers >= len(self.words)).tolist())
+        return numbers
 
 
 def as_numbers(name: str, values: Any) -> NDArray[Any]:

@@ -38,7 +38,7 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
     units = (Units.pages if options.unit == "page" else Units.documents)(aligned.corpora, options)
     column = np.array([aligned.words.index(word)])
     problem = Problem.of_words(
-        aligned.count(units.spans), column, units.sizes, units.design, options
+        aligned.count(units.spans, options.threads), column, units.sizes, units.design, options
     )
     words = problem.features
     assert isinstance(words, Words)

@@ -183,7 +183,7 @@ def _alphabetical(
 ) -> tuple[Aligned, NDArray[np.object_]]:
     """A corpus with its words numbered alphabetically, which is the order of tied rows."""
     (corpus,) = read_all([source], threads)
-    order = np.array(sorted(range(len(corpus.vocabulary)), key=corpus.vocabulary.__getitem__))
+    order = _core.alphabetical(corpus.vocabulary)
     places = np.empty(len(order), np.uint32)
     places[order] = np.arange(len(order))
     words = np.array(corpus.vocabulary, dtype=object)[order]

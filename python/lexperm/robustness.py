@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm import corrections, diversity, notes, tabulation
+from lexperm import corrections, diversity, notes, tabulation, tally
+from lexperm.cells import cells
 from lexperm.design import Design
-from lexperm.display import format_p, format_table, paragraphs, plural
+from lexperm.display import format_table, paragraphs, plural
 from lexperm.matrix import Aligned
-from lexperm.notes import on_corpora, on_null
 from lexperm.options import (
     PAGE_SIZES,
     Options,
@@ -75,7 +75,7 @@ class Sensitivity(Result):
         ]
         opening = [
             " ".join(sizes),
-            on_null(self.options, "page, or any document,"),
+            notes.on_null(self.options, "page, or any document,"),
             f"The conclusion depends on the unit for {' and '.join(found)}.",
         ]
         legend = (
@@ -92,17 +92,15 @@ class Sensitivity(Result):
 
     def _line(self, rows: NDArray[np.intp]) -> list[str]:
         columns = self.columns
-        cells = {
-            columns["unit"][row]: ("≤" if columns["at_floor"][row] else "")
-            + format_p(columns["log10_p"][row])
-            + ("*" if columns["significant"][row] else " ")
-            for row in rows
+        marked = {
+            columns["unit"][row]: p + ("*" if columns["significant"][row] else " ")
+            for row, p in zip(rows, cells(columns, "p", rows), strict=True)
         }
         sides = {columns["direction"][row] for row in rows}
         return [
             columns["feature"][rows[0]],
             sides.pop() if len(sides) == 1 else "varies",
-            *(cells.get(unit, "") for unit in self.units),
+            *(marked.get(unit, "") for unit in self.units),
             "yes" if columns["depends_on_unit"][rows[0]] else "no",
         ]
 
@@ -144,7 +142,7 @@ def sensitivity(
         raise ValueError("there is nothing to test: name some words or a measure of richness")
 
     corpora = read_pair(target, reference, settings.threads)
-    trials = _Trials(list(on_corpora(corpora)))
+    trials = _Trials(list(notes.on_corpora(corpora)))
     tables = [trials.of_measures(corpora, measures, choices)] if measures else []
     if named != []:
         tables.append(trials.of_words(corpora, named, choices))
@@ -170,7 +168,7 @@ class _Trials:
             by_document = replace(by_document, min_count=1)
         aligned = align(corpora, by_document)
         documents = Units.documents(corpora, by_document)
-        margins = aligned.count(documents.spans).margins(documents.is_target)
+        margins = tally.margins(*tally.of_sides(aligned, by_document.page_size, target=0))
         tokens = [corpus.n_tokens for corpus in corpora]
         chosen = Chosen.alphabetical(aligned.words, margins, tokens, by_document)
         if named is not None:
@@ -184,12 +182,11 @@ class _Trials:
             except TooShortError:
                 self.notes.append(f"No words are tested at {unit}: a corpus has no such page.")
                 continue
-            matrix, own = aligned.count(units.spans), replace(chosen, options=options)
-            tested = own.test(matrix, units.sizes, units.design, options.unit)
+            tested = replace(chosen, options=options).test_corpora(aligned, units)
             self.notes.extend(tested.notes)
-            cells = tabulation.outcomes(tested.pvalues, tested.ln_adjusted, options)
-            cells |= {"feature": chosen.words, "place": np.arange(len(chosen.words))}
-            parts.append(cells | self._about(unit, units.design, options, len(own.words)))
+            found = tabulation.outcomes(tested.pvalues, tested.ln_adjusted, options)
+            found |= {"feature": chosen.words, "place": np.arange(len(chosen.words))}
+            parts.append(found | self._about(unit, units.design, options, len(chosen.words)))
         columns = _stack(parts, "word", by_document.alpha)
         if named is None:
             # The strongest words come first, by their mean over the units.
@@ -219,10 +216,10 @@ class _Trials:
                         f"{undefined:,}."
                     )
                 tested, design = diversity.test_scores(corpora, scores, settings)
-                cells = tabulation.outcomes(tested._pvalues, tested._pvalues.ln_p, options)
-                cells |= {"feature": np.array([settings.name], dtype=object)}
+                found = tabulation.outcomes(tested._pvalues, tested._pvalues.ln_p, options)
+                found |= {"feature": np.array([settings.name], dtype=object)}
                 rows.append(
-                    cells | {"place": place} | self._about(unit, design, options, len(measures))
+                    found | {"place": place} | self._about(unit, design, options, len(measures))
                 )
             ln_p = np.array([row["log10_p"][0] for row in rows]) * np.log(10)
             for row, ln in zip(rows, corrections.adjust(ln_p, options.correction), strict=True):

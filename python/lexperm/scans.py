@@ -76,7 +76,7 @@ def scan(source: Source, **options: Unpack[ReadOptions]) -> Scan:
 class Counted:
     """A shard, after reading."""
 
-    words: Sequence[str]
+    words: list[str]
     tally: Tally
     tokenizer: Tokenizer
     notes: Notes

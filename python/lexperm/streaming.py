@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lexperm import cluster, notes, tabulation, tally
 from lexperm.comparison import Comparison, Side
 from lexperm.corpus import Corpus, check_comparable
-from lexperm.matrix import number_words
+from lexperm.matrix import Lexicon
 from lexperm.options import Options
 from lexperm.readers.notes import Notes
 from lexperm.scans import Scan
@@ -47,12 +47,12 @@ def compare_streams(
     if reason := obstacle(options):
         raise ValueError(f"{reason} needs the corpora in memory, so they cannot be streamed")
     check_comparable(*sources)
-    index: dict[str, int] = {}
+    lexicon = Lexicon()
     is_asymptotic = options.method == "asymptotic"
     remarks: list[str] = []
     tallies, sides, as_read = [], [], []
     for role, source in zip(ROLES, sources, strict=True):
-        own, tokenizer, on_reading = _count(source, options, index, client)
+        own, tokenizer, on_reading = _count(source, options, lexicon, client)
         check_has_tokens(role, source.name, own.n_tokens)
         pages = None if is_asymptotic else own.n_pages(options.page_size)
         if pages is not None:
@@ -65,8 +65,8 @@ def compare_streams(
     check_comparable(*as_read)
     remarks += notes.on_empty(sum(own.n_empty_documents for own in tallies), "document")
 
-    words = list(index)
-    del index
+    words = lexicon.words
+    del lexicon
     for own in tallies:
         own.grow(len(words))
     margins = tally.margins(*tallies)
@@ -95,13 +95,13 @@ def compare_streams(
 
 
 def _count(
-    source: Corpus | Scan, options: Options, index: dict[str, int], client: Client | None
+    source: Corpus | Scan, options: Options, lexicon: Lexicon, client: Client | None
 ) -> tuple[Tally, Tokenizer, Sequence[str]]:
-    """A corpus's tally over the words of `index`, its tokenizer as it proved, and notes."""
+    """A corpus's tally over the words of `lexicon`, its tokenizer as it proved, and notes."""
     page_size = options.page_size
     if isinstance(source, Corpus):
-        total, numbers = Tally(), number_words(source.vocabulary, index)
-        total.absorb(Tally.of_corpus(source, page_size), numbers, len(index))
+        total, numbers = Tally(), lexicon.number(source.vocabulary)
+        total.absorb(Tally.of_corpus(source, page_size), numbers, len(lexicon.words))
         return total, source.tokenizer, source.notes
     parts = (
         cluster.count(client, source, page_size)
@@ -111,7 +111,7 @@ def _count(
     total, found, origins = Tally(), Notes(), set()
     found.merge(source.listing.notes)
     for part in parts:
-        total.absorb(part.tally, number_words(part.words, index), len(index))
+        total.absorb(part.tally, lexicon.number(part.words), len(lexicon.words))
         found.merge(part.notes)
         if part.tally.n_documents:
             origins.add(part.tokenizer.origin)

@@ -80,15 +80,8 @@ class Trial:
         )
         chosen = replace(chosen, client=client, families=groups if groups > 2 else 1)
         further = chosen.ranges(margins)
-        tested = None
-        if not has_units:
-            tested = chosen.test_asymptotically()
-        elif not beyond_histograms(options):
-            tested = chosen.test_histograms(*sides)
+        tested = chosen.test_corpora(aligned, units, sides)
         del sides, margins  # With millions of words, these would raise the peak of memory.
-        tested = tested or chosen.test(
-            aligned.count(units.spans), units.sizes, units.design, options.unit
-        )
 
         by_document: PValues | None = tested.pvalues
         if options.unit == "page" or not has_units:
@@ -97,9 +90,8 @@ class Trial:
             tested = replace(tested, notes=[*tested.notes, *remarks])
         further |= tabulation.by_document(by_document, len(chosen.words), options)
         if "dp" in tabulation.wanted_measures(options):
-            further |= chosen.dispersions(
-                aligned.count(documents.spans), documents.sizes, documents.is_target
-            )
+            matrix = aligned.count(documents.spans, options.threads)
+            further |= chosen.dispersions(matrix, documents.sizes, documents.is_target)
         n_units = [int(own.sum()) for own in (units.is_target, ~units.is_target)]
         return cls(chosen, tested, further, n_units if has_units else [None, None])
 
@@ -131,9 +123,23 @@ class Chosen:
         # A sub-corpus's vocabulary has words that it never uses.
         columns = tabulation.frequent(margins, replace(options, min_count=options.min_count or 1))
         names = [words[column] for column in columns.tolist()]
-        order = np.array(sorted(range(len(names)), key=names.__getitem__))
+        order = _core.alphabetical(names)
         counts = tabulation.keyness(margins, columns[order], tokens, options)
         return cls(np.array(names, dtype=object)[order], columns[order], counts, options)
+
+    def test_corpora(
+        self, aligned: Aligned, units: Units, sides: Sequence[Tally] | None = None
+    ) -> Tested:
+        """The test of these units, with no matrix if it can be. `sides` are their tallies."""
+        options = self.options
+        if options.method == "asymptotic":
+            return self.test_asymptotically()
+        if not beyond_histograms(options):
+            sides = sides or tally.of_sides(aligned, options.page_size, target=0)
+            if tested := self.test_histograms(*sides):
+                return tested
+        matrix = aligned.count(units.spans, options.threads)
+        return self.test(matrix, units.sizes, units.design, options.unit)
 
     def test(self, matrix: Matrix, sizes: NDArray[np.uint64], design: Design, unit: str) -> Tested:
         if self.options.method == "asymptotic":
@@ -192,30 +198,21 @@ class Chosen:
         draws = document_draws(self.options, int(entries.sum()))
         options = replace(self.options, method="auto", n_resamples=draws, correction="none")
         ends = np.flatnonzero(np.diff(np.cumsum(entries) // PART_ENTRIES)) + 1
-        parts = []
+        parts, remarks = [], []
         for columns in np.split(self.columns, ends):
-            own, columns = (
-                (aligned.only(columns), np.arange(len(columns)))
-                if ends.size
-                else (aligned, columns)
-            )
-            problem = Problem.of_words(
-                own.count(documents.spans), columns, documents.sizes, documents.design, options
-            )
+            matrix = aligned.count(documents.spans, options.threads, only=columns)
+            every = np.arange(len(columns))
+            problem = Problem.of_words(matrix, every, documents.sizes, documents.design, options)
             parts.append(
                 engine.find_p(problem, options, self._name, self.client, few_arrangements=3 * draws)
             )
-            remarks = (
-                [notes.on_length_matching(problem, options, "p_documents")]
-                if problem.tokens_cut
-                else []
-            )
-            del problem
+            if problem.tokens_cut:
+                remarks = [notes.on_length_matching(problem, options, "p_documents")]
+            del matrix, problem
         pvalues = PValues.joined(parts)
-        return pvalues, [
-            notes.on_document_draws(draws),
-            *remarks,
-        ] if pvalues.draws.any() else remarks
+        if pvalues.draws.any():
+            remarks.insert(0, notes.on_document_draws(draws))
+        return pvalues, remarks
 
     def ranges(self, margins: Margins) -> dict[str, NDArray[Any]]:
         return {f"range_{role}": getattr(margins, f"range_{role}")[self.columns] for role in ROLES}
@@ -223,8 +220,6 @@ class Chosen:
     def dispersions(
         self, matrix: Matrix, sizes: NDArray[np.uint64], is_target: NDArray[np.bool_]
     ) -> dict[str, Floats]:
-        if "dp" not in tabulation.wanted_measures(self.options):
-            return {}
         own_rows = zip(ROLES, (is_target, ~is_target), strict=True)
         return {
             f"dp_{role}": dispersion(matrix, sizes, own)[self.columns] for role, own in own_rows

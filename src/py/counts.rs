@@ -4,7 +4,8 @@ use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1 as Array, Py
 use pyo3::prelude::*;
 
 use super::PyWorkers;
-use crate::counts::{self, Counts, Stretches};
+use crate::counting::{Counting, LEFT_OUT, Stretches};
+use crate::counts::Counts;
 
 pub type Output<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -39,12 +40,12 @@ fn count<'py>(
             spans,
         });
     }
-    let starts = workers.run(py, |workers| counts::starts(&stretches, words, workers))?;
+    let counting = workers.run(py, |workers| Counting::new(&stretches, words, workers))?;
     // NumPy asks the system for huge pages, which speed up the scattered writes.
-    let [units, counts] = [(); 2].map(|()| PyArray1::zeros(py, starts[words], false));
+    let [units, counts] = [(); 2].map(|()| PyArray1::zeros(py, counting.starts[words], false));
     let (mut own_units, mut own_counts) = (units.readwrite(), counts.readwrite());
     let arrays = (own_units.as_slice_mut()?, own_counts.as_slice_mut()?);
-    workers.run(py, |workers| counts::count(&stretches, &starts, arrays.0, arrays.1, workers))?;
+    let starts = workers.run(py, |workers| counting.finish(arrays.0, arrays.1, workers))?;
     drop((own_units, own_counts));
     Ok((starts.into_pyarray(py), units, counts))
 }
@@ -90,6 +91,7 @@ fn fixed_point<'py>(
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("LEFT_OUT", LEFT_OUT)?;
     module.add_function(wrap_pyfunction!(count, module)?)?;
     module.add_function(wrap_pyfunction!(margins, module)?)?;
     module.add_function(wrap_pyfunction!(fixed_point, module)?)?;

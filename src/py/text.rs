@@ -180,6 +180,31 @@ impl Encoder {
     }
 }
 
+#[pyclass]
+#[derive(Default)]
+struct Vocabulary(text::Vocabulary);
+
+#[pymethods]
+impl Vocabulary {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn number<'py>(&mut self, words: &Bound<'py, PyList>) -> PyResult<Array<'py, u32>> {
+        self.0.reserve(words.len());
+        let numbers = words.iter().map(|word| Ok(self.0.id(word.extract::<Text>()?.as_str())));
+        Ok(numbers.collect::<PyResult<Vec<_>>>()?.into_pyarray(words.py()))
+    }
+}
+
+#[pyfunction]
+fn alphabetical(py: Python<'_>, words: Vec<PyBackedStr>) -> Array<'_, i64> {
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    let order = py.detach(|| text::alphabetical(&words));
+    PyArray1::from_iter(py, order.into_iter().map(|place| place as i64))
+}
+
 #[pyfunction]
 fn align(py: Python<'_>, text: Text, tokens: Vec<PyBackedStr>) -> PyResult<Spans<'_>> {
     let spans = text::align(text.as_str(), tokens.iter().map(AsRef::as_ref));
@@ -218,6 +243,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("REMOVED", text::REMOVED)?;
     module.add_class::<PyRules>()?;
     module.add_class::<Encoder>()?;
+    module.add_class::<Vocabulary>()?;
+    module.add_function(wrap_pyfunction!(alphabetical, module)?)?;
     module.add_function(wrap_pyfunction!(align, module)?)?;
     module.add_function(wrap_pyfunction!(word_list, module)?)
 }

@@ -27,4 +27,4 @@ pub use frequencies::{Tally, word_list};
 pub use gaps::{REMOVED, SENTENCE};
 pub use rules::{Apostrophes, Kind, Rules};
 pub use spans::{align, in_characters};
-pub use vocabulary::Vocabulary;
+pub use vocabulary::{Vocabulary, alphabetical};

@@ -8,6 +8,8 @@ from lexperm.sequences import Running
 from lexperm.workers import Workers
 
 __version__: str
+LEFT_OUT: int
+"""The column of a word that `count` does not count."""
 
 def count(
     corpora: list[tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint64]]],
