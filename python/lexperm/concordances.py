@@ -89,7 +89,7 @@ class Concordance(Result):
         rows: list[tuple[str, ...]] = []
         occurrences = {}
         for index in searched:
-            found = index.find(terms)
+            (found,) = index.find([terms])
             occurrences[index.name] = len(found)
             chosen = draw(found, selection.sample, selection.seed)
             lines = read_lines(index, chosen, np.full(len(chosen), len(terms)), selection.width)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm import _core
 from lexperm.comparison import Comparison
 from lexperm.corpus import REMOVED, SENTENCE, Corpus, as_corpus
 from lexperm.display import plural, times
@@ -32,12 +34,21 @@ class Index:
         self.name = name
         self.numbers = {word: number for number, word in enumerate(corpus.vocabulary)}
 
-    def find(self, terms: Sequence[str]) -> Positions:
-        """The first token of each run of these terms that no break interrupts."""
+    def find(self, phrases: Sequence[Sequence[str]]) -> list[Positions]:
+        """For each run of terms, the tokens that start it where no break interrupts it."""
+        is_known = [all(term in self.numbers for term in terms) for terms in phrases]
+        firsts = list({self.numbers[terms[0]] for terms in compress(phrases, is_known)})
+        places = _core.places(self.corpus.tokens, len(self.numbers), firsts)
+        starts = dict(zip(firsts, places, strict=True))
+        return [
+            self._continuing(starts[self.numbers[terms[0]]], terms)
+            if known
+            else np.empty(0, np.intp)
+            for terms, known in zip(phrases, is_known, strict=True)
+        ]
+
+    def _continuing(self, starts: Positions, terms: Sequence[str]) -> Positions:
         corpus = self.corpus
-        if not all(term in self.numbers for term in terms):
-            return np.empty(0, np.intp)
-        starts = np.flatnonzero(corpus.tokens == self.numbers[terms[0]])
         if len(terms) > 1:
             starts = starts[starts + len(terms) <= corpus.offsets[self.documents(starts) + 1]]
         for step, term in enumerate(terms[1:], 1):

@@ -228,6 +228,18 @@ fn word_list<'py>(
     ))
 }
 
+#[pyfunction]
+fn places<'py>(
+    py: Python<'py>,
+    tokens: PyReadonlyArray1<'py, u32>,
+    words: usize,
+    wanted: Vec<u32>,
+) -> PyResult<Vec<Array<'py, i64>>> {
+    let tokens = tokens.as_slice()?;
+    let lists = py.detach(|| text::places(tokens, words, &wanted));
+    Ok(lists.into_iter().map(|list| list.into_pyarray(py)).collect())
+}
+
 fn character_spans<'py>(
     py: Python<'py>,
     text: &str,
@@ -245,6 +257,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Encoder>()?;
     module.add_class::<Vocabulary>()?;
     module.add_function(wrap_pyfunction!(alphabetical, module)?)?;
+    module.add_function(wrap_pyfunction!(places, module)?)?;
     module.add_function(wrap_pyfunction!(align, module)?)?;
     module.add_function(wrap_pyfunction!(word_list, module)?)
 }

@@ -106,7 +106,7 @@ def dispersion(
         entries: list[tuple[Artist, str]] = []
         highest = 0.0
         for place, (index, colour) in enumerate(zip(searched, COLOURS.values(), strict=False)):
-            corpus, found = index.corpus, index.find(terms)
+            corpus, (found,) = index.corpus, index.find([terms])
             rates = index.rates(found)
             highest = max(highest, rates.max(initial=0))
             edges = np.linspace(0, 1, len(rates) + 1)

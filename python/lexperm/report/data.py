@@ -87,8 +87,7 @@ def _filters(result: Comparison, rows: int) -> dict[str, Any]:
 
 def _in_corpus(index: Index, words: list[list[str]], seed: int) -> list[dict[str, Any]]:
     parts, samples = [], []
-    for terms in words:
-        found = index.find(terms)
+    for found in index.find(words):
         samples.append(draw(found, LINES, seed))
         parts.append(
             {
