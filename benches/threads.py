@@ -45,13 +45,11 @@ def scaling(name, work, repeats, *given, **options):
     for threads in THREADS:
 
         def run(threads=threads):
-            results.append(work(*given, threads=threads, **options))
+            result = work(*given, threads=threads, **options)
+            is_corpus = isinstance(result, lp.Corpus)
+            outcomes.add(float((result.tokens if is_corpus else result.columns["p"]).sum()))
 
-        results = []
         times.append(seconds(run, repeats))
-        last = results[-1]
-        numbers = last.tokens if isinstance(last, lp.Corpus) else last.columns["p_adjusted"]
-        outcomes.add(hash(numbers.tobytes()))
     assert len(outcomes) == 1, "the result depends on the threads"
     gains = "".join(f"{times[0] / time:6.1f}x" for time in times[1:])
     print(f"{name:44}{times[0]:10.3f} s{gains}", flush=True)

@@ -1,5 +1,6 @@
 //! The loops of lexperm: over tokens, pages and shuffles. Python owns options and wording.
 
+mod bernstein;
 pub mod counting;
 pub mod counts;
 pub mod design;

@@ -32,10 +32,10 @@ pub fn measure(
     let batch = spans.len().div_ceil(TASKS).max(1);
     let states = workers.fold(
         spans.len().div_ceil(batch),
-        || (Tally(vec![0; words]), Vec::new()),
-        |(tally, found), task| {
+        || (Seen(vec![0; words]), Vec::new()),
+        |(seen, found), task| {
             for (unit, &[start, end]) in spans.iter().enumerate().skip(task * batch).take(batch) {
-                found.push((unit, tally.measure(&tokens[start..end], measure)));
+                found.push((unit, seen.measure(&tokens[start..end], measure)));
             }
         },
     )?;
@@ -47,9 +47,9 @@ pub fn measure(
 }
 
 /// A count for each word, which is all zeros between two measurements.
-struct Tally(Vec<u32>);
+struct Seen(Vec<u32>);
 
-impl Tally {
+impl Seen {
     fn measure(&mut self, text: &[u32], measure: Measure) -> f64 {
         let earlier = text.iter().map(|&word| self.add(word));
         let value = match measure {

@@ -13,6 +13,7 @@ from lexperm.cells import cells
 from lexperm.comparison import Side
 from lexperm.design import Design
 from lexperm.display import format_table, paragraphs, plural
+from lexperm.engine import document_draws
 from lexperm.options import RichnessKeywords, RichnessOptions
 from lexperm.permutation import PermutationResult, test_values
 from lexperm.pvalues import Floats, PValues
@@ -20,7 +21,6 @@ from lexperm.readers.notes import some_of
 from lexperm.result import Columns, Result
 from lexperm.scoring import Scores
 from lexperm.sources import read_pair
-from lexperm.trial import document_draws
 from lexperm.units import ROLES, TooShortError, group_labels
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from lexperm import _core
 from lexperm.display import format_p, format_table, paragraphs, plural
 from lexperm.matrix import Aligned
 from lexperm.measures import Keyness
-from lexperm.options import Options, check_flag, whole_number
+from lexperm.options import Options, check_flag, check_threads, whole_number
 from lexperm.pvalues import from_logarithm
 from lexperm.result import Result
 from lexperm.sequences import Running, describe_limits
@@ -42,9 +42,8 @@ class PairOptions:
     threads: int | None = None
 
     def __post_init__(self) -> None:
-        checked = Options(min_count=self.min_count, threads=self.threads)
-        object.__setattr__(self, "min_count", checked.min_count)
-        object.__setattr__(self, "threads", checked.threads)
+        object.__setattr__(self, "min_count", Options(min_count=self.min_count).min_count)
+        object.__setattr__(self, "threads", check_threads(self.threads))
         check_flag("cross_sentences", self.cross_sentences)
 
 

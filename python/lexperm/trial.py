@@ -24,10 +24,6 @@ from lexperm.workers import Workers
 if TYPE_CHECKING:
     from distributed import Client
 
-_DOCUMENT_DRAWS = 10_000
-_FEWEST_DOCUMENT_DRAWS = 500
-_DOCUMENT_WORK = 4e9
-"""Entries times shuffles, past which `p_documents` takes fewer shuffles."""
 PART_ENTRIES = 1 << 23
 """About the most entries that `p_documents` holds at once, which would set the peak of memory."""
 
@@ -44,13 +40,6 @@ def beyond_histograms(options: Options) -> str | None:
     }
     beyond = (name for name, values in enough.items() if getattr(options, name) not in values)
     return next((f"{name}={getattr(options, name)!r}" for name in beyond), None)
-
-
-def document_draws(options: Options, entries: int) -> int:
-    """The shuffles for `p_documents`: fewer on large corpora, but enough to reach alpha."""
-    steps = max(1, int(_DOCUMENT_WORK / entries) // _FEWEST_DOCUMENT_DRAWS)
-    affordable = min(steps * _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS)
-    return int(max(affordable, min(10 * options.sides / options.alpha, 1e6)))
 
 
 @dataclass(frozen=True)
@@ -195,7 +184,7 @@ class Chosen:
         """
         if reason := notes.on_too_few_documents(documents.design, self.options):
             return None, [reason]
-        draws = document_draws(self.options, int(entries.sum()))
+        draws = engine.document_draws(self.options, int(entries.sum()))
         options = replace(self.options, method="auto", n_resamples=draws, correction="none")
         ends = np.flatnonzero(np.diff(np.cumsum(entries) // PART_ENTRIES)) + 1
         parts, remarks = [], []

@@ -12,6 +12,7 @@ use super::complex::{Complex, NearOne, Reals};
 use super::tail::FarTail;
 use super::tilt::{Coin, Tilted, TiltedUrn};
 use super::{Budget, Law, OverBudget};
+use crate::bernstein::reach;
 
 /// The largest relative error that aliasing and skipped nodes may cause.
 const TOLERANCE: f64 = 1e-9;
@@ -47,13 +48,6 @@ pub fn far_tail(
 /// About 1 / P(K = drawn). Scaling each urn by it keeps a product of many within range.
 fn inverse_peak(urn: &TiltedUrn) -> f64 {
     (1.0 + TAU * urn.variance).sqrt()
-}
-
-/// By Bernstein's inequality, a sum of independent terms, each within `step` of its mean, strays
-/// further than this to either side with probability below e^-depth.
-pub fn reach(variance: f64, step: f64, depth: f64) -> f64 {
-    let linear = step * depth / 3.0;
-    linear + (linear * linear + 2.0 * depth * variance).sqrt()
 }
 
 /// The frequencies of S are the grid's rows, and each urn has frequencies of K along them.

@@ -18,7 +18,6 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use foldhash::HashMap;
 
-pub use self::fourier::reach;
 pub use self::law::{Class, Law, Urn};
 use crate::problem::{Problem, Statistic};
 use crate::scores::Column;

@@ -3,11 +3,9 @@
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1 as Array, PyReadonlyArray2};
 use pyo3::prelude::*;
 
-use super::PyWorkers;
+use super::{Output, PyWorkers};
 use crate::counting::{Counting, LEFT_OUT, Stretches};
 use crate::counts::Counts;
-
-pub type Output<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// Python's `Matrix`.
 #[derive(FromPyObject)]

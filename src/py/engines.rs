@@ -4,8 +4,8 @@ use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::counts::{Output, PyMatrix};
-use super::{PyWorkers, level};
+use super::counts::PyMatrix;
+use super::{Output, PyWorkers, level};
 use crate::design::Design;
 use crate::exact::{Alternative, Class, Law, Solver, Urn, WORDS_PER_TASK};
 use crate::problem::{Problem, Statistic};

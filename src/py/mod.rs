@@ -7,6 +7,7 @@ mod engines;
 mod sequences;
 mod tally;
 mod text;
+mod words;
 
 use std::cell::Cell;
 use std::env;
@@ -17,6 +18,8 @@ use pyo3::prelude::*;
 
 use crate::simd;
 use crate::workers::{Interrupted, Workers};
+
+type Output<'py, T> = Bound<'py, numpy::PyArray1<T>>;
 
 /// Python's `Workers`: a number of threads, and a function to tell the share of work done.
 #[derive(FromPyObject)]
@@ -76,5 +79,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     engines::register(module)?;
     sequences::register(module)?;
     tally::register(module)?;
-    text::register(module)
+    text::register(module)?;
+    words::register(module)
 }

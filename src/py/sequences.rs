@@ -4,8 +4,7 @@ use numpy::{IntoPyArray, PyReadonlyArray1 as Array, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::PyWorkers;
-use super::counts::Output;
+use super::{Output, PyWorkers};
 use crate::richness::{self, Measure};
 use crate::sequences::{self, Ranked, Text};
 

@@ -3,7 +3,7 @@
 use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
 
-use super::counts::Output;
+use super::Output;
 use crate::tally::{Tally, Word};
 
 #[pyclass(module = "lexperm._core")]

@@ -1,20 +1,19 @@
 //! Bindings of the tokenizer.
 
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyList, PyString};
 use regex::RegexBuilder;
 
-use super::{PyWorkers, level};
+use super::{Output, PyWorkers, level};
 use crate::text::{self, Apostrophes, Kind, Normalization, Rules};
 
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
 type Spans<'py> = Bound<'py, PyArray2<i64>>;
 
 /// A string as UTF-8. Unlike `&str`, it leaves no cached copy in the caller's string.
-struct Text(PyBackedBytes);
+pub struct Text(PyBackedBytes);
 
 impl FromPyObject<'_, '_> for Text {
     type Error = PyErr;
@@ -32,7 +31,7 @@ impl FromPyObject<'_, '_> for Text {
 }
 
 impl Text {
-    fn as_str(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         // SAFETY: the bytes are immutable, and Python's own UTF-8 encoder made them.
         unsafe { str::from_utf8_unchecked(&self.0) }
     }
@@ -162,7 +161,10 @@ impl Encoder {
         self.0.rewrite(words.iter().map(Option::as_deref));
     }
 
-    fn take<'py>(&mut self, py: Python<'py>) -> (Array<'py, u32>, Array<'py, u8>, Array<'py, i64>) {
+    fn take<'py>(
+        &mut self,
+        py: Python<'py>,
+    ) -> (Output<'py, u32>, Output<'py, u8>, Output<'py, i64>) {
         let text::Batch { tokens, gaps, ends } = self.0.take();
         (tokens.into_pyarray(py), gaps.into_pyarray(py), ends.into_pyarray(py))
     }
@@ -180,64 +182,10 @@ impl Encoder {
     }
 }
 
-#[pyclass]
-#[derive(Default)]
-struct Vocabulary(text::Vocabulary);
-
-#[pymethods]
-impl Vocabulary {
-    #[new]
-    fn new() -> Self {
-        Self::default()
-    }
-
-    fn number<'py>(&mut self, words: &Bound<'py, PyList>) -> PyResult<Array<'py, u32>> {
-        self.0.reserve(words.len());
-        let numbers = words.iter().map(|word| Ok(self.0.id(word.extract::<Text>()?.as_str())));
-        Ok(numbers.collect::<PyResult<Vec<_>>>()?.into_pyarray(words.py()))
-    }
-}
-
-#[pyfunction]
-fn alphabetical(py: Python<'_>, words: Vec<PyBackedStr>) -> Array<'_, i64> {
-    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    let order = py.detach(|| text::alphabetical(&words));
-    PyArray1::from_iter(py, order.into_iter().map(|place| place as i64))
-}
-
 #[pyfunction]
 fn align(py: Python<'_>, text: Text, tokens: Vec<PyBackedStr>) -> PyResult<Spans<'_>> {
     let spans = text::align(text.as_str(), tokens.iter().map(AsRef::as_ref));
     character_spans(py, text.as_str(), spans.flat_map(|span| [span.start, span.end]).collect())
-}
-
-#[pyfunction]
-fn word_list<'py>(
-    py: Python<'py>,
-    tokens: PyReadonlyArray1<'py, u32>,
-    offsets: PyReadonlyArray1<'py, i64>,
-    vocabulary: Vec<PyBackedStr>,
-) -> PyResult<(Bound<'py, PyList>, Array<'py, i64>, Array<'py, i64>)> {
-    let (tokens, offsets) = (tokens.as_slice()?, offsets.as_slice()?);
-    let words: Vec<&str> = vocabulary.iter().map(AsRef::as_ref).collect();
-    let list = py.detach(|| text::word_list(tokens, offsets, &words));
-    Ok((
-        PyList::new(py, list.iter().map(|&(word, _)| &vocabulary[word]))?,
-        PyArray1::from_iter(py, list.iter().map(|(_, tally)| tally.count)),
-        PyArray1::from_iter(py, list.iter().map(|(_, tally)| tally.range.into())),
-    ))
-}
-
-#[pyfunction]
-fn places<'py>(
-    py: Python<'py>,
-    tokens: PyReadonlyArray1<'py, u32>,
-    words: usize,
-    wanted: Vec<u32>,
-) -> PyResult<Vec<Array<'py, i64>>> {
-    let tokens = tokens.as_slice()?;
-    let lists = py.detach(|| text::places(tokens, words, &wanted));
-    Ok(lists.into_iter().map(|list| list.into_pyarray(py)).collect())
 }
 
 fn character_spans<'py>(
@@ -255,9 +203,5 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("REMOVED", text::REMOVED)?;
     module.add_class::<PyRules>()?;
     module.add_class::<Encoder>()?;
-    module.add_class::<Vocabulary>()?;
-    module.add_function(wrap_pyfunction!(alphabetical, module)?)?;
-    module.add_function(wrap_pyfunction!(places, module)?)?;
-    module.add_function(wrap_pyfunction!(align, module)?)?;
-    module.add_function(wrap_pyfunction!(word_list, module)?)
+    module.add_function(wrap_pyfunction!(align, module)?)
 }

@@ -1,6 +1,6 @@
 //! Rounds long scores to a few bits, which settle all but the closest shuffles.
 
-use crate::exact::reach;
+use crate::bernstein::reach;
 use crate::scores::Column;
 
 /// How a coarse sum `c` bounds the true one: `c step - under ..= c step + over`.

@@ -122,8 +122,9 @@ impl Cache {
         if piece.tokens == 1 {
             output.push(piece.id, piece.before);
         } else {
-            let tokens = &self.tokens[piece.id as usize..][..piece.tokens.into()];
-            tokens.iter().for_each(|&(id, gap)| output.push(id, gap));
+            for &(id, gap) in &self.tokens[piece.id as usize..][..piece.tokens.into()] {
+                output.push(id, gap);
+            }
         }
         output.gap |= piece.after;
     }

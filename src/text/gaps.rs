@@ -45,9 +45,9 @@ pub fn gap(text: &str, between: Range<usize>) -> u8 {
 
 /// Whether the bytes between two pieces are one space or line feed, alone or after a `,` or `;`.
 #[inline(always)]
+#[allow(clippy::needless_bitwise_bool, reason = "no branch could predict these")]
 pub fn is_silent(between: &[u8]) -> bool {
     let [first, last] = [between.first(), between.last()].map(|byte| byte.copied().unwrap_or(0));
-    // Without a branch, since these come in no order that could be predicted.
     ((last == b' ') | (last == b'\n'))
         & (between.len() == 1 + usize::from((first == b',') | (first == b';')))
 }
