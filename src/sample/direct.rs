@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, mask32x16, prelude::*, u32x16};
 
 use super::bits::{Row, count_lanes};
 use super::coarse::Rounding;
-use super::sum::{close_sums, settle};
+use super::sum::{Fine, close_sums, settle};
 use super::{Block, Draws};
 use crate::problem::Problem;
 use crate::scores::Column;
@@ -36,15 +36,16 @@ pub fn hits(
     let design = &problem.design;
     let blocks = workers.map(draws.blocks(), 1, |index| draws.block(level, design, index))?;
     workers.map(problem.features.count(), 4, |word| {
-        let fine = problem.features.column(word);
-        let (observed, mut coarse) = (design.observed(&fine), fine.clone());
-        let rounding = Rounding::new(&fine, 1, u32::BITS - 1);
+        let column = problem.features.column(word);
+        let (observed, mut coarse) = (design.observed(&column), column.clone());
+        let rounding = Rounding::new(&column, 1, u32::BITS - 1);
         rounding.apply(&mut coarse);
         let (low, high) = close_sums(observed, &coarse, &rounding);
+        let fine = Fine { column, observed };
         let mut hits = [draws.numbers.end - draws.numbers.start; 2];
         dispatch!(level, simd => for block in &blocks {
             let [above, below] = outside(simd, &coarse, block, low as u32, high as u32);
-            let [above, below] = settle(simd, &fine, observed, above.bits(simd), below.bits(simd), block);
+            let [above, below] = settle(simd, &fine, above.bits(simd), below.bits(simd), block);
             let [above, below] = count_lanes(above, below);
             hits = [hits[0] - below, hits[1] - above];
         });

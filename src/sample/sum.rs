@@ -42,8 +42,14 @@ pub struct Word {
     /// Planned sums from `low` to `high` are close to the observed one.
     low: u64,
     high: u64,
-    /// The true scores and observed sum, unless close means tied.
-    fine: Option<Box<(Column, u64)>>,
+    /// None if close means tied.
+    fine: Option<Box<Fine>>,
+}
+
+/// The true scores and their observed sum. Only a close lane is worth the wait for their memory.
+pub struct Fine {
+    pub column: Column,
+    pub observed: u64,
 }
 
 impl Judge for SumJudge<'_> {
@@ -61,7 +67,7 @@ impl Judge for SumJudge<'_> {
         }
         let rounding = Rounding::new(column, self.step(column, observed), u64::BITS - 1);
         let is_blurred = rounding.under + rounding.over + column.slack > 0;
-        let fine = is_blurred.then(|| Box::new((column.clone(), observed)));
+        let fine = is_blurred.then(|| Box::new(Fine { column: column.clone(), observed }));
         rounding.apply(column);
         let (low, high) = close_sums(observed, column, &rounding);
         Word { low, high, fine }
@@ -81,7 +87,7 @@ impl Judge for SumJudge<'_> {
         let above = exceeds(simd, sum, word.high, false);
         let below = !exceeds(simd, sum, word.low, true);
         let [above, below] = match &word.fine {
-            Some(fine) => settle(simd, &fine.0, fine.1, above, below, block),
+            Some(fine) => settle(simd, fine, above, below, block),
             None => [above & block.live.bits(simd), below & block.live.bits(simd)],
         };
         count_lanes(above, below)
@@ -98,8 +104,7 @@ pub fn close_sums(observed: u64, coarse: &Column, rounding: &Rounding) -> (u64, 
 #[inline(always)]
 pub fn settle<S: Simd>(
     simd: S,
-    column: &Column,
-    observed: u64,
+    fine: &Fine,
     above: Bits<S>,
     below: Bits<S>,
     block: &Block,
@@ -109,7 +114,7 @@ pub fn settle<S: Simd>(
     if first_lane(close).is_none() {
         return [above, below];
     }
-    let [more_above, more_below] = sum_close_lanes(simd, column, observed, close, &block.labels);
+    let [more_above, more_below] = sum_close_lanes(simd, fine, close, &block.labels);
     [above | more_above, below | more_below]
 }
 
@@ -117,8 +122,7 @@ pub fn settle<S: Simd>(
 #[inline(never)]
 fn sum_close_lanes<S: Simd>(
     simd: S,
-    column: &Column,
-    observed: u64,
+    &Fine { ref column, observed }: &Fine,
     mut close: Bits<S>,
     labels: &[Row],
 ) -> [Bits<S>; 2] {

@@ -8,6 +8,9 @@
 //! 3. Words of the same shape are neighbours, so that the processor predicts their branches.
 //! 4. Frequent words advance together through tiles of units whose labels fit a cache, and
 //!    plans take turns, so that a block's labels come from main memory only once.
+//!
+//! Padding a word's planes to one length, to add them up in registers, gained at most 15% on rates
+//! and lost 5% on ranks.
 
 mod run;
 
