@@ -8,6 +8,7 @@ import click
 
 from lexperm.cli.output import shows_result
 from lexperm.cli.reading import Corpora, reading_options
+from lexperm.cli.testing import test_options
 
 if TYPE_CHECKING:
     from lexperm.result import Result
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 )
 @click.option("--sample", type=int, metavar="N", help="Draw this many lines at random.")
 @click.option("--seed", default=0, metavar="N", help="The same seed draws the same lines.")
+@test_options("threads")
 @reading_options
 @shows_result
 def concordance(sources: tuple[str, ...], word: str, corpora: Corpora, **options: Any) -> Result:
@@ -36,5 +38,6 @@ def concordance(sources: tuple[str, ...], word: str, corpora: Corpora, **options
     """
     from lexperm.concordances import Concordance, Selection
 
+    del options["threads"]  # Only the reading uses them.
     Selection(**options)  # A wrong option should not wait for the reading.
     return Concordance.of(corpora.one(sources), word, **options)
