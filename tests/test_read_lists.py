@@ -43,6 +43,25 @@ def test_word_can_be_a_stop_word(tmp_path):
     assert words == ["the", "word", "of"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"a","the","type","of"\n"and","or","but","if"\n',
+        '"word"\n"of"\n"a"\n',
+        '"word" "of"\n"a" "the"\n',
+        '"word","of"\n"a","the","if"\n',
+        '"the","of"\n"a", "if"; "or"\n',
+    ],
+)
+def test_quotation_marks_make_no_table_of_a_list(tmp_path, text):
+    assert read(read_stop_words, tmp_path / "a.txt", text) == (text.split('"')[1::2], "")
+
+
+def test_a_missing_heading_is_not_taken_for_row_numbers(tmp_path):
+    with pytest.raises(ValueError, match="line 1: expected a heading for each column"):
+        read(read_stop_words, tmp_path / "a.csv", "rank,word\n1,the,DET\n2,of,ADP")
+
+
 def test_a_guessed_encoding_is_noted(tmp_path):
     words, notes = read(read_stop_words, tmp_path / "a.txt", "the\ncafé", "cp1252")
     assert (words, notes[:11]) == (["the", "café"], "Not Unicode")
@@ -54,6 +73,7 @@ def test_a_guessed_encoding_is_noted(tmp_path):
         "went go\ngoes\tgo\ncafés,café",
         "go -> went, goes\ncafés café",
         "form\tlemma\nwent\tgo\ngoes\tgo\ncafés\tcafé",
+        '"form" "lemma"\n"a" "went" "go"\n"b" "goes" "go"\n"c" "cafés" "café"',
         "went|go\ngoes|go\ncafés|café",
         'Title,,\nLemma,POS,Word\ngo,V,went\n"go",V,goes\nLemma,POS,Word\ncafé,N,cafés',
     ],

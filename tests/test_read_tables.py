@@ -69,6 +69,8 @@ SAVED = {
     "list.json": json.dumps(FRAME.to_dicts(), indent=2),
     "lines.json": FRAME.write_ndjson(),
     "lists.json": json.dumps(FRAME.to_dict(as_series=False)).replace("],", "],\n"),
+    "answer.json": json.dumps({"data": FRAME.to_dicts(), "errors": []}),
+    "tagged.json": json.dumps({"tags": ["x", "y"], "data": FRAME.to_dicts()}),
     "wrapped.json": json.dumps({"version": 2, "reviews": FRAME.to_dicts()}),
 }
 
@@ -152,6 +154,26 @@ def test_a_merged_heading_is_no_label(tmp_path):
     assert [texts(own) for own in corpus.split("party")] == [["a"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "others"), [("text", ["party", "sex"]), ("sex", ["text", "party"])]
+)
+def test_a_header_of_two_rows(tmp_path, text, others):
+    cells = {"A1:A2": "id", "B1:B2": "text", "C1:D1": "Speaker", "C2": "party", "D2": "sex"}
+    row = {"id": 1, "text": "a", "party": "D", "sex": "f"}
+    cells |= dict(zip(["A3", "B3", "C3", "D3"], row.values(), strict=True))
+    corpus = Corpus.read(write_merged(tmp_path / "a.xlsx", cells), text=text)
+    assert texts(corpus) == [row[text]]
+    assert corpus.metadata.drop("file", "folder").to_dicts() == [
+        {name: row[name] for name in ["id", *others]}
+    ]
+
+
+def test_a_heading_merged_into_a_row_with_a_text_is_refused(tmp_path):
+    cells = {"A1:A2": "party", "B1": "text", "B2": "a", "A3": "D", "B3": "b"}
+    with pytest.raises(ValueError, match="line 2: a merged heading reaches into this row"):
+        Corpus.read(write_merged(tmp_path / "a.xlsx", cells))
+
+
 def test_the_size_of_a_merged_cell_costs_nothing(tmp_path):
     book = openpyxl.Workbook()
     for row in [["text", "party"], ["a", "D"], ["b"]]:
@@ -169,7 +191,12 @@ def test_the_size_of_a_merged_cell_costs_nothing(tmp_path):
         ("a.tsv", "text\na, b, c\nd, e, f", ["a, b, c", "d, e, f"]),
         ("a.csv", "id;text\n1;a, b, c\n2;d, e, f", ["a, b, c", "d, e, f"]),
         ("a.csv", "text,id\n,1\nNA,2", ["", "NA"]),
-        ("a.tsv", "text\tn\n1\ta b\t5\n2\tNA\tNA", ["a b", ""]),
+        ("a.csv", '"party","text"\n"B","w 5\\""\n', ['w 5"']),
+        ("a.csv", '"n","text"\n1,"a\n5\\""\n2,"\\", b"\n', ['a\n5"', '", b']),
+        ("a.csv", '"n","text"\n"1","say \\", b"\n', ['say ", b']),
+        ("a.csv", '"text"\n"1","5\\""\n"2","b"', ['5"', "b"]),
+        ("a.csv", '"n","text"\n1,"5\\""\n' + '2,"a\nb\nc"\n' * 99, ['5"'] + ["a\nb\nc"] * 99),
+        ("a.csv", '"n","text"\n1,"a\\""\nb"\n', ['a\\"\nb']),
         ("a.tsv", '"text"\n"1"\t"12\\""\n"2"\t"b"', ['12"', "b"]),
         ("a.csv", '"text"\n"1" "a b"', ["a b"]),
         ("a.tsv", "id\ttext\n1\ta\t\n2\tb\t", ["a", "b"]),
@@ -225,6 +252,7 @@ def test_whatever_r_writes_is_read_back(tmp_path):
     write.table(d, "tabs.tsv", sep = "\\t")
     write.table(d, "doubled.tsv", sep = "\\t", qmethod = "double")
     write.table(d, "spreadsheet.tsv", sep = "\\t", col.names = NA)
+    write.table(d, "escaped.csv", sep = ",")
     write.table(d, "semicolons.csv", sep = ";", eol = "\\r\\n")
     write.table(cbind(d, id = 1:3), "no-names.csv", row.names = FALSE)
     write.table(cbind(d, last = NA), "missing.csv", row.names = c("a b", "c", "d"))
@@ -232,7 +260,7 @@ def test_whatever_r_writes_is_read_back(tmp_path):
     write.csv2(d, "european.csv")"""
     subprocess.run(["Rscript", "-"], input=script, text=True, cwd=tmp_path, check=True)
     paths = sorted(tmp_path.iterdir())
-    assert (len(paths), (tmp_path / "default.csv").read_text()) == (9, R_TABLE)
+    assert (len(paths), (tmp_path / "default.csv").read_text()) == (10, R_TABLE)
     for path in paths:
         assert_is_the_r_frame(Corpus.read(path))
 
@@ -257,6 +285,12 @@ def test_nested_json_gives_columns(tmp_path):
         ("a.csv", "id,text\n1,broken\nline\n2,b", r"a\.csv, line 3"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,"open\n3,c', r"a\.csv, line 4: a quotation mark"),
         ("a.csv", "id,text\n1,yes, sir\n2,no, sir", r"a\.csv, line 2: .* has 2 cells .* has 3"),
+        ("a.tsv", "id\ttext\n1\tgreat film\tpos\n2\tbad film\tneg", "each column needs a heading"),
+        ("a.tsv", "text\tn\n1\ta b\t5\n2\tNA\tNA", "line 2: .* each column needs a heading"),
+        ("a.csv", '"id","text"\n1,"great film","pos"', "line 2: .* each column needs a heading"),
+        ("a.csv", '"id","text"\n1,Hello, world', "line 2: .* needs quotation marks"),
+        ("a.tsv", '"id"\t"text"\n1\t"Hi he said\n2\tok\n3\tbye"\n4\tz', "line 2: a quotation mark"),
+        ("a.tsv", '"id"\t"text"\n1\t"5\\""\n2\t"Hi\n3\tbye"', "line 3: a quotation mark"),
         ("a.tsv", "text\tn\nyes sir\tno\t1\nno sir\tyes\t2", r"a\.tsv, line 2"),
         ("a.tsv", "n\ttext\n1\tyes\tsir\n1\tno\tsir", r"a\.tsv, line 2"),
         ("a.csv", '"text"\n' + "".join(f'"{n}" "a"\n' for n in range(5)) + '"b"', "line 7"),

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from lexperm.readers import r_tables
-from lexperm.readers.grid import Row, has_column
+from lexperm.readers.grid import Clues, Row, has_column
 from lexperm.readers.input import Input
 
 if TYPE_CHECKING:
@@ -22,7 +22,9 @@ _SAMPLE_LINES = 200
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t,;|])"?\s*')
 
 
-def delimited_rows(source: Input, lines: Iterator[str], wanted: str | None) -> Iterator[Row]:
+def delimited_rows(
+    source: Input, lines: Iterator[str], wanted: str | None, clues: Clues
+) -> Iterator[Row]:
     """Each row with the line that it starts on. `wanted` is a column that the header may name."""
     # A cell may hold a whole novel. The limit is the process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
@@ -31,36 +33,41 @@ def delimited_rows(source: Input, lines: Iterator[str], wanted: str | None) -> I
     if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):
         head[0], separator = "\n", declared[1]
     separator = separator or _separator(head, wanted, source.file.name)
-    lines, is_plain = chain(head, lines), True
+    lines, bad_line = chain(head, lines), None
     if separator == "\t":
-        # Tab-separated files also come with escapes, or with quotation marks as mere characters.
+        # Tab-separated files also come with quotation marks as mere characters.
         source.file.check_unchanged()
-        is_plain = is_well_quoted(source.lines(), separator)
-    if is_from_r:
-        lines = r_tables.as_plain_csv(lines, separator, is_escaped=separator == " " or not is_plain)
-    rows = _numbered_rows(source, lines, separator, is_quoted=is_plain or is_from_r)
-    if is_from_r:
-        is_open_ended = any(line.endswith(f"{separator}\n") for line in head)
-        return r_tables.with_quoted_names(source, rows, wanted, separator, is_open_ended)
-    # A comma inside each text would look just like bare names of rows.
-    return r_tables.with_bare_names(source, rows, wanted) if separator == "\t" else rows
+        again = r_tables.as_plain_csv(source.lines(), separator) if is_from_r else source.lines()
+        bad_line = badly_quoted_line(again, separator)
+    if not is_from_r:
+        return _numbered_rows(source, lines, separator, is_quoted=bad_line is None)
+    if bad_line:
+        raise source.error(
+            bad_line,
+            "a quotation mark in this row is not doubled, or is closed only after what looks like "
+            "further rows; take the marks out of the header if they are mere characters, or else "
+            "save the table with commas",
+        )
+    rows = _numbered_rows(source, r_tables.as_plain_csv(lines, separator), separator)
+    return r_tables.with_row_names(source, head, rows, separator, wanted, clues)
 
 
-def is_well_quoted(lines: Iterable[str], separator: str) -> bool:
-    """Whether quoting parses, and no quoted cell swallows what looks like further rows."""
+def badly_quoted_line(lines: Iterable[str], separator: str) -> int | None:
+    """The first row whose quoting does not parse, or swallows what looks like further rows."""
+    reader, line = _reader(lines, separator), 1
     try:
-        reader, line = _reader(lines, separator), 0
         for row in reader:
-            extra_lines, line = reader.line_num - line - 1, reader.line_num
+            extra_lines = reader.line_num - line
             if extra_lines and "".join(row).count(separator) >= extra_lines * max(1, len(row) - 1):
-                return False
+                return line
+            line = reader.line_num + 1
     except csv.Error:
-        return False
-    return True
+        return line
+    return None
 
 
 def _numbered_rows(
-    source: Input, lines: Iterable[str], separator: str, *, is_quoted: bool
+    source: Input, lines: Iterable[str], separator: str, *, is_quoted: bool = True
 ) -> Iterator[Row]:
     reader, line = _reader(lines, separator, is_quoted=is_quoted), 1
     try:

@@ -12,11 +12,11 @@ from lexperm.readers.gutenberg import without_boilerplate
 from lexperm.readers.input import Input
 from lexperm.readers.labels import key
 from lexperm.readers.options import USUAL_TEXT_COLUMN
+from lexperm.readers.r_tables import QUOTED_NAMES
 
 _HEAD = 1 << 14
 _MARKUP_START = re.compile(r"(?i)\s*<(\?xml\s|!doctype\s+html|(html|tei|text|doc)[\s>])")
 _TAGGED_START = re.compile(r"(?:\s*+[^\s_/]++[_/][^\s_/]{1,12}+\s){8}")
-_QUOTED_NAMES = re.compile(r'"[^"]*"( "[^"]*")+\s*')  # As R's write.table saves a header.
 _COLUMNS = re.compile(r"[^ \t]+(\t[^ \t]*)+")
 
 
@@ -70,8 +70,8 @@ def _checked_blocks(source: Input) -> Iterator[str]:
 
 def _is_header(line: str, text: str | None) -> bool:
     """Whether a line names the column of texts. Excel saves "Unicode Text" with tabs, as .txt."""
-    if _QUOTED_NAMES.fullmatch(line):
-        cells = line.strip().split('" "')
+    if quoted := QUOTED_NAMES.fullmatch(line):
+        cells = line.strip().split(f'"{quoted[1]}"')
     elif text is None and "\t" not in line.strip():
         return False
     else:

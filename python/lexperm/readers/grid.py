@@ -74,7 +74,8 @@ def _tidied(source: Input, rows: list[Row], header_row: Row, is_ragged: bool) ->
             raise source.error(
                 line,
                 f"the header on line {header_line} has {named_width} cells and this row has "
-                f"{len(cells)}; a cell with a separator or line end needs quotation marks",
+                f"{len(cells)}; each column needs a heading, and a cell with a separator or line "
+                "end needs quotation marks",
             )
         cells = (cells + [""] * width)[:width]
         if cells != header or width == 1:

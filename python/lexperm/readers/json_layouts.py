@@ -22,15 +22,15 @@ def rows_of(whole: Record, clues: Clues, source: Input) -> Iterable[Any]:
         return _from_split(whole, name)
     if _are_all(dict, whole.values()) and (rows := _from_objects(whole, clues, name)):
         return rows
-    if _are_all(list, whole.values()) and not all(_are_all(dict, own) for own in whole.values()):
-        return _from_lists(whole, name)
     # The "table" layout and many exports have their rows in a list, beside a description.
     lists = {at: own for at, own in whole.items() if isinstance(own, list) and _are_all(dict, own)}
-    if len(lists) != 1 or _shows(whole, clues.columns):
-        return [whole]
-    field, listed = lists.popitem()
-    source.notes.add(f"Only the objects in {field!r} were read", name)
-    return listed
+    if len(lists) == 1 and not _shows(whole, clues.columns):
+        field, listed = lists.popitem()
+        source.notes.add(f"Only the objects in {field!r} were read", name)
+        return listed
+    if _are_all(list, whole.values()) and len(lists) < len(whole):
+        return _from_lists(whole, name)
+    return [whole]
 
 
 def fields(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from lexperm.readers.delimited import delimited_rows, is_well_quoted
+from lexperm.readers.delimited import badly_quoted_line, delimited_rows
 from lexperm.readers.files import Opener
 from lexperm.readers.grid import Clues, Row
 from lexperm.readers.input import Input
@@ -16,7 +16,7 @@ from lexperm.readers.labels import key
 from lexperm.readers.listing import TABLE_FORMATS, PathLike, one_file
 from lexperm.readers.notes import Notes
 from lexperm.readers.options import Reading
-from lexperm.readers.r_tables import is_one_short, quoted_header
+from lexperm.readers.r_tables import QUOTED_NAMES, ROW_NAMES, is_one_short, quoted_header, unescaped
 
 _Cells = tuple[int, Sequence[object]]
 
@@ -24,6 +24,7 @@ MOST_TITLE_LINES = 10
 SAMPLE_ROWS = 1_000
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _EMPTY = re.compile(r'[\s,;]*|"?sep=."?\s*')
+_NUMBERED_ROW = re.compile(r'"\d+"[\t ,;|]')
 
 
 @dataclass
@@ -31,7 +32,7 @@ class ListFile:
     """A list in a text file or in any format of a table."""
 
     path: str
-    #: Whether the extension or the quoting is that of a table, which is likely to have a heading.
+    #: Whether it has a table's extension or R's numbered rows, and so is likely to have a heading.
     is_table: bool
     #: The numbered lines. Where a table's reader has found the cells, they have tabs between them.
     lines: list[tuple[int, str]]
@@ -64,7 +65,8 @@ class ListFile:
             found = ([stems.index(name) for name in names if name in stems] for names in columns)
             places = [own[0] for own in found if own]
             if len(set(places)) == len(columns):
-                return start, [place + self._has_row_numbers(start) for place in places]
+                shift = self._has_row_names(start, places[0])
+                return start, [place + shift for place in places]
         return None
 
     def below(self, start: int) -> Iterator[Row]:
@@ -77,10 +79,22 @@ class ListFile:
             f"{self.path}, line {row[0]}: expected {expected}, not {shown(row)}{advice}"
         )
 
-    def _has_row_numbers(self, start: int) -> bool:
-        """Whether the rows start with a number that the heading has no name for, as in R."""
+    def _has_row_names(self, start: int, word_at: int) -> bool:
+        """Whether the rows start with a name that the heading leaves out, as in R."""
         table = [cells for _, cells in self.rows[start - 1 : SAMPLE_ROWS]]
-        return is_one_short(table) and all("".join(cells[:1]).isdecimal() for cells in table[1:])
+        if not is_one_short(table):
+            return False
+        heading, *body = (line for _, line in self.lines[start - 1 : SAMPLE_ROWS])
+        if QUOTED_NAMES.fullmatch(heading) and all(line.startswith('"') for line in body):
+            return True
+
+        def are_numbers(place: int) -> bool:
+            return all("".join(cells[place : place + 1]).isdecimal() for cells in table[1:])
+
+        if are_numbers(0) and not are_numbers(word_at):
+            advice = "; the first or the last column has none"
+            raise self.error(self.rows[start - 1], "a heading for each column", advice)
+        return are_numbers(0)
 
 
 def is_named(cells: Iterable[str], names: Collection[str]) -> bool:
@@ -100,16 +114,24 @@ def _stem(cell: str) -> str:
 def _text_lines(source: Input) -> tuple[bool, Iterable[tuple[int, str]]]:
     """Whether a text is a table, and its lines."""
     lines, is_csv = list(source.lines()), source.file.format == "csv"
-    is_from_r, _ = quoted_header(lines)
-    if is_from_r or (is_csv and _has_cell_of_several_lines(lines)):
-        return True, _tabbed(delimited_rows(source, iter(lines), None))
-    return is_csv, enumerate(lines, 1)
+    # Quotation marks alone make no table: a plain list may have them around each word.
+    is_quoted, separator = quoted_header(lines)
+    is_numbered = is_quoted and all(map(_NUMBERED_ROW.match, lines[1:3]))
+    if not is_numbered and separator:
+        lines = list(unescaped(iter(lines), separator))
+    if not (is_numbered or (is_csv and _has_cell_of_several_lines(lines))):
+        return is_csv, enumerate(lines, 1)
+    rows = list(delimited_rows(source, iter(lines), None, Clues(())))
+    has_names = bool(rows) and rows[0][1][:1] == [ROW_NAMES]
+    if has_names:
+        rows[0][1][0] = ""
+    return is_csv or (is_numbered and has_names), _tabbed(rows)
 
 
 def _has_cell_of_several_lines(lines: list[str]) -> bool:
     separator = _separator(lines[:SAMPLE_ROWS])
     is_open = any(line.count('"') % 2 for line in lines)
-    return is_open and separator is not None and is_well_quoted(lines, separator)
+    return is_open and separator is not None and not badly_quoted_line(lines, separator)
 
 
 def _table_rows(source: Input, headings: Sequence[str]) -> Iterable[_Cells]:

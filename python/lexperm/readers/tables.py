@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from lexperm.readers.columns import Columns, as_columns, as_series, cells_of
 from lexperm.readers.delimited import delimited_rows
@@ -17,6 +15,9 @@ from lexperm.readers.memory import make_rows
 from lexperm.readers.notes import Notes
 from lexperm.readers.options import USUAL_TEXT_COLUMN
 from lexperm.readers.records import record_chunks
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def read_rows(source: Input) -> Iterator[Rows]:
@@ -56,11 +57,13 @@ def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
             rows = Sheet.choose(source, clues).labelled_rows(wanted)
             return chunks(source, rows, wanted, is_ragged=True)
         case _:
-            rows = delimited_rows(source, source.lines(), wanted)
+            rows = delimited_rows(source, source.lines(), wanted, clues)
             return chunks(source, rows, wanted, is_ragged=False)
 
 
 def _read_parquet(source: Input) -> Columns:
+    import polars as pl
+
     try:
         return pl.read_parquet(source.content()).to_dict()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
@@ -79,7 +82,7 @@ def _as_rows(table: Iterable[Chunk], name: str, text: str | None, notes: Notes) 
         text = _text_column(list(columns), text, name or "the data frame")
         rows = make_rows(name, lines, _cells(columns.pop(text)), notes)
         rows.table = {
-            column: cells if isinstance(cells, pl.Series) else as_series(column, _cells(cells))
+            column: as_series(column, _cells(cells)) if isinstance(cells, list) else cells
             for column, cells in columns.items()
         }
         yield rows
@@ -97,6 +100,6 @@ def _text_column(columns: list[str], text: str | None, owner: str) -> str:
 
 def _cells(column: pl.Series | list[Any]) -> list[Any]:
     """An empty cell of a file is a missing value."""
-    if isinstance(column, pl.Series):
+    if not isinstance(column, list):
         return cells_of(column)
     return [None if cell == "" else cell for cell in column] if "" in column else column

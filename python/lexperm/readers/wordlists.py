@@ -22,8 +22,8 @@ def read_stop_words(path: str, notes: Notes) -> list[str]:
     if is_named(["".join(file.rows[0][1])], _STOP_HEADINGS):
         return [word for _, line in file.lines[1:] for word in _words(line)]
     # In plain text, "word" may well be a stop word.
-    found = file.heading(_WORD_HEADINGS) or _vector_heading(file)
-    if file.is_table and found and _is_above_data(file, found[0]):
+    found = (file.heading(_WORD_HEADINGS) or _vector_heading(file)) if file.is_table else None
+    if found and _is_above_data(file, found[0]):
         start, (place,) = found
         _note_heading(file, start, notes)
         return [word for _, cells in file.below(start) for word in cells[place : place + 1] if word]
@@ -75,7 +75,8 @@ def _two_columns(file: ListFile, notes: Notes) -> list[tuple[str, str]]:
 def _vector_heading(file: ListFile) -> tuple[int, list[int]] | None:
     """R and pandas save a vector under any heading, beside an index that has none."""
     filled = [list(map(bool, cells)) for _, cells in file.rows[:2]]
-    return (1, [1]) if filled == [[False, True], [True, True]] else None
+    is_vector = filled == [[False, True], [True, True]] and file.rows[1][1][0].isdecimal()
+    return (1, [1]) if is_vector else None
 
 
 def _is_above_data(file: ListFile, start: int) -> bool:

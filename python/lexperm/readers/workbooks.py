@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 from xml.parsers import expat
 
@@ -23,11 +23,12 @@ from lexperm.readers.notes import some_of
 
 
 class _Span(NamedTuple):
-    """The lines of a merged cell, and the index of its first column."""
+    """The lines of a merged cell, the index of its first column, and whether it has more."""
 
     top: int
     bottom: int
     column: int
+    is_wide: bool
 
 
 @dataclass
@@ -66,16 +67,39 @@ class Sheet:
         """The rows, with a merged label in each that it spans. A merged `text` counts once."""
         spans = self._spans()
         head = list(islice(_filled_down(self.rows(), spans, None), HEADER_WITHIN))
-        line, header = head[header_index([cells for _, cells in head], text)]
+        first = header_index([cells for _, cells in head], text)
+        line, header = head[first]
+        over = [span for span in spans if span.top <= line <= span.bottom]
+        # A heading that is merged downwards makes those rows part of the header.
+        end = max((s.bottom for s in over if any(header[s.column : s.column + 1])), default=line)
+        groups = {span.column for span in over if span.is_wide}
+        for number, cells in head[first + 1 :]:
+            if number <= end:
+                header = self._with_subheadings(header, (number, cells), groups, text)
         places = (i for i, name in enumerate(header) if has_column([name], text))
-        below = [span for span in spans if span.top > line]
-        return _filled_down(self.rows(), below, next(places, None))
+        body = (row for row in self.rows() if row[0] > end)
+        titles = islice(self.rows(), first)
+        return chain(titles, [(line, header)], _filled_down(body, spans, next(places, None)))
+
+    def _with_subheadings(
+        self, header: list[str], row: Row, groups: set[int], text: str | None
+    ) -> list[str]:
+        """A lower row of the header names the columns that have no heading, or only a group's."""
+        names = []
+        for index, (upper, lower) in enumerate(zip_longest(header, row[1], fillvalue="")):
+            if has_column([upper], text) and lower not in ("", upper):
+                raise ValueError(
+                    f"{self._file_name}, line {row[0]}: a merged heading reaches into this row, "
+                    "which also has a text; give the table a header of one row"
+                )
+            names.append(lower if lower and (index in groups or not upper) else upper)
+        return names
 
     def _head(self) -> set[str]:
         return {key(cell) for _, cells in islice(self.rows(), HEADER_WITHIN) for cell in cells}
 
     def _spans(self) -> list[_Span]:
-        """The cells merged over several rows.
+        """The merged cells.
 
         openpyxl lists them only after it has made an object for each cell that they cover, which
         is a million for one merged column.
@@ -84,9 +108,9 @@ class Sheet:
 
         def start(tag: str, attributes: dict[str, str]) -> None:
             if tag.endswith("mergeCell"):
-                left, top, _, bottom = range_boundaries(attributes["ref"])
-                if left and top != bottom:
-                    spans.append(_Span(top, bottom, left - 1))
+                left, top, right, bottom = range_boundaries(attributes["ref"])
+                if left and top:
+                    spans.append(_Span(top, bottom, left - 1, right > left))
 
         parser = expat.ParserCreate()
         parser.StartElementHandler = start
