@@ -176,8 +176,11 @@ def test_threads_and_bytes_give_the_corpus_of_one_thread_and_strings(tmp_path, m
         Corpus.read(tmp_path, threads=0)
 
 
-def test_plain_text_needs_no_heavy_library(tmp_path):
+@pytest.mark.parametrize("table", [None, "metadata.csv", "keywords.csv"])
+def test_plain_text_needs_no_heavy_library(tmp_path, table):
     (tmp_path / "a.txt").write_text("a")
+    if table:
+        (tmp_path / table).write_text("file,party\na.txt,Whig")
     script = (
         "import sys, lexperm.cli.reading; assert 'numpy' not in sys.modules\n"
         f"from lexperm.corpus import Corpus; Corpus.read({str(tmp_path)!r})\n"

@@ -3,6 +3,7 @@ import io
 import json
 import shutil
 import subprocess
+from functools import partial
 from itertools import count
 
 import openpyxl
@@ -376,14 +377,51 @@ def test_files_without_a_row_are_named(folder):
     [
         ("file,party\n1.txt,D\n1.txt,R", r"could be any of new/1\.txt, old/1\.txt"),
         ("file,party\nnew/2.txt,D\nnew/2.txt,R", r"2 different rows for new/2\.txt"),
-        ("party\nD\nR", "no column of metadata.csv holds the names of the files"),
+        ("from,to\n2,Émile\nÉmile,2", "'from', 'to' of metadata.csv all name the files"),
     ],
 )
 def test_an_ambiguous_metadata_table_is_refused(folder, table, cause):
     save(folder / "new/1.txt", "again")
     save(folder / "metadata.csv", table)
     with pytest.raises(ValueError, match=cause):
-        Corpus.read(folder).where(party="D")
+        Corpus.read(folder)
+
+
+def test_a_table_that_names_nothing_stops_only_those_who_need_it(folder):
+    path = save(folder / "metadata.csv", "party\nD\nR")
+    cause = "no column of metadata.csv holds the names of the files"
+    corpus = Corpus.read(folder)
+    assert corpus.notes[-1].startswith(f"Not usable as metadata: {cause}")
+    with pytest.raises(ValueError, match=cause):
+        corpus.where(party="D")
+    with pytest.raises(ValueError, match=cause):
+        Corpus.read(folder, metadata=path)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        '"party"\t"sex"\n"Émile"\t"R"\t"f"\n"old/1"\t"D"\t"f"',
+        '"party" "sex"\n"gone" "G" "f"\n"Émile" "R" "f"\n"1.txt" "D" "f"',
+        '"party"\t"sex"\n"gone"\t"G"\t"f"\n"Émile"\t"R"\t"f"\n"1.txt"\t"D"\t"f"',
+        '"party"\t"year"\n"Émile"\t"R"\tNA\n"1.txt"\t"D"\t1990',
+        '"party"\n"old/Émile.txt"\t"R"\n"1.txt"\t"D"',
+        '"party"\n"2.txt"\tNA\n"Émile"\t"R"\n"1.txt"\t"D"',
+        '"","party"\n"Émile","R"\n"1.txt","D"',
+        '"Our texts"\n"work","party"\n"Émile","R"\n"1.txt","D"',
+        "source_file,file,party\n1.txt,Émile,R\nÉmile,1.txt,D",
+    ],
+)
+def test_the_files_may_be_row_names_or_one_of_several_columns(folder, table):
+    save(folder / "metadata.csv", table)
+    assert Corpus.read(folder).column("party").tolist() == [None, "D", "R"]
+
+
+def test_a_serial_number_is_no_name_of_a_file(tmp_path):
+    for number in (1, 2, 3):
+        save(tmp_path / f"{number}.txt", "a")
+    table = {"id": [1, 2, 3], "file": ["2.txt", "3.txt", "9.txt"], "party": ["D", "R", "G"]}
+    assert Corpus.read(tmp_path, metadata=table).column("party").tolist() == [None, "D", "R"]
 
 
 WORD_LINE = "1\t{0}\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
@@ -410,7 +448,9 @@ def test_a_metadata_table_joins_on_the_ids_of_documents(tmp_path, name, table):
     path = save(tmp_path / "metadata.csv", table.format(name))
     for corpus in (Corpus.read(tmp_path), Corpus.read(source, metadata=path)):
         assert corpus.metadata.select("id", "party").rows() == [("a", "D"), ("b", None), ("c", "R")]
-        assert not any("No row" in note for note in corpus.notes)
+        joined, missing = corpus.notes[-2:]
+        assert joined.endswith(f"{'work' if 'work' in table else 'id'}' to the documents' id.")
+        assert missing == f"No row in metadata.csv: {corpus.names[1]}."
 
 
 def test_a_file_gives_its_row_to_all_its_documents(tmp_path):
@@ -420,17 +460,112 @@ def test_a_file_gives_its_row_to_all_its_documents(tmp_path):
     assert corpus.column("party").tolist() == ["D", "D", "R"]
 
 
-def test_a_row_with_a_file_and_an_id_is_for_that_document_only(tmp_path):
-    path = save_with_ids(tmp_path / "a.vrt", "xy")
-    corpus = Corpus.read(path, metadata={"file": ["a.vrt"], "id": ["y"], "party": ["D"]})
-    assert corpus.column("party").tolist() == [None, "D"]
+@pytest.mark.parametrize("heading", ["file", "work"])
+@pytest.mark.parametrize(
+    ("dem", "rep"), [("123", "456"), ("2", "1"), ("1", "1"), ("123", "123"), ("123", "")]
+)
+def test_one_row_for_each_file_goes_before_ids(tmp_path, heading, dem, rep):
+    for name, ids in {"dem": dem, "rep": rep}.items():
+        if ids:
+            save_with_ids(tmp_path / f"{name}.conllu", ids)
+    save(tmp_path / "metadata.csv", f"id,{heading},party\n1,dem.conllu,D\n2,rep,R")
+    corpus = Corpus.read(tmp_path)
+    assert corpus.column("party").tolist() == ["D"] * len(dem) + ["R"] * len(rep)
+    assert corpus.notes[-1] == f"Column of metadata.csv joined: {heading!r} to the files."
+
+
+def test_several_rows_for_a_file_are_for_its_documents(tmp_path):
+    for name in ("x.vrt", "y.vrt"):
+        save_with_ids(tmp_path / name, "12")
+    table = {"file": list("yyxz"), "id": [2, 1, 1, 2], "party": list("DRGZ")}
+    assert Corpus.read(tmp_path, metadata=table).column("party").tolist() == ["G", None, "R", "D"]
+
+
+def test_a_file_that_is_listed_twice_is_not_joined_on_serial_numbers(tmp_path):
+    save_with_ids(tmp_path / "x.vrt", "123")
+    save_with_ids(tmp_path / "y.vrt", "456")
+    with pytest.raises(ValueError, match=r"y\.vrt has no document '2'"):
+        Corpus.read(tmp_path, metadata={"id": [1, 2, 3], "file": list("xyy"), "k": list("DRG")})
+
+
+def test_ids_may_fit_the_names_of_files_by_chance(tmp_path):
+    save_with_ids(tmp_path / "1.vrt", "12")
+    save_with_ids(tmp_path / "2.vrt", "3")
+    corpus = Corpus.read(tmp_path, metadata={"id": [3, 2, 1], "party": list("DRG")})
+    assert corpus.column("party").tolist() == ["G", "R", "D"]
+
+
+def test_a_label_may_fit_the_name_of_a_file_by_chance(tmp_path):
+    path = save_with_ids(tmp_path / "b.vrt", "xy")
+    corpus = Corpus.read(path, metadata={"id": ["x", "y"], "grade": ["A", "B"]})
+    assert corpus.column("grade").tolist() == ["A", "B"]
+    save_with_ids(path, "12")
+    with pytest.raises(ValueError, match="the files by 'grade' or the documents by 'id'"):
+        Corpus.read(path, metadata={"id": [1, 2], "grade": ["A", "B"]})
+
+
+TWO_IDS = "id,doc_id,text\n1,2,a\n2,1,b\n3,1,c"
+PAIRS = "id,text\nd1,a\nd2,b"
+
+
+def read_both_ways(tmp_path, documents, table):
+    """Ways to read the same texts and metadata: from files, and from frames."""
+    files = save(tmp_path / "texts.csv", documents), save(tmp_path / "labels.csv", table)
+    frames = [pl.read_csv(file) for file in files]
+    return [partial(Corpus.read, own, metadata=labels) for own, labels in (files, frames)]
+
+
+@pytest.mark.parametrize(
+    ("documents", "table", "expected"),
+    [
+        (TWO_IDS, "doc_id,k\n1,ONE\n2,TWO", ["TWO", "ONE", "ONE"]),
+        (TWO_IDS, "Doc ID,k\n1,ONE\n3,SIX\n4,TEN", [None, "ONE", "ONE"]),
+        (TWO_IDS, "id,doc_id,k\n3,1,C\n2,1,B\n1,2,A", ["A", "B", "C"]),
+        ("doc_id,text\nA,a\nA,b\nB,c", "doc_id,k\nB,TWO\nA,ONE", ["ONE", "ONE", "TWO"]),
+        (PAIRS, "pair_id,id,k\nd2,d1,A\nd1,d2,B", ["A", "B"]),
+        (PAIRS, "pair_id,id,k\nd2,d1,A\nd1,d9,B", ["A", None]),
+        (PAIRS, "id,k\nd2,B\nd1,A", ["A", "B"]),
+        (PAIRS, "id,doc_id,k\n1,d2,B\n2,d1,A", ["A", "B"]),
+    ],
+)
+def test_files_and_frames_join_alike_and_keep_their_ids(tmp_path, documents, table, expected):
+    own = pl.read_csv(documents.encode()).drop("text")
+    for read in read_both_ways(tmp_path, documents, table):
+        assert read().metadata["k"].to_list() == expected
+        assert read().metadata.select(own.columns).equals(own)
+
+
+@pytest.mark.parametrize(
+    ("documents", "table", "cause"),
+    [
+        (PAIRS, "source,target\nd1,d2\nd2,d1", "'target'"),
+        (PAIRS, "id,k\nx,A\ny,B", "headed 'id' holds the ids of the documents, such as d1, d2"),
+        (PAIRS, "id,k\nd1,A\nd1,B", "2 different rows"),
+        (TWO_IDS, "doc_id,id,k\n1,3,C\n2,1,A", "by 'id' as id and by 'doc_id' as doc_id"),
+        (TWO_IDS, "text_id,k\n1,A\n2,B", "by 'text_id' as id and by 'text_id' as doc_id"),
+        ("id,text\n1,a\n2,b", "id,doc_id\n1,2\n2,1\n3,3", "by 'id' as id and by 'doc_id' as id"),
+        ("id,text\naB,a\nAb,b", "id,k\naB,A", "could be any of"),
+    ],
+)
+def test_a_doubtful_join_is_refused_at_reading(tmp_path, documents, table, cause):
+    for read in read_both_ways(tmp_path, documents, table):
+        with pytest.raises(ValueError, match=cause):
+            read()
+
+
+@pytest.mark.parametrize("other", [{}, {"id": ["a", "a", "b"]}, {"reply_to": [None, "b", "x"]}])
+def test_a_frame_takes_metadata_in_order_unless_ids_disagree(other):
+    frame = pl.DataFrame({"id": ["a", "a", "b"], "text": ["x", "y", "z"]})
+    assert Corpus.read(frame, metadata=other | {"k": [1, 2, 3]}).column("k").tolist() == [1, 2, 3]
 
 
 def test_numbers_are_ids_only_under_such_a_heading(tmp_path):
     path = save_with_ids(tmp_path / "a.vrt", "123")
     table = {"stars": [1, 2, 3], "party": ["D", "R", "G"]}
-    with pytest.raises(ValueError, match="headed 'id' hold the ids of the documents, such as 1, 2"):
-        Corpus.read(path, metadata=table).column("party")
+    with pytest.raises(
+        ValueError, match="headed 'id' holds the ids of the documents, such as 1, 2"
+    ):
+        Corpus.read(path, metadata=table)
     corpus = Corpus.read(path, metadata=table | {"Doc ID": [2, 1, 9]})
     assert corpus.column("party").tolist() == ["R", "D", None]
 
@@ -439,7 +574,7 @@ def test_an_id_in_two_files_needs_the_name_of_its_document(tmp_path):
     save_with_ids(tmp_path / "one.vrt", "a")
     save_with_ids(tmp_path / "two.vrt", "a")
     with pytest.raises(ValueError, match=r"could be any of one\.vrt:a, two\.vrt:a"):
-        Corpus.read(tmp_path, metadata={"id": ["a"], "party": ["D"]}).column("party")
+        Corpus.read(tmp_path, metadata={"id": ["a"], "party": ["D"]})
     corpus = Corpus.read(tmp_path, metadata={"document": ["two.vrt:a"], "party": ["D"]})
     assert corpus.column("party").tolist() == [None, "D"]
 

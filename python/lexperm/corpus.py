@@ -18,7 +18,7 @@ from lexperm.readers.labels import Labels, find_column
 from lexperm.readers.listing import Listing, Source, list_files, no_texts
 from lexperm.readers.locating import Located, Locator, locate_words
 from lexperm.readers.memory import spacy_sections, text_sections
-from lexperm.readers.metadata import from_columns, from_tables
+from lexperm.readers.metadata import from_beside, from_columns, from_table, set_apart
 from lexperm.readers.notes import Notes, some_of
 from lexperm.readers.options import FileOptions, Reading
 from lexperm.tokenizer import Tokenizer, TokenOptions
@@ -76,8 +76,8 @@ class Corpus:
         """Read a file, a folder, a zip archive, a glob, a list of these, or a data frame.
 
         Files come in sorted path order. `metadata` is a table, or the path of one, with a column
-        of file names; by default it is any such table among the files. The corpus is the same
-        on any number of `threads`.
+        of file names or ids; by default it is any such table among the files. The corpus is the
+        same on any number of `threads`.
 
             Corpus.read("austen/", lemmatize="en")
             Corpus.read("reviews.csv", text="body").where(stars=5)
@@ -102,12 +102,17 @@ class Corpus:
         threads: int | None,
     ) -> Corpus:
         """The second half of `read`, for files that are already listed."""
-        reader, describe = Reader(tokenizer, threads), from_tables(metadata, listing, reading)
+        reader, table = Reader(tokenizer, threads), set_apart(metadata, listing)
         reader.notes.merge(listing.notes)
         batches = reader.read_files(listing.files, reading)
-        corpus = cls._fold(reader, batches, describe, reading, listing.name)
+        corpus = cls._fold(reader, batches, reading, listing.name)
         if not corpus.n_documents:
             raise no_texts(some_of(file.name for file in listing.files), reader.notes)
+        notes = Notes()
+        if table is not None:
+            return corpus._described(from_table(table, listing, corpus._catalog, notes), notes)
+        if listing.tables:
+            return corpus._described(from_beside(listing, corpus._catalog, notes), notes)
         return corpus
 
     @classmethod
@@ -220,7 +225,6 @@ class Corpus:
         cls,
         reader: Reader,
         batches: Iterable[Batch],
-        describe: Describe | None = None,
         reading: Reading | None = None,
         name: str = "",
     ) -> Corpus:
@@ -241,14 +245,18 @@ class Corpus:
             reader.tokenizer(),
             name,
             reader.notes.sentences(),
-            Catalog(entries, reading or Reading(), describe),
+            Catalog(entries, reading or Reading(), None),
         )
 
     def _with_columns(self, metadata: Any) -> Corpus:
         if metadata is None:
             return self
-        describe = from_columns(metadata, self.n_documents)
-        return replace(self, _catalog=Catalog(self._catalog.entries, Reading(), describe))
+        notes = Notes()
+        return self._described(from_columns(metadata, self._catalog, notes), notes)
+
+    def _described(self, describe: Describe, notes: Notes) -> Corpus:
+        catalog = Catalog(self._catalog.entries, self._catalog.reading, describe)
+        return replace(self, _catalog=catalog, notes=self.notes + notes.sentences())
 
     def _series(self, name: str) -> pl.Series:
         column = self._catalog.column(name)

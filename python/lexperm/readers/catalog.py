@@ -97,6 +97,10 @@ class Catalog:
         """One of `column_names`, with a cell for each document."""
         if name in self._described:
             return self._described[name]
+        return as_series(name, self.cells(name))
+
+    def cells(self, name: str) -> list[Any]:
+        """Each document's value in a column of its own, or in `file` or `folder`."""
         cells: list[Any] = []
         is_own = False
         for entry in self.entries:
@@ -108,7 +112,7 @@ class Catalog:
             cells = self.files() if name == "file" else [f.rpartition("/")[0] for f in self.files()]
         elif isinstance(self.entries[0].source, File):
             cells = with_numbers(cells)
-        return as_series(name, cells)
+        return cells
 
     def files(self) -> list[str]:
         """The name of each document's file."""
@@ -117,8 +121,8 @@ class Catalog:
 
     @cached_property
     def _described(self) -> Columns:
-        return self._describe(self) if self._describe else {}
+        return self._describe() if self._describe else {}
 
 
 #: Gives the metadata that the user keeps apart from the texts, when it is first needed.
-Describe = Callable[[Catalog], Columns]
+Describe = Callable[[], Columns]

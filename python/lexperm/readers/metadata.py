@@ -3,143 +3,158 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from lexperm.readers.catalog import Catalog, Describe
+from lexperm.readers.catalog import Catalog, Describe, Entry
 from lexperm.readers.columns import Columns, as_columns, as_series, cells_of, with_numbers
 from lexperm.readers.files import File, Opener
 from lexperm.readers.grid import Clues
 from lexperm.readers.input import Input
-from lexperm.readers.joining import HINTS, Document, Table, file_names, id_names, is_id_heading
+from lexperm.readers.joining import HINTS, Documents, Join
 from lexperm.readers.labels import key
 from lexperm.readers.listing import TABLE_FORMATS, Listing, is_called_metadata, one_file
-from lexperm.readers.notes import Notes, some_of
+from lexperm.readers.notes import Notes
 from lexperm.readers.options import Reading
 
-#: For each column, the value of each document that has a row, by the document's name.
-_ByName = dict[str, dict[str, Any]]
+_Values = dict[str, list[Any]]
+#: A table's name, the numbers of the documents below it, and its values for them.
+_Part = tuple[str, list[int], _Values]
 
-_FORMATS_WITHOUT_IDS = ("text", "tagged", "html")
+_GIVEN = "the metadata"
 
 
-def from_columns(metadata: Any, n_documents: int) -> Describe:
-    """Columns that are in the documents' order."""
-    columns = as_columns(metadata)
-    if (rows := next(map(len, columns.values()), n_documents)) != n_documents:
+def set_apart(metadata: Any, listing: Listing) -> File | Columns | None:
+    """The table that the user gave. If it is a file, it is taken out of the texts."""
+    if not isinstance(metadata, str | os.PathLike):
+        return None if metadata is None else as_columns(metadata)
+    file = one_file(metadata)
+    listing.files[:] = [text for text in listing.files if text.path != file.path]
+    return file if file.format in TABLE_FORMATS else file._replace(format="csv")
+
+
+def from_columns(metadata: Any, catalog: Catalog, notes: Notes) -> Describe:
+    """Columns for documents in memory: joined on ids if both have them, or else in order."""
+    columns, documents = as_columns(metadata), Documents(catalog, [])
+    n_documents = sum(map(len, catalog.entries))
+    rows = next(map(len, columns.values()), n_documents)
+    if documents.ids:
+        join = _of_columns(columns, documents)
+        if rows != n_documents or not join.is_in_order():
+            return partial(_as_series, _values(join, notes))
+    if rows != n_documents:
         raise ValueError(f"the metadata has {rows:,} rows for {n_documents:,} documents")
-    return partial(_as_they_are, columns)
+    return partial(_as_series, columns)
 
 
-def from_tables(metadata: Any, listing: Listing, reading: Reading) -> Describe | None:
-    """Columns from a table that names files or ids: the one given, or those among the files.
+def from_table(table: File | Columns, listing: Listing, catalog: Catalog, notes: Notes) -> Describe:
+    """Columns from the table that the user gave."""
+    documents = Documents(catalog, listing.files)
+    if isinstance(table, File):
+        return partial(_as_series, _values(_read(table, documents, notes, is_meant=True), notes))
+    return partial(_as_series, _values(_of_columns(table, documents), notes))
 
-    Those are read only when their columns are needed.
+
+def from_beside(listing: Listing, catalog: Catalog, notes: Notes) -> Describe:
+    """Columns from the tables among the files.
+
+    Those called `metadata` are joined now. Any other may be large or about something else, and so
+    waits until metadata is needed, as does one that turns out to describe no documents.
     """
-    if metadata is None:
-        return partial(_beside, listing.tables, listing.files) if listing.tables else None
-    if isinstance(metadata, str | os.PathLike):
-        file = one_file(metadata)
-        listing.files[:] = [text for text in listing.files if text.path != file.path]
-        if file.format not in TABLE_FORMATS:
-            file = file._replace(format="csv")
-        table = _read(file, file_names(listing.files), reading, listing.notes)
-    else:
-        columns = as_columns(metadata).items()
-        table = Table("the metadata", {column: cells_of(cells) for column, cells in columns})
-    _check_before_reading(table, listing)
-    return partial(_given, table, listing.files)
+    parts, waiting = [], []
+    for file, numbers, documents in _below(listing.tables, listing.files, catalog):
+        if is_called_metadata(file.name):
+            try:
+                join = _read(file, documents, Notes(), is_meant=True)
+            except ValueError as error:
+                notes.add("Not usable as metadata", str(error))
+            else:
+                if join.names_any():
+                    parts.append((file.name, numbers, join.values(notes)))
+                    continue
+                notes.add("Not usable as metadata", str(join.names_nothing()))
+        waiting.append(file)
+    merged = _merged(parts, catalog)
+    return partial(_with_waiting, merged, waiting, listing.files, catalog)
 
 
-def _check_before_reading(table: Table, listing: Listing) -> None:
-    """Note the files without a row. What may still join by ids has to wait until they are known."""
-    files = listing.files
-    column, named = table.file_column(files)
-    rows = table.rows_by_file(column, files) if named else {}
-    if all(file.format in _FORMATS_WITHOUT_IDS for file in files) and not table.one_row_each(rows):
-        raise _names_nothing(table, files, [])
+def _with_waiting(
+    merged: _Values, tables: list[File], files: list[File], catalog: Catalog
+) -> Columns:
+    parts = [("", list(range(len(catalog.names))), merged)]
+    for file, numbers, documents in _below(tables, files, catalog):
+        join = _read(file, documents, Notes(), is_meant=is_called_metadata(file.name))
+        parts.append((file.name, numbers, _values(join, Notes())))
+    return _as_series(_merged(parts, catalog))
+
+
+def _below(
+    tables: list[File], files: list[File], catalog: Catalog
+) -> Iterator[tuple[File, list[int], Documents]]:
+    """Each table with the documents below its folder, or else all, and their numbers."""
+    places: dict[str, list[File]] = {}
     for file in files:
-        if rows and file.name not in rows:
-            listing.notes.add(f"No row in {table.name}", file.name)
+        for folder in _folders(file.name):
+            places.setdefault(folder, []).append(file)
+    held: dict[str, list[tuple[Entry, range]]] = {}
+    start = 0
+    for entry in catalog.entries:
+        assert isinstance(entry.source, File)
+        held.setdefault(entry.source.name, []).append((entry, range(start, start + len(entry))))
+        start += len(entry)
+    for table in tables:
+        below = places.get(_folders(table.name)[-1], files)
+        theirs = [pair for file in below for pair in held.get(file.name, ())]
+        part = Catalog([entry for entry, _ in theirs], catalog.reading, None)
+        yield table, [number for _, numbers in theirs for number in numbers], Documents(part, below)
 
 
-def _as_they_are(columns: Columns, _: Catalog) -> Columns:
-    return columns
+def _folders(name: str) -> list[str]:
+    parts = name.split("/")
+    return ["/".join(parts[:depth]) for depth in range(len(parts))]
 
 
-def _given(table: Table, files: list[File], catalog: Catalog) -> Columns:
-    return _in_order(_joined(table, files, _documents(catalog), is_meant=True), catalog)
-
-
-def _beside(tables: list[File], files: list[File], catalog: Catalog) -> Columns:
-    merged: _ByName = {}
+def _merged(parts: list[_Part], catalog: Catalog) -> _Values:
+    merged: _Values = {}
     spellings: dict[str, str] = {}
-    documents = _documents(catalog)
-    for file in tables:
-        folder = "".join(file.name.rpartition("/")[:2])
-        below = [own for own in files if own.name.startswith(folder)] or files
-        names = {own.name for own in below}
-        theirs = [own for own in documents if own.file in names]
-        table = _read(file, file_names(below) | id_names(theirs), catalog.reading, Notes())
-        for column, values in _joined(table, below, theirs, is_called_metadata(file.name)).items():
-            known = merged.setdefault(spellings.setdefault(key(column), column), {})
-            for name, value in values.items():
-                if value is not None and key(known.setdefault(name, value)) != key(value):
+    for table, numbers, values in parts:
+        for column, cells in values.items():
+            if (name := spellings.setdefault(key(column), column)) not in merged:
+                merged[name] = [None] * len(catalog.names)
+            known = merged[name]
+            for number, cell in zip(numbers, cells, strict=True):
+                if known[number] is None:
+                    known[number] = cell
+                elif cell is not None and key(cell) != key(known[number]):
                     raise ValueError(
-                        f"{table.name} and another table differ on the {column} of {name}; "
-                        "name one of them as the metadata"
+                        f"{table} and another table differ on the {column} of "
+                        f"{catalog.names[number]}; name one of them as the metadata"
                     )
-    return _in_order(merged, catalog)
+    return merged
 
 
-def _read(file: File, names: set[str], reading: Reading, notes: Notes) -> Table:
+def _read(file: File, documents: Documents, notes: Notes, *, is_meant: bool) -> Join:
     from lexperm.readers.tables import read_table
 
     with Opener() as opener:
-        source = Input(file, Reading(sheet=reading.sheet), opener, notes)
-        _, columns = read_table(source, Clues(HINTS, names))
-    return Table(file.name, {name: with_numbers(cells) for name, cells in columns.items()})
+        source = Input(file, Reading(sheet=documents.catalog.reading.sheet), opener, notes)
+        _, table = read_table(source, Clues(HINTS, documents.all_names()))
+    columns = {name: with_numbers(cells) for name, cells in table.items()}
+    return Join(file.name, columns, documents, is_meant)
 
 
-def _documents(catalog: Catalog) -> list[Document]:
-    ids: list[Any] = []
-    for entry in catalog.entries:
-        ids += entry.cells(next(filter(is_id_heading, entry.columns), None))
-    return list(map(Document, catalog.names, catalog.files(), ids))
+def _of_columns(columns: Columns, documents: Documents) -> Join:
+    return Join(_GIVEN, {name: cells_of(cells) for name, cells in columns.items()}, documents)
 
 
-def _joined(table: Table, files: list[File], documents: list[Document], is_meant: bool) -> _ByName:
-    """The table's values for these documents, by files or by ids, whichever it names more of."""
-    by_file, by_id = table.file_column(files), table.id_column(documents)
-    # In a tie the ids say more, as a file may hold other documents too.
-    is_by_id = by_id.named >= max(1, by_file.named)
-    (column, named), total = (by_id, len(documents)) if is_by_id else (by_file, len(files))
-    if is_meant and not named:
-        raise _names_nothing(table, files, documents)
-    # Any other table may name a file by chance, as a list of keywords names "hamlet".
-    if not is_meant and named < max(1, total // 2):
-        return {}
-    if is_by_id:
-        rows = table.one_row_each(table.rows_by_id(column, documents))
-    else:
-        of_file = table.one_row_each(table.rows_by_file(column, files))
-        rows = {own.name: of_file[own.file] for own in documents if own.file in of_file}
-    return {
-        name: {document: cells[row] for document, row in rows.items()}
-        for name, cells in table.columns.items()
-        # Documents without a row would lose their own ids.
-        if not (is_by_id and name == column and key(name) == "id")
-    }
+def _values(join: Join, notes: Notes) -> _Values:
+    if join.names_any():
+        return join.values(notes)
+    if join.is_meant:
+        raise join.names_nothing()
+    return {}
 
 
-def _in_order(by_name: _ByName, catalog: Catalog) -> Columns:
-    names = catalog.names
-    return {column: as_series(column, map(own.get, names)) for column, own in by_name.items()}
-
-
-def _names_nothing(table: Table, files: list[File], documents: list[Document]) -> ValueError:
-    names = some_of((file.name for file in files), 2)
-    problem = f"no column of {table.name} holds the names of the files, such as {names}"
-    if ids := some_of((own.id for own in documents if own.id is not None), 2):
-        problem += f"; nor does one headed 'id' hold the ids of the documents, such as {ids}"
-    return ValueError(problem)
+def _as_series(values: _Values | Columns) -> Columns:
+    return {name: as_series(name, cells) for name, cells in values.items()}
