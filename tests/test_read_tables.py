@@ -441,7 +441,7 @@ def save_with_ids(path, ids):
 @pytest.mark.parametrize("name", WITH_IDS)
 @pytest.mark.parametrize(
     "table",
-    ["id,party\nC,R\na,D\ngone,D", "party,work\nR,c\nD,a", "file,id,party\n{0},c,R\n{0},a,D"],
+    ["id,party\nC,R\na,D\ngone,D", "party,Id \nR,c\nD,a", "file,id,party\n{0},c,R\n{0},a,D"],
 )
 def test_a_metadata_table_joins_on_the_ids_of_documents(tmp_path, name, table):
     source = save_with_ids(tmp_path / name, "abc")
@@ -449,7 +449,7 @@ def test_a_metadata_table_joins_on_the_ids_of_documents(tmp_path, name, table):
     for corpus in (Corpus.read(tmp_path), Corpus.read(source, metadata=path)):
         assert corpus.metadata.select("id", "party").rows() == [("a", "D"), ("b", None), ("c", "R")]
         joined, missing = corpus.notes[-2:]
-        assert joined.endswith(f"{'work' if 'work' in table else 'id'}' to the documents' id.")
+        assert joined.lower() == "joined to metadata.csv by: 'id'."
         assert missing == f"No row in metadata.csv: {corpus.names[1]}."
 
 
@@ -471,7 +471,7 @@ def test_one_row_for_each_file_goes_before_ids(tmp_path, heading, dem, rep):
     save(tmp_path / "metadata.csv", f"id,{heading},party\n1,dem.conllu,D\n2,rep,R")
     corpus = Corpus.read(tmp_path)
     assert corpus.column("party").tolist() == ["D"] * len(dem) + ["R"] * len(rep)
-    assert corpus.notes[-1] == f"Column of metadata.csv joined: {heading!r} to the files."
+    assert corpus.notes[-1] == f"Joined to metadata.csv by: {heading!r}."
 
 
 def test_several_rows_for_a_file_are_for_its_documents(tmp_path):
@@ -484,8 +484,10 @@ def test_several_rows_for_a_file_are_for_its_documents(tmp_path):
 def test_a_file_that_is_listed_twice_is_not_joined_on_serial_numbers(tmp_path):
     save_with_ids(tmp_path / "x.vrt", "123")
     save_with_ids(tmp_path / "y.vrt", "456")
-    with pytest.raises(ValueError, match=r"y\.vrt has no document '2'"):
-        Corpus.read(tmp_path, metadata={"id": [1, 2, 3], "file": list("xyy"), "k": list("DRG")})
+    table = {"id": [1, 2, 3], "file": list("xyy"), "k": list("DRG")}
+    corpus = Corpus.read(tmp_path, metadata=table)
+    assert corpus.column("k").tolist() == ["D", *[None] * 5]
+    assert corpus.notes[-1].startswith("No row in the metadata: x.vrt:2, x.vrt:3, y.vrt:4")
 
 
 def test_ids_may_fit_the_names_of_files_by_chance(tmp_path):
@@ -495,13 +497,12 @@ def test_ids_may_fit_the_names_of_files_by_chance(tmp_path):
     assert corpus.column("party").tolist() == ["G", "R", "D"]
 
 
-def test_a_label_may_fit_the_name_of_a_file_by_chance(tmp_path):
-    path = save_with_ids(tmp_path / "b.vrt", "xy")
-    corpus = Corpus.read(path, metadata={"id": ["x", "y"], "grade": ["A", "B"]})
-    assert corpus.column("grade").tolist() == ["A", "B"]
-    save_with_ids(path, "12")
-    with pytest.raises(ValueError, match="the files by 'grade' or the documents by 'id'"):
-        Corpus.read(path, metadata={"id": [1, 2], "grade": ["A", "B"]})
+@pytest.mark.parametrize(
+    "table", [{"id": ["c", "x"], "grade": ["A", "B"]}, {"work": ["b", "c"], "party": ["D", "R"]}]
+)
+def test_a_column_that_may_fit_the_name_of_a_file_by_chance_is_refused(tmp_path, table):
+    with pytest.raises(ValueError, match=r"the files by '(grade|work)', or the documents by"):
+        Corpus.read(save_with_ids(tmp_path / "b.vrt", "bc"), metadata=table)
 
 
 TWO_IDS = "id,doc_id,text\n1,2,a\n2,1,b\n3,1,c"
@@ -525,7 +526,7 @@ def read_both_ways(tmp_path, documents, table):
         (PAIRS, "pair_id,id,k\nd2,d1,A\nd1,d2,B", ["A", "B"]),
         (PAIRS, "pair_id,id,k\nd2,d1,A\nd1,d9,B", ["A", None]),
         (PAIRS, "id,k\nd2,B\nd1,A", ["A", "B"]),
-        (PAIRS, "id,doc_id,k\n1,d2,B\n2,d1,A", ["A", "B"]),
+        (TWO_IDS, "doc_id,id,k\n1,3,C\n2,1,A", ["A", None, "C"]),
     ],
 )
 def test_files_and_frames_join_alike_and_keep_their_ids(tmp_path, documents, table, expected):
@@ -538,12 +539,10 @@ def test_files_and_frames_join_alike_and_keep_their_ids(tmp_path, documents, tab
 @pytest.mark.parametrize(
     ("documents", "table", "cause"),
     [
-        (PAIRS, "source,target\nd1,d2\nd2,d1", "'target'"),
+        (PAIRS, "source,target\nd1,d2\nd2,d1", "headed 'id' holds the ids"),
+        (PAIRS, "id,doc_id,k\n1,d2,B\n2,d1,A", "headed 'id' holds the ids"),
         (PAIRS, "id,k\nx,A\ny,B", "headed 'id' holds the ids of the documents, such as d1, d2"),
         (PAIRS, "id,k\nd1,A\nd1,B", "2 different rows"),
-        (TWO_IDS, "doc_id,id,k\n1,3,C\n2,1,A", "by 'id' as id and by 'doc_id' as doc_id"),
-        (TWO_IDS, "text_id,k\n1,A\n2,B", "by 'text_id' as id and by 'text_id' as doc_id"),
-        ("id,text\n1,a\n2,b", "id,doc_id\n1,2\n2,1\n3,3", "by 'id' as id and by 'doc_id' as id"),
         ("id,text\naB,a\nAb,b", "id,k\naB,A", "could be any of"),
     ],
 )
@@ -566,16 +565,16 @@ def test_numbers_are_ids_only_under_such_a_heading(tmp_path):
         ValueError, match="headed 'id' holds the ids of the documents, such as 1, 2"
     ):
         Corpus.read(path, metadata=table)
-    corpus = Corpus.read(path, metadata=table | {"Doc ID": [2, 1, 9]})
+    corpus = Corpus.read(path, metadata=table | {"ID": [2, 1, 9]})
     assert corpus.column("party").tolist() == ["R", "D", None]
 
 
-def test_an_id_in_two_files_needs_the_name_of_its_document(tmp_path):
+def test_an_id_in_two_files_needs_the_name_of_its_file(tmp_path):
     save_with_ids(tmp_path / "one.vrt", "a")
     save_with_ids(tmp_path / "two.vrt", "a")
     with pytest.raises(ValueError, match=r"could be any of one\.vrt:a, two\.vrt:a"):
         Corpus.read(tmp_path, metadata={"id": ["a"], "party": ["D"]})
-    corpus = Corpus.read(tmp_path, metadata={"document": ["two.vrt:a"], "party": ["D"]})
+    corpus = Corpus.read(tmp_path, metadata={"file": ["two"], "id": ["a"], "party": ["D"]})
     assert corpus.column("party").tolist() == [None, "D"]
 
 

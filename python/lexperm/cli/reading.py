@@ -29,7 +29,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "Use only such documents. Repeat a column to allow several values.",
     },
     "text": {"metavar": "COLUMN", "help": "The column of a table that holds the texts."},
-    "metadata": {"metavar": "TABLE", "help": "A table with a row for each file."},
+    "metadata": {"metavar": "TABLE", "help": "A table with a row for each file or document."},
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
     "format": {
         "type": click.Choice(get_args(Format)),

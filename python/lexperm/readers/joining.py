@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import product
+from typing import Any
 
 from lexperm.readers.catalog import Catalog
 from lexperm.readers.files import File
@@ -22,7 +23,7 @@ _FILE_HEADING = re.compile(r"file(name|path)?")
 _Path = tuple[str, ...]
 _Keys = list[str | None]
 #: For each document, the rows that name it.
-_Rows = list[Sequence[int]]
+_Rows = list[tuple[int, ...]]
 
 
 @dataclass
@@ -35,14 +36,8 @@ class Documents:
     @cached_property
     def ids(self) -> dict[str, list[Any]]:
         """Their own columns that are called `id`, `doc_id` or the like."""
-        names = filter(_is_id_heading, self.catalog.column_names)
+        names = (name for name in self.catalog.column_names if _ID_HEADING.fullmatch(_bare(name)))
         return {name: self.catalog.cells(name) for name in names}
-
-    @cached_property
-    def keys(self) -> dict[str | None, _Keys]:
-        """The `key` of each id; and under None of each name, which tells equal ids apart."""
-        keys: dict[str | None, _Keys] = {name: _keys(ids) for name, ids in self.ids.items()}
-        return keys | {None: _keys(self.catalog.names)} if keys and self.files else keys
 
     @cached_property
     def file_names(self) -> set[str]:
@@ -52,21 +47,7 @@ class Documents:
 
     def all_names(self) -> set[str]:
         """The `key` of all that may stand for a file or a document."""
-        return self.file_names.union(*(filter(None, keys) for keys in self.keys.values()))
-
-
-class Link(NamedTuple):
-    """A column of the table, and the files or ids that it names."""
-
-    column: str
-    named: set[str]
-    #: Which of `Documents.keys` these are, if they are no files.
-    own: str | None = None
-
-    @property
-    def is_numbers(self) -> bool:
-        """Whether it may be a serial number or a score that fits by chance."""
-        return all(map(str.isdecimal, self.named))
+        return self.file_names.union(*(filter(None, _keys(ids)) for ids in self.ids.values()))
 
 
 @dataclass
@@ -79,61 +60,41 @@ class Join:
     #: Any other table may name a few by chance, as a list of keywords names "hamlet".
     is_meant: bool = True
 
+    @cached_property
+    def id_columns(self) -> dict[str, str]:
+        """For each column that is headed as an id of the documents is, their heading."""
+        theirs = {_bare(name): name for name in self.documents.ids}
+        return {column: theirs[_bare(column)] for column in self.columns if _bare(column) in theirs}
+
     def names_any(self) -> bool:
         """Whether a column names the files or the documents."""
-        return bool(self._file_links or self._id_links)
-
-    def values(self, notes: Notes) -> dict[str, list[Any]]:
-        """Each column with a cell for each document, if the table `names_any`."""
-        by_file, by_id = self._file_links, self._id_links
-        is_outdone = bool(by_file and by_id) and _is_outdone(by_file[0], by_id[0])
-        # Ids and scores may well fit `a.vrt` or `1.csv`.
-        if is_outdone and (by_file[0].is_numbers or by_file[0].column == by_id[0].column):
-            by_file = []
-        of_file = self._agreed_files(by_file)
-        has_one_each = bool(of_file) and all(map(self._are_alike, of_file.values()))
-        if is_outdone and has_one_each and by_id[0].is_numbers:
-            raise ValueError(
-                f"{self.name} could describe the files by {by_file[0].column!r} or the documents "
-                f"by {by_id[0].column!r}; head the first 'file', or else remove it"
-            )
-        columns, catalog = self.columns, self.documents.catalog
-        if by_id and (is_outdone or not has_one_each):
-            rows, names = self._agreed_ids(by_id, of_file), catalog.names
-            joined = f"{by_id[0].column!r} to the documents' {by_id[0].own or 'names'}"
-            own = set(map(key, self.documents.ids))
-            columns = {name: cells for name, cells in columns.items() if key(name) not in own}
-        else:
-            names = catalog.files()
-            rows = [of_file.get(name, ()) for name in names]
-            joined = f"{by_file[0].column!r} to the files"
-        if self.documents.ids:
-            notes.add(f"Column of {self.name} joined", joined)
-        for name, found in dict.fromkeys(zip(names, map(tuple, rows), strict=True)):
-            if not found:
-                notes.add(f"No row in {self.name}", name)
-            elif len(found) > 1 and not self._are_alike(found):
-                raise ValueError(f"{self.name} has {len(found)} different rows for {name}")
-        return {
-            name: [cells[found[0]] if found else None for found in rows]
-            for name, cells in columns.items()
-        }
+        return bool(self._file_columns) or self._names_ids()
 
     def is_in_order(self) -> bool:
         """Whether a table with as many rows as documents has no ids that say otherwise."""
-        ids = self.documents.keys
-        pairs = [(a, b) for a in self.columns for b in self.documents.ids if _is_same(a, b)]
-        headed = [(own.column, own.own) for own in self._id_links if _is_id_heading(own.column)]
-        if pairs or headed:
-            return all(self._keys[column] == ids[own] for column, own in pairs or headed)
-        # A column such as `reply_to` holds some ids, but hardly all of them.
-        for column, named, own in self._id_links:
-            if named == set(ids[own]) and self._keys[column] != ids[own]:
-                raise ValueError(
-                    f"{column!r} in {self.name} has the documents' {own} in another order; call "
-                    f"it {own!r} to join on it, or add that column beside it"
-                )
-        return True
+        ids = {name: _keys(cells) for name, cells in self.documents.ids.items()}
+        if self.id_columns:
+            return all(self._keys[own] == ids[name] for own, name in self.id_columns.items())
+        pairs = product(self._keys.values(), ids.values())
+        return all(ours == theirs or set(ours) != set(theirs) for ours, theirs in pairs)
+
+    def values(self, notes: Notes) -> dict[str, list[Any]]:
+        """Each column with a cell for each document, if the table `names_any`."""
+        (rows, by_id), catalog = self._rows(), self.documents.catalog
+        if self.documents.ids:
+            joined = self.id_columns if by_id else self._file_columns[:1]
+            notes.add(f"Joined to {self.name} by", some_of(map(repr, joined)))
+        names = catalog.names if by_id else catalog.files()
+        for name, found in dict.fromkeys(zip(names, rows, strict=True)):
+            if not found:
+                notes.add(f"No row in {self.name}", name)
+            elif not self._are_alike(found):
+                raise ValueError(f"{self.name} has {len(found)} different rows for {name}")
+        return {
+            name: [cells[found[0]] if found else None for found in rows]
+            for name, cells in self.columns.items()
+            if not (by_id and name in self.id_columns)
+        }
 
     def names_nothing(self) -> ValueError:
         """The error for a table that gives no values."""
@@ -145,75 +106,68 @@ class Join:
             sought.append(f"headed {name!r} holds the ids of the documents, such as {examples}")
         return ValueError(f"no column of {self.name} {'; and none '.join(sought)}")
 
+    def _rows(self) -> tuple[_Rows, bool]:
+        """Each document's rows, and whether its id found them."""
+        column, has_ids = next(iter(self._file_columns), None), self._names_ids()
+        if column is None or (has_ids and column in self.id_columns):
+            return self._rows_by_id(), True
+        of_file, *others = map(self._rows_by_file, self._file_columns)
+        if any(other != of_file for other in others):
+            raise ValueError(
+                f"the columns {some_of(map(repr, self._file_columns))} of {self.name} all name "
+                "the files, but in different rows; head only the right one 'file'"
+            )
+        by_file = [tuple(of_file.get(name, ())) for name in self.documents.catalog.files()]
+        is_sure = _is_file_heading(column) or any(stem(own) != own for own in self._named(column))
+        if has_ids and not all(map(self._are_alike, of_file.values())):
+            return self._rows_by_id(of_file if is_sure else None), True
+        if not is_sure and (
+            self._rows_by_id() != by_file if has_ids else self._holds_more_ids(column)
+        ):
+            raise ValueError(
+                f"{self.name} could describe the files by {column!r}, or the documents by their "
+                f"{some_of(self.documents.ids)}; head a column of files 'file', or else keep only "
+                "a column of ids, headed as the documents' is"
+            )
+        return by_file, False
+
     @cached_property
     def _keys(self) -> dict[str, _Keys]:
         return {column: _keys(cells) for column, cells in self.columns.items()}
 
+    def _named(self, column: str) -> set[str]:
+        """The files that a column names."""
+        names = (_parts(cell)[-1] for cell in set(self._keys[column]) if cell)
+        return self.documents.file_names.intersection(names)
+
     @cached_property
-    def _file_links(self) -> list[Link]:
+    def _file_columns(self) -> list[str]:
         """The columns that name the most files, and of those the ones with the best heading."""
-        names, links = self.documents.file_names, []
-        for column, cells in self._keys.items():
-            named = names.intersection(_parts(cell)[-1] for cell in set(cells) if cell)
-            if self._is_enough(named, len(self.documents.files)):
-                links.append(Link(column, named))
-        if any(_is_file_heading(link.column) for link in links):
-            links = [link for link in links if _is_file_heading(link.column) or not link.is_numbers]
+        named = {column: self._named(column) for column in self.columns}
+        columns = [own for own in named if self._is_enough(named[own], self.documents.files)]
+        if any(map(_is_file_heading, columns)):
+            # Beside it, a serial number or a score fits only by chance.
+            is_numbers = {own: all(map(str.isdecimal, named[own])) for own in columns}
+            columns = [own for own in columns if _is_file_heading(own) or not is_numbers[own]]
 
-        def merit(link: Link) -> tuple[int, bool, bool]:
-            is_hinted = any(hint in key(link.column) for hint in HINTS)
-            return len(link.named), _is_file_heading(link.column), is_hinted
+        def merit(column: str) -> tuple[int, bool, bool]:
+            is_hinted = any(hint in key(column) for hint in HINTS)
+            return len(named[column]), _is_file_heading(column), is_hinted
 
-        return [link for link in links if merit(link) == max(map(merit, links))]
+        return [column for column in columns if merit(column) == max(map(merit, columns))]
 
-    @cached_property
-    def _id_links(self) -> list[Link]:
-        """Each column headed as ids or holding names, best first; or else those with most ids."""
-        sure, others = [], []
-        for own, keys in self.documents.keys.items():
-            ids = set(filter(None, keys))
-            for column, cells in self._keys.items():
-                link = Link(column, ids.intersection(cells), own)
-                if not self._is_enough(link.named, len(ids)):
-                    continue
-                namesakes = [name for name in self.documents.ids if _is_same(name, column)]
-                if own is None or own in namesakes or (_is_id_heading(column) and not namesakes):
-                    sure.append(link)
-                elif not link.is_numbers:
-                    others.append(link)
-        links = sorted(sure or others, key=lambda link: -len(link.named))
-        return [link for link in links if sure or len(link.named) == len(links[0].named)]
+    def _names_ids(self) -> bool:
+        for column, name in self.id_columns.items():
+            ids = set(filter(None, _keys(self.documents.ids[name])))
+            if not self._is_enough(ids.intersection(self._keys[column]), ids):
+                return False
+        return bool(self.id_columns)
 
-    def _is_enough(self, named: set[str], total: int) -> bool:
-        return len(named) >= (1 if self.is_meant else max(1, total // 2))
+    def _holds_more_ids(self, column: str) -> bool:
+        return len(self.documents.all_names() & set(self._keys[column])) > len(self._named(column))
 
-    def _agreed_files(self, links: list[Link]) -> dict[str, list[int]]:
-        rows, *others = [self._rows_by_file(link.column) for link in links] or [{}]
-        if any(other != rows for other in others):
-            raise ValueError(
-                f"the columns {some_of(repr(link.column) for link in links)} of {self.name} all "
-                "name the files, but in different rows; head only the right one 'file'"
-            )
-        return rows
-
-    def _agreed_ids(self, links: list[Link], of_file: Mapping[str, list[int]]) -> _Rows:
-        """The rows by the first link. One that names fewer ids may give more rows, or none."""
-        best, *others = links
-        rows = self._rows_by_id(best, of_file)
-        for link in others:
-            is_tied, keys = len(link.named) == len(best.named), self.documents.keys[link.own]
-            for number, (found, own) in enumerate(zip(rows, keys, strict=True)):
-                is_named = own in link.named
-                if found and is_named and self._keys[link.column][found[0]] == own:
-                    continue
-                if (found and is_named) or (is_tied and (found or is_named)):
-                    ways = (f"{way.column!r} as {way.own or 'name'}" for way in (best, link))
-                    raise ValueError(
-                        f"{self.name} has different rows for {self.documents.catalog.names[number]}"
-                        f" by {' and by '.join(ways)}; head the right column as the documents do, "
-                        "and give any other a heading that is not 'id' or the like"
-                    )
-        return rows
+    def _is_enough(self, named: Sized, everything: Sized) -> bool:
+        return len(named) >= (1 if self.is_meant else max(1, len(everything) // 2))
 
     def _rows_by_file(self, column: str) -> dict[str, list[int]]:
         """The rows for each file: those whose value shares the longest ending with its path."""
@@ -236,37 +190,26 @@ class Join:
             rows.setdefault(best[0], []).append(row)
         return rows
 
-    def _rows_by_id(self, link: Link, of_file: Mapping[str, list[int]]) -> _Rows:
-        """A row is for all documents with its id in one file: the one that it names, if any."""
-        catalog, keys = self.documents.catalog, self.documents.keys[link.own]
-        files = catalog.files() or [""] * len(keys)
-        spelled = catalog.names if link.own is None else self.documents.ids[link.own]
-        owners: dict[str | None, list[int]] = {}
-        for number, own in enumerate(keys):
-            if own in link.named:
-                owners.setdefault(own, []).append(number)
-        file_of = {row: file for file, found in of_file.items() for row in found}
-        has_files = bool(of_file) and _is_file_heading(self._file_links[0].column)
-        # Words tell a document by themselves, and a column such as `topic` may fit files by chance.
-        needs_file = has_files or link.is_numbers
-        rows: dict[int, list[int]] = {}
-        for row, value in enumerate(self._keys[link.column]):
-            if value not in owners or (has_files and row not in file_of):
-                continue
-            numbers = owners[value]
-            if needs_file and row in file_of:
-                numbers = [number for number in numbers if files[number] == file_of[row]]
-            if not numbers:
-                raise ValueError(
-                    f"{self.name} has different rows for one file, and {file_of[row]} has no "
-                    f"document {value!r}; give each file one row, or each row its document's id"
-                )
-            if len(numbers) > 1 and len({(files[n], str(spelled[n]).strip()) for n in numbers}) > 1:
+    def _rows_by_id(self, of_file: Mapping[str, list[int]] | None = None) -> _Rows:
+        """A row is for all documents that have its ids in one file: its own, if `of_file` says."""
+        catalog = self.documents.catalog
+        ids = [self.documents.ids[name] for name in self.id_columns.values()]
+        files = catalog.files() or [""] * len(catalog.names)
+        owners: dict[tuple[str | None, ...], list[int]] = {}
+        for number, own in enumerate(zip(*map(_keys, ids), strict=True)):
+            if None not in own:
+                owners.setdefault((files[number] if of_file else None, *own), []).append(number)
+        file_of = {row: file for file, found in (of_file or {}).items() for row in found}
+        rows: _Rows = [()] * len(files)
+        for row, own in enumerate(zip(*map(self._keys.__getitem__, self.id_columns), strict=True)):
+            numbers = owners.get((file_of.get(row), *own), [])
+            if len({(files[n], *(str(cells[n]).strip() for cells in ids)) for n in numbers}) > 1:
                 names = [catalog.names[number] for number in numbers]
-                raise self._could_be(link.column, row, names, "use these names, or a column 'file'")
+                advice = "make the ids differ, or name each one's file in a column 'file'"
+                raise self._could_be(next(iter(self.id_columns)), row, names, advice)
             for number in numbers:
-                rows.setdefault(number, []).append(row)
-        return [rows.get(number, ()) for number in range(len(keys))]
+                rows[number] += (row,)
+        return rows
 
     def _are_alike(self, rows: Sequence[int]) -> bool:
         first, *others = rows
@@ -277,26 +220,12 @@ class Join:
         return ValueError(f"{value!r} in {self.name} could be any of {some_of(names)}; {advice}")
 
 
-def _is_outdone(by_file: Link, by_id: Link) -> bool:
-    """Whether ids name more than a column that neither a heading nor extensions mark as files."""
-    is_marked = _is_file_heading(by_file.column) or any(stem(own) != own for own in by_file.named)
-    return not is_marked and len(by_id.named) > len(by_file.named)
-
-
 def _keys(cells: Iterable[object]) -> _Keys:
     return [None if cell is None else key(cell) for cell in cells]
 
 
 def _bare(heading: str) -> str:
     return re.sub(r"[\s_.:-]", "", key(heading))
-
-
-def _is_same(heading: str, other: str) -> bool:
-    return _bare(heading) == _bare(other)
-
-
-def _is_id_heading(heading: str) -> bool:
-    return bool(_ID_HEADING.fullmatch(_bare(heading)))
 
 
 def _is_file_heading(heading: str) -> bool:
