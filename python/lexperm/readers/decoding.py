@@ -39,9 +39,12 @@ class _FromUtf8(str):
     utf8: bytes
 
 
-def as_utf8(text: str) -> bytes:
-    """Half an emoji, as in a truncated post, becomes one question mark."""
-    return text.utf8 if isinstance(text, _FromUtf8) else text.encode(errors="replace")
+def as_utf8(text: str) -> Iterable[bytes]:
+    """In blocks of bounded size. Half an emoji, as in a truncated post, becomes a question mark."""
+    if isinstance(text, _FromUtf8):
+        return [text.utf8]
+    step = BLOCK_BYTES // 4
+    return (text[at : at + step].encode(errors="replace") for at in range(0, len(text), step))
 
 
 def decode(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from lexperm.readers.decoding import as_utf8
 
@@ -21,8 +22,8 @@ _CUTS = [
 def parts(blocks: Iterable[str], *, whole_lines: bool = False) -> Iterator[bytes]:
     """The same text again, cut between words, and between lines where that is asked and can be."""
     rest = b""
-    for block in blocks:
-        text, start = rest + as_utf8(block), 0
+    for block in chain.from_iterable(map(as_utf8, blocks)):
+        text, start = rest + block, 0
         while len(text) - start > PART_LENGTH:
             found = (
                 cut.match(text, start, start + PART_LENGTH) for cut in _CUTS[not whole_lines :]
