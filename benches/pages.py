@@ -44,8 +44,9 @@ def main():
         os.environ["LEXPERM_SIMD"] = name
         report(f"sampled, {name}", seconds(sample), numpy, {"avx512": 100, "avx2": 35}.get(name))
     del os.environ["LEXPERM_SIMD"]
-    one = seconds(sample, 10)
-    report("sampled, 2 threads against one", seconds(lambda: sample(2), 10), one, 1.8)
+    # In turns, so that the machine's changing load falls on both alike.
+    one, two = np.min([[seconds(lambda n=n: sample(n), 1) for n in (1, 2)] for _ in range(20)], 0)
+    report("sampled, 2 threads against one", two, one, 1.8)
 
     report("exact", seconds(compare), numpy, 300)
     min_p = {"correction": "westfall-young", "n_resamples": DRAWS}

@@ -26,8 +26,27 @@ pub struct Stretches<'a> {
     pub spans: &'a [[u64; 3]],
 }
 
-/// Per word: the unit last seen, and the end of its entries so far.
-type Cursor = (u32, usize);
+/// A word's last entry so far. Holding its count spares waiting for the matrix's memory.
+#[derive(Clone, Copy)]
+struct Cursor {
+    unit: u32,
+    count: u32,
+    end: usize,
+}
+
+impl Cursor {
+    fn at(end: usize) -> Self {
+        Self { unit: u32::MAX, count: 0, end }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, unit: u32) -> Self {
+        let is_same = self.unit == unit;
+        let count = self.count * u32::from(is_same) + 1;
+        *self = Self { unit, count, end: self.end + usize::from(!is_same) };
+        *self
+    }
+}
 
 /// Consecutive units.
 struct Share<'a> {
@@ -51,20 +70,20 @@ impl<'a> Counting<'a> {
     ) -> Result<Self, Interrupted> {
         let tokens: usize = corpora.iter().map(|corpus| corpus.tokens.len()).sum();
         let size = tokens.div_ceil(workers.threads).max(LEAST_TOKENS_PER_WORD * words);
-        let share = |corpora| Share { corpora, cursors: vec![(u32::MAX, 0); words] };
+        let share = |corpora| Share { corpora, cursors: vec![Cursor::at(0); words] };
         let mut shares: Vec<_> = split(corpora, size).into_iter().map(share).collect();
-        pass(&mut shares, 0.0, workers, |_, _| {})?;
+        pass(&mut shares, 0.0, workers, |_| {})?;
 
         let mut starts = vec![0; words + 1];
         for word in 0..words {
             starts[word + 1] = shares.iter_mut().fold(starts[word], |start, share| {
-                start + std::mem::replace(&mut share.cursors[word], (u32::MAX, start)).1
+                start + std::mem::replace(&mut share.cursors[word], Cursor::at(start)).end
             });
         }
         Ok(Self { shares, starts })
     }
 
-    /// Fills the other two arrays, which start as zeros, and returns the starts.
+    /// Fills the other two arrays, and returns the starts.
     pub fn finish(
         mut self,
         units: &mut [u32],
@@ -72,10 +91,9 @@ impl<'a> Counting<'a> {
         workers: &Workers,
     ) -> Result<Vec<usize>, Interrupted> {
         let (units, counts) = (shared(units), shared(counts));
-        pass(&mut self.shares, 0.5, workers, |entry, unit| {
-            // No other share has this entry.
-            units[entry].store(unit, Relaxed);
-            counts[entry].store(counts[entry].load(Relaxed) + 1, Relaxed);
+        pass(&mut self.shares, 0.5, workers, |Cursor { unit, count, end }| {
+            units[end - 1].store(unit, Relaxed);
+            counts[end - 1].store(count, Relaxed);
         })?;
         Ok(self.starts)
     }
@@ -106,12 +124,12 @@ fn split<'a>(corpora: &[Stretches<'a>], size: usize) -> Vec<Vec<Stretches<'a>>> 
     groups
 }
 
-/// Gives `visit` each counted token's entry and unit. The pass is half of the work, from `done`.
+/// Gives `visit` the cursor of each counted token. The pass is half of the work, from `done`.
 fn pass(
     shares: &mut [Share],
     done: f64,
     workers: &Workers,
-    visit: impl Fn(usize, u32) + Sync,
+    visit: impl Fn(Cursor) + Sync,
 ) -> Result<(), Interrupted> {
     let most_runs = shares.iter().map(|share| runs(&share.corpora).count()).max();
     let rounds = most_runs.unwrap_or(0).div_ceil(RUNS_PER_POLL);
@@ -132,10 +150,7 @@ fn pass(
                     counted += usize::from(word != LEFT_OUT);
                 }
                 for &word in &words[..counted] {
-                    let (last_unit, end) = cursors[word as usize];
-                    let end = end + usize::from(last_unit != unit);
-                    cursors[word as usize] = (unit, end);
-                    visit(end - 1, unit);
+                    visit(cursors[word as usize].advance(unit));
                 }
             }
         })?;

@@ -13,7 +13,7 @@ pub struct Rounding {
 impl Rounding {
     /// The rounding to multiples of `step`, or of more if their total would pass `most_bits` bits.
     pub fn new(column: &Column, step: u64, most_bits: u32) -> Self {
-        let step = step.max(1 + (column.total() >> most_bits));
+        let step = step.max((1 + (column.total() >> most_bits)).next_power_of_two());
         let (mut under, mut over) = (0, 0);
         for &score in &column.scores {
             let rounded = steps(score, step) * step;
@@ -29,9 +29,13 @@ impl Rounding {
     }
 }
 
-/// Floats divide several times faster, and any number near the quotient will do.
+/// Integers are slow to divide, and any number near the quotient will do.
+#[inline(always)]
 fn steps(score: u64, step: u64) -> u64 {
-    if step == 1 { score } else { (score as i64 as f64 / step as i64 as f64 + 0.5) as i64 as u64 }
+    if step.is_power_of_two() {
+        return (score + step / 2) >> step.trailing_zeros();
+    }
+    (score as i64 as f64 / step as i64 as f64 + 0.5) as i64 as u64
 }
 
 /// The step that keeps about `bits` bits of the scores' typical variation among `units` units.
