@@ -4,6 +4,7 @@ use rand_distr::{Binomial, Distribution};
 use rand_xoshiro::rand_core::Rng;
 
 use crate::random;
+use crate::workers::{Interrupted, Workers};
 
 /// Compressed columns: word `w` owns `starts[w]..starts[w + 1]` of the other two, by rising unit.
 #[derive(Clone, Copy)]
@@ -35,9 +36,13 @@ impl Counts<'_> {
     }
 
     /// Each word's tokens in the target and in the reference, then its units in each.
-    pub fn margins(&self, is_target: &[bool]) -> [Vec<u64>; 4] {
-        let mut margins = [(); 4].map(|()| Vec::with_capacity(self.words()));
-        for word in 0..self.words() {
+    pub fn margins(
+        &self,
+        is_target: &[bool],
+        workers: &Workers,
+    ) -> Result<Vec<[u64; 4]>, Interrupted> {
+        const WORDS_PER_TASK: usize = 256;
+        workers.map(self.words(), WORDS_PER_TASK, |word| {
             let (mut count, mut range, mut target_count, mut target_range) = (0, 0, 0, 0);
             for (unit, tokens) in self.of(word) {
                 let (tokens, in_target) = (u64::from(tokens), u64::from(is_target[unit as usize]));
@@ -46,10 +51,8 @@ impl Counts<'_> {
                 target_count += tokens * in_target;
                 target_range += tokens.min(in_target);
             }
-            let sums = [target_count, count - target_count, target_range, range - target_range];
-            margins.iter_mut().zip(sums).for_each(|(margin, sum)| margin.push(sum));
-        }
-        margins
+            [target_count, count - target_count, target_range, range - target_range]
+        })
     }
 
     /// The counts after each unit is cut from `sizes` to `cut_sizes` by binomial thinning.

@@ -76,7 +76,9 @@ impl Workers<'_> {
         })?;
         let mut batches: Vec<_> = states.into_iter().flatten().collect();
         batches.sort_unstable_by_key(|&(task, _)| task);
-        Ok(batches.into_iter().flat_map(|(_, results)| results).collect())
+        let mut all = Vec::with_capacity(items);
+        all.extend(batches.into_iter().flat_map(|(_, results)| results));
+        Ok(all)
     }
 }
 

@@ -92,7 +92,7 @@ def compare_counts(
         cluster=None if cluster is None else "cluster",
     )
     rows = Rows.check(counts, is_target, words, sizes, strata, cluster)
-    margins = rows.matrix.margins(rows.is_target)
+    margins = rows.matrix.margins(rows.is_target, settings.threads)
     columns = tabulation.frequent(margins, settings)
     sides = [
         Side("", int(rows.sizes[own].sum()), units=int(own.sum()))

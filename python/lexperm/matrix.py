@@ -63,8 +63,9 @@ class Matrix:
     def n_words(self) -> int:
         return len(self.starts) - 1
 
-    def margins(self, is_target: NDArray[np.bool_]) -> Margins:
-        return Margins(*(sums.view(np.int64) for sums in _core.margins(self, is_target)))
+    def margins(self, is_target: NDArray[np.bool_], threads: int | None) -> Margins:
+        with Workers("Counting", threads) as workers:
+            return Margins(*_core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T)
 
     def select(self, columns: NDArray[np.integer]) -> Matrix:
         lengths = self.entries_per_word()[columns]

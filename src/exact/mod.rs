@@ -130,7 +130,9 @@ impl Solver {
         workers: &Workers,
     ) -> Result<Vec<(i8, Option<Tails>)>, Interrupted> {
         let expectation = problem.expectation();
-        workers.map(problem.features.count(), WORDS_PER_TASK, |word| {
+        // Without a budget only the sides are found, which takes less than handing out a task.
+        let batch = if self.budget > 0.0 { WORDS_PER_TASK } else { 16 * WORDS_PER_TASK };
+        workers.map(problem.features.count(), batch, |word| {
             let column = problem.features.column(word);
             (expectation.side(&column), self.column_tails(problem, &column))
         })

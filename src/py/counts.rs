@@ -53,9 +53,11 @@ fn margins<'py>(
     py: Python<'py>,
     matrix: PyMatrix,
     is_target: Array<bool>,
-) -> PyResult<[Output<'py, u64>; 4]> {
+    workers: PyWorkers,
+) -> PyResult<Output<'py, u64>> {
     let (matrix, is_target) = (matrix.view()?, is_target.as_slice()?);
-    Ok(py.detach(|| matrix.margins(is_target)).map(|sums| sums.into_pyarray(py)))
+    let margins = workers.run(py, |workers| matrix.margins(is_target, workers))?;
+    Ok(margins.into_flattened().into_pyarray(py))
 }
 
 #[pyfunction]

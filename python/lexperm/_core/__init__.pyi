@@ -35,8 +35,8 @@ class Counter:
     def documents(self) -> tuple[int, int]:
         """All that have ended, and the empty ones."""
 
-def margins(matrix: Matrix, is_target: NDArray[np.bool_]) -> list[NDArray[np.uint64]]:
-    """Each word's tokens in the target and in the reference, then its units in each."""
+def margins(matrix: Matrix, is_target: NDArray[np.bool_], workers: Workers) -> NDArray[np.uint64]:
+    """For each word in turn, its tokens in the target and the reference, then its units in each."""
 
 def thin(
     matrix: Matrix, sizes: NDArray[np.uint64], cut_sizes: NDArray[np.uint64], seed: int
