@@ -393,3 +393,15 @@ def test_bad_corpora_name_the_cause(tmp_path):
         lp.compare(corpus, corpus, page_size=0)
     with pytest.raises(ValueError, match="needs unit='document'"):
         lp.compare(corpus, corpus, cluster="author")
+
+
+def test_p_documents_is_the_p_by_document_where_lengths_are_matched():
+    rng = np.random.default_rng(0)
+    words = np.array([f"w{number}" for number in range(300)])
+    corpora = [
+        lp.Corpus.from_tokens(rng.choice(words, length + extra).tolist() for extra in range(7))
+        for length in (100, 900)
+    ]
+    pages, documents = (lp.compare(*corpora, unit=unit) for unit in ("page", "document"))
+    assert any("matching lengths" in note for note in pages.notes)
+    assert pages.table.sort("word")["p_documents"].equals(documents.table.sort("word")["p"])

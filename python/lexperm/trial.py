@@ -189,9 +189,10 @@ class Chosen:
         ends = np.flatnonzero(np.diff(np.cumsum(entries) // PART_ENTRIES)) + 1
         parts, remarks = [], []
         for columns in np.split(self.columns, ends):
-            matrix = aligned.count(documents.spans, options.threads, only=columns)
-            every = np.arange(len(columns))
-            problem = Problem.of_words(matrix, every, documents.sizes, documents.design, options)
+            # The whole matrix is thinned just as it is for unit="document".
+            only, columns = (columns, np.arange(len(columns))) if ends.size else (None, columns)
+            matrix = aligned.count(documents.spans, options.threads, only)
+            problem = Problem.of_words(matrix, columns, documents.sizes, documents.design, options)
             parts.append(
                 engine.find_p(problem, options, self._name, self.client, few_arrangements=3 * draws)
             )
