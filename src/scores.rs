@@ -141,15 +141,19 @@ impl Features for Scored<'_> {
 }
 
 fn score_rates(column: &mut Column, sizes: &[u64]) {
-    // Both conversions go through signed integers, which take one instruction.
-    let rate = |(row, count): (usize, u64)| count as i64 as f64 / sizes[row] as i64 as f64;
-    let rates: Vec<f64> = column.entries().map(rate).collect();
-    let scale = TOTAL as f64 / rates.iter().sum::<f64>();
-    for (score, rate) in column.scores.iter_mut().zip(&rates) {
-        *score = ((rate * scale) as i64).max(1) as u64;
+    // The rates wait in the scores' place. Signed integers convert in one instruction.
+    let mut total = 0.0;
+    for (score, &row) in column.scores.iter_mut().zip(&column.units) {
+        let rate = *score as i64 as f64 / sizes[row as usize] as i64 as f64;
+        total += rate;
+        *score = rate.to_bits();
+    }
+    let scale = TOTAL as f64 / total;
+    for score in &mut column.scores {
+        *score = ((f64::from_bits(*score) * scale) as i64).max(1) as u64;
     }
     // Each score is off by two roundings of 2^-53 and by less than 1 from the cut to an integer.
-    column.slack = (TOTAL >> 51) + rates.len() as u64;
+    column.slack = (TOTAL >> 51) + column.units.len() as u64;
 }
 
 fn score_ranks(column: &mut Column, sizes: &[u64]) {

@@ -91,13 +91,19 @@ def test_sum(
         alone = ranks[is_target == (n_target == 1)]
         # One rank is uniform, so the normal approximation would never give a small p.
         return min(1.0, 2 * float(min((ranks >= alone).mean(), (ranks <= alone).mean())))
-    strata = stratum_of.astype(np.intp)
-    units, targets = np.bincount(strata), np.bincount(strata, weights=is_target)
-    deviations = ranks - (np.bincount(strata, weights=ranks) / units)[strata]
-    squares = np.bincount(strata, weights=deviations**2)
+    units, targets = (_sums(own, stratum_of) for own in (np.ones_like(is_target), is_target))
+    deviations = ranks - (_sums(ranks, stratum_of) / units).take(stratum_of)
+    squares = _sums(deviations**2, stratum_of)
     variance = squares @ (targets * (units - targets) / (units * np.maximum(units - 1, 1)))
-    excess = max(abs(deviations.sum(where=is_target)) - 1, 0)
+    excess = max(abs((deviations * is_target).sum()) - 1, 0)
     return math.erfc(excess / math.sqrt(2 * variance)) if variance else 1.0
+
+
+def _sums(values: NDArray[Any], stratum_of: NDArray[np.uint32]) -> NDArray[np.float64]:
+    """Each stratum's sum. Adding into one bin is several times slower than a plain sum."""
+    if stratum_of.any():
+        return np.bincount(stratum_of, weights=values).astype(np.float64)
+    return np.array([values.sum(dtype=np.float64)])
 
 
 def _rows_of_matched_clusters(design: Design, seed: int) -> NDArray[np.bool_]:

@@ -13,8 +13,8 @@ use crate::scores::Column;
 use crate::simd::{has_masks, prefetch};
 use crate::workers::{Interrupted, Workers};
 
-/// The labels of many units come from main memory, so they are fetched this far ahead.
-const ENTRIES_AHEAD: usize = 32;
+/// The labels of many units come from main memory. So many are fetched while the last are added.
+const ENTRIES_AT_ONCE: usize = 128;
 
 /// Whether this is faster than a plan, and all the blocks fit in memory at once.
 pub fn pays(problem: &Problem, draws: &Draws, level: Level) -> bool {
@@ -56,24 +56,34 @@ pub fn hits(
 /// The lanes whose sum is above `high`, and those whose sum is below `low`.
 #[inline(always)]
 fn outside<S: Simd>(simd: S, column: &Column, block: &Block, low: u32, high: u32) -> [Row; 2] {
+    let fetch = |entry: usize| {
+        if let Some(&unit) = column.units.get(entry) {
+            prefetch(block.labels.as_ptr().wrapping_add(unit as usize));
+        }
+    };
+    (0..ENTRIES_AT_ONCE.min(column.units.len())).for_each(fetch);
+    let mut halves = [[u32x16::splat(simd, 0); 16]; 2];
+    let chunks = column.units.chunks(ENTRIES_AT_ONCE).zip(column.scores.chunks(ENTRIES_AT_ONCE));
+    for (next, (units, scores)) in (1..).zip(chunks) {
+        // The sums of half the lanes fill half the registers.
+        for (half, stored) in halves.iter_mut().enumerate() {
+            let mut sums = *stored;
+            for (entry, (&unit, &score)) in units.iter().zip(scores).enumerate() {
+                fetch(next * ENTRIES_AT_ONCE + (half * ENTRIES_AT_ONCE + entry) / 2);
+                let (labels, score) =
+                    (&block.labels[unit as usize], u32x16::splat(simd, score as u32));
+                for (i, sum) in sums.iter_mut().enumerate() {
+                    let takes = mask32x16::from_bitmask(simd, labels.sixteen(16 * half + i).into());
+                    *sum = takes.select(*sum + score, *sum);
+                }
+            }
+            *stored = sums;
+        }
+    }
     let mut rows = [Row::default(); 2];
-    // The sums of half the lanes fill half the registers.
-    for half in [0, 16] {
-        let mut sums = [u32x16::splat(simd, 0); 16];
-        for (entry, (unit, score)) in column.entries().enumerate() {
-            if let Some(&ahead) = column.units.get(entry + ENTRIES_AHEAD) {
-                prefetch(block.labels.as_ptr().wrapping_add(ahead as usize));
-            }
-            let (labels, score) = (&block.labels[unit], u32x16::splat(simd, score as u32));
-            for (i, sum) in sums.iter_mut().enumerate() {
-                let takes = mask32x16::from_bitmask(simd, labels.sixteen(half + i).into());
-                *sum = takes.select(*sum + score, *sum);
-            }
-        }
-        for (i, sum) in (half..).zip(sums) {
-            rows[0].0[i / 4] |= sum.simd_gt(high).to_bitmask() << (16 * (i % 4));
-            rows[1].0[i / 4] |= sum.simd_lt(low).to_bitmask() << (16 * (i % 4));
-        }
+    for (i, sum) in halves.as_flattened().iter().enumerate() {
+        rows[0].0[i / 4] |= sum.simd_gt(high).to_bitmask() << (16 * (i % 4));
+        rows[1].0[i / 4] |= sum.simd_lt(low).to_bitmask() << (16 * (i % 4));
     }
     rows
 }
