@@ -69,7 +69,7 @@ fn outside<S: Simd>(simd: S, column: &Column, block: &Block, low: u32, high: u32
         for (half, stored) in halves.iter_mut().enumerate() {
             let mut sums = *stored;
             for (entry, (&unit, &score)) in units.iter().zip(scores).enumerate() {
-                fetch(next * ENTRIES_AT_ONCE + (half * ENTRIES_AT_ONCE + entry) / 2);
+                fetch(next * ENTRIES_AT_ONCE + half * ENTRIES_AT_ONCE / 2 + entry / 2);
                 let (labels, score) =
                     (&block.labels[unit as usize], u32x16::splat(simd, score as u32));
                 for (i, sum) in sums.iter_mut().enumerate() {
