@@ -11,7 +11,7 @@ from common import DRAWS, report, seconds
 from pycorpdiff.keyness import permutation_pvalues
 
 import lexperm as lp
-from lexperm.trial import Chosen
+from lexperm.analyses.pipeline import Chosen
 
 BASELINE_DRAWS = 5120
 BATCH = 256

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import common
 
-from lexperm.corpus import Corpus
+from lexperm.corpora.corpus import Corpus
 
 # Unicode's word boundaries as far as alphabets need them. A token must also have a letter.
 LETTER = r"[^\W\d_]"
@@ -114,7 +114,7 @@ def read_and_count(folders):
 
 def memory_for(folders):
     """Megabytes at the peak, beyond those of the imports."""
-    imports = "import sys, bs4, polars; from lexperm.corpus import Corpus"
+    imports = "import sys, bs4, polars; from lexperm.corpora.corpus import Corpus"
     idle, busy = (
         common.peak_megabytes([sys.executable, "-c", script, *folders])
         for script in (imports, f"{imports}; Corpus.read(sys.argv[1:], threads=1).frequencies()")

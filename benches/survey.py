@@ -17,7 +17,7 @@ from common import report, seconds
 from scipy import stats
 
 import lexperm as lp
-from lexperm.units import TooShortError
+from lexperm.counting.units import TooShortError
 
 COMMAND = Path(sys.executable).with_name("lexperm")
 # The documents and their mean length in the target, the same in the reference, and the vocabulary.

@@ -11,7 +11,7 @@ import argparse
 import numpy as np
 
 import lexperm as lp
-from lexperm.display import format_p
+from lexperm._base.wording import format_p
 
 ALPHA = 0.01
 METHODS = {

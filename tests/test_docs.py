@@ -23,7 +23,7 @@ from matplotlib import pyplot
 
 import lexperm as lp
 from lexperm.cli import main
-from lexperm.options import Options
+from lexperm.stats.options import Options
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

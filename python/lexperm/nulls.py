@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lexperm import _core
-from lexperm.measures import signed_g2
-from lexperm.options import whole_number
-from lexperm.problem import Problem, Values, Words
-from lexperm.pvalues import Floats
-from lexperm.sequences import align
-from lexperm.units import Units
-from lexperm.workers import Workers
+from lexperm._base.checks import whole_number
+from lexperm._base.workers import Workers
+from lexperm.counting.phrases import align
+from lexperm.counting.units import Units
+from lexperm.stats.measures import signed_g2
+from lexperm.stats.problem import Problem, Values, Words
+from lexperm.stats.pvalues import Floats
 
 if TYPE_CHECKING:
-    from lexperm.comparison import Comparison
+    from lexperm.analyses.keywords.comparison import Comparison
 
 
 class Null(NamedTuple):

@@ -12,7 +12,7 @@ use super::complex::{Complex, NearOne, Reals};
 use super::tail::FarTail;
 use super::tilt::{Coin, Tilted, TiltedUrn};
 use super::{Budget, Law, OverBudget};
-use crate::bernstein::reach;
+use crate::base::bernstein::reach;
 
 /// The largest relative error that aliasing and skipped nodes may cause.
 const TOLERANCE: f64 = 1e-9;

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-use crate::g2;
+use crate::model::g2;
 
 /// ln n! - (n ln n - n): what is left of a factorial once G² has taken the large terms.
 fn stirling(n: i64) -> f64 {

@@ -1,7 +1,7 @@
 //! All that a word's null distribution depends on: a histogram of scores in each stratum.
 
-use crate::design::Design;
-use crate::scores::Column;
+use crate::model::design::Design;
+use crate::model::scores::Column;
 
 /// The units that share a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -19,9 +19,9 @@ use fearless_simd::Level;
 use foldhash::HashMap;
 
 pub use self::law::{Class, Law, Urn};
-use crate::problem::{Problem, Statistic};
-use crate::scores::Column;
-use crate::workers::{Interrupted, Workers};
+use crate::base::workers::{Interrupted, Workers};
+use crate::model::problem::{Problem, Statistic};
+use crate::model::scores::Column;
 
 /// The logarithms of P(S ≥ s) and P(S ≤ s).
 #[derive(Clone, Copy, Debug)]

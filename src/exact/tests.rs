@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::*;
-use crate::testing::Dice;
+use crate::base::testing::Dice;
 
 /// The number of arrangements with each sum.
 fn arrangements(law: &Law) -> BTreeMap<i64, BigUint> {
@@ -73,7 +73,7 @@ fn check(mut law: Law, dice: &mut Dice) {
         let all = ln(&ways.values().sum());
         let upper = ln(&ways.range(sum..).map(|x| x.1).sum()) - all;
         let lower = ln(&ways.range(..=sum).map(|x| x.1).sum()) - all;
-        for (name, level) in crate::simd::available() {
+        for (name, level) in crate::base::simd::available() {
             let tails = Solver::new(level, 1e9).tails(&law, sum);
             let tails = tails.unwrap_or_else(|| panic!("{law:?} at {sum} is refused"));
             let error = (tails.upper - upper).abs().max((tails.lower - lower).abs());

@@ -7,7 +7,7 @@
 
 use super::hypergeometric::ln_binomial_peak;
 use super::{Budget, Law, OverBudget};
-use crate::g2::deviance;
+use crate::model::g2::deviance;
 
 /// A class of units under the tilted model.
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1 as Array, Py
 use pyo3::prelude::*;
 
 use super::{Output, PyWorkers};
-use crate::counting::{Counting, LEFT_OUT, Stretches};
-use crate::counts::Counts;
+use crate::counts::counting::{Counting, LEFT_OUT, Stretches};
+use crate::counts::matrix::Counts;
 
 /// Python's `Matrix`.
 #[derive(FromPyObject)]
@@ -75,7 +75,9 @@ fn thin<'py>(
 #[pyfunction]
 fn signed_g2<'py>(py: Python<'py>, cells: [Array<f64>; 4]) -> Output<'py, f64> {
     let [a, m, b, n] = cells.each_ref().map(Array::as_array);
-    let g2 = || (0..a.len()).map(|i| crate::g2::signed(a[i], m[i], b[i], n[i])).collect::<Vec<_>>();
+    let g2 = || {
+        (0..a.len()).map(|i| crate::model::g2::signed(a[i], m[i], b[i], n[i])).collect::<Vec<_>>()
+    };
     py.detach(g2).into_pyarray(py)
 }
 
@@ -86,7 +88,7 @@ fn fixed_point<'py>(
     epsilon: f64,
     moved: usize,
 ) -> PyResult<(Output<'py, u64>, u64)> {
-    let (scores, slack) = crate::fixed_point::scores(values.as_slice()?, epsilon, moved);
+    let (scores, slack) = crate::model::fixed_point::scores(values.as_slice()?, epsilon, moved);
     Ok((scores.into_pyarray(py), slack))
 }
 

@@ -6,12 +6,12 @@ use pyo3::prelude::*;
 
 use super::counts::PyMatrix;
 use super::{Output, PyWorkers, level};
-use crate::design::Design;
+use crate::base::workers::{Interrupted, Workers};
 use crate::exact::{Alternative, Class, Law, Solver, Urn, WORDS_PER_TASK};
-use crate::problem::{Problem, Statistic};
+use crate::model::design::Design;
+use crate::model::problem::{Problem, Statistic};
+use crate::model::scores::{Column, Features, Scored, Scoring};
 use crate::sample::{self, Draws, westfall_young};
-use crate::scores::{Column, Features, Scored, Scoring};
-use crate::workers::{Interrupted, Workers};
 
 /// Python's `Words` or `Values`.
 #[derive(FromPyObject)]

@@ -16,8 +16,8 @@ use fearless_simd::Level;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::simd;
-use crate::workers::{Interrupted, Workers};
+use crate::base::simd;
+use crate::base::workers::{Interrupted, Workers};
 
 type Output<'py, T> = Bound<'py, numpy::PyArray1<T>>;
 

@@ -5,7 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::{Output, PyWorkers};
-use crate::richness::{self, Measure};
+use crate::sequences::richness::{self, Measure};
 use crate::sequences::{self, Ranked, Text};
 
 /// Python's `Running`.

@@ -4,7 +4,7 @@ use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
 
 use super::Output;
-use crate::tally::{Tally, Word};
+use crate::counts::tally::{Tally, Word};
 
 #[pyclass(module = "lexperm._core")]
 struct Counter(Tally);

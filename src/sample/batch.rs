@@ -1,9 +1,9 @@
 //! Shares out the words among plans, which are built side by side and carried out together.
 
 use super::plan::Plan;
-use crate::problem::Problem;
-use crate::scores::Column;
-use crate::workers::{Interrupted, Workers};
+use crate::base::workers::{Interrupted, Workers};
+use crate::model::problem::Problem;
+use crate::model::scores::Column;
 
 /// Words of similar frequency, which get one plan.
 pub type Share = Vec<usize>;

@@ -1,7 +1,7 @@
 //! Rounds long scores to a few bits, which settle all but the closest shuffles.
 
-use crate::bernstein::reach;
-use crate::scores::Column;
+use crate::base::bernstein::reach;
+use crate::model::scores::Column;
 
 /// How a coarse sum `c` bounds the true one: `c step - under ..= c step + over`.
 pub struct Rounding {

@@ -5,8 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
 
 use super::bits::{Bits, LANES, Row, accumulate, add_16, fill, first_lane, majority, values};
-use crate::design::{Design, Stratum};
-use crate::random;
+use crate::base::random;
+use crate::model::design::{Design, Stratum};
 
 /// Up to this many units, swapping in all lanes at once beats mending lane by lane.
 const SMALL_STRATUM: usize = 16;

@@ -8,10 +8,10 @@ use super::bits::{Row, count_lanes};
 use super::coarse::Rounding;
 use super::sum::{Fine, close_sums, settle};
 use super::{Block, Draws};
-use crate::problem::Problem;
-use crate::scores::Column;
-use crate::simd::{has_masks, prefetch};
-use crate::workers::{Interrupted, Workers};
+use crate::base::simd::{has_masks, prefetch};
+use crate::base::workers::{Interrupted, Workers};
+use crate::model::problem::Problem;
+use crate::model::scores::Column;
 
 /// The labels of many units come from main memory. So many are fetched while the last are added.
 const ENTRIES_AT_ONCE: usize = 128;
@@ -26,7 +26,7 @@ pub fn pays(problem: &Problem, draws: &Draws, level: Level) -> bool {
         && draws.blocks() * problem.design.units() <= MOST_ROWS
 }
 
-/// As [`super::hits`], for [`crate::problem::Statistic::Sum`].
+/// As [`super::hits`], for [`crate::model::problem::Statistic::Sum`].
 pub fn hits(
     problem: &Problem,
     draws: &Draws,

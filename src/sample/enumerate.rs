@@ -1,7 +1,7 @@
 //! Lists every arrangement of the labels, 512 to a block.
 
 use super::bits::{LANES, Row};
-use crate::design::Design;
+use crate::model::design::Design;
 
 /// Overwrites each unit's row with its labels in arrangements `512 block` onwards.
 /// Past the last arrangement the list starts again.

@@ -12,9 +12,9 @@ use fearless_simd::{Level, prelude::*};
 use super::bits::{Bits, LANES, count_lanes, exceeds, fill, values};
 use super::sizes::{LaneSizes, Sizes, order_within, screen_lanes};
 use super::{Block, Judge};
-use crate::problem::Problem;
-use crate::scores::Column;
-use crate::search::last_between;
+use crate::base::search::last_between;
+use crate::model::problem::Problem;
+use crate::model::scores::Column;
 
 /// The most tokens that a rare word has.
 const RARE: usize = 40;
@@ -55,7 +55,7 @@ impl<'a> G2Judge<'a> {
 
     fn g2(&self, total: u64, count: u64, size: u64) -> f64 {
         let (other_count, other_size) = (total - count, self.tokens.total - size);
-        crate::g2::signed(count as f64, size as f64, other_count as f64, other_size as f64)
+        crate::model::g2::signed(count as f64, size as f64, other_count as f64, other_size as f64)
     }
 
     fn order(&self, word: &Word, count: u64, size: u64) -> Ordering {

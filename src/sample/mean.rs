@@ -6,8 +6,8 @@ use super::bits::{Bits, LANES, values};
 use super::coarse::{Rounding, usual_step};
 use super::sizes::{Sizes, order_within, screen_lanes};
 use super::{Block, Judge};
-use crate::problem::Problem;
-use crate::scores::Column;
+use crate::model::problem::Problem;
+use crate::model::scores::Column;
 
 /// Lanes with the same sum differ only by their sizes, so rare words need many bits too.
 const BITS: u32 = 13;

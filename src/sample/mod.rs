@@ -25,10 +25,10 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use self::batch::Batch;
 use self::bits::{Bits, LANES, Row};
-use crate::design::Design;
-use crate::problem::{Problem, Statistic};
-use crate::scores::Column;
-use crate::workers::{Interrupted, Workers};
+use crate::base::workers::{Interrupted, Workers};
+use crate::model::design::Design;
+use crate::model::problem::{Problem, Statistic};
+use crate::model::scores::Column;
 
 /// Which arrangements of the labels to try.
 #[derive(Clone)]

@@ -7,8 +7,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::Block;
 use super::bits::{Bits, LANES, Row, count_lanes, each_lane, exceeds, lanes_equal, values};
 use super::plan::{self, Plan};
-use crate::design::Design;
-use crate::scores::Column;
+use crate::model::design::Design;
+use crate::model::scores::Column;
 
 /// The units' sizes, in documents or in tokens.
 pub struct Sizes {

@@ -5,9 +5,9 @@ use fearless_simd::{Level, prelude::*};
 use super::bits::{Bits, Row, count_lanes, exceeds, fill, first_lane};
 use super::coarse::{Rounding, far_step, shrink, usual_step, worthwhile_bits};
 use super::{Block, Judge};
-use crate::design::Design;
-use crate::problem::{Expectation, Problem};
-use crate::scores::Column;
+use crate::model::design::Design;
+use crate::model::problem::{Expectation, Problem};
+use crate::model::scores::Column;
 
 pub struct SumJudge<'a> {
     design: &'a Design<'a>,

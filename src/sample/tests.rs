@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::testing::Dice;
+use crate::base::testing::Dice;
 
 /// Each draw's labels.
 fn labellings(design: &Design, draws: &Draws) -> Vec<Vec<bool>> {
@@ -40,7 +40,7 @@ fn naive_hits(problem: &Problem, column: &Column, labellings: &[Vec<bool>]) -> [
         Statistic::G2(tokens) => {
             let g2 = |labels| {
                 let ([a, b], [m, n]) = (sums(labels), size(tokens, labels));
-                crate::g2::signed(a as f64, m as f64, b as f64, n as f64)
+                crate::model::g2::signed(a as f64, m as f64, b as f64, n as f64)
             };
             sizes::order_within(1e-13 * g2(observed).abs(), g2(labels), g2(observed))
         }
@@ -66,7 +66,7 @@ fn assert_matches_naive(problem: &Problem, draws: &Draws) {
     let expected: Vec<_> = (0..problem.features.count())
         .map(|word| naive_hits(problem, &problem.features.column(word), &labellings))
         .collect();
-    for ((name, level), threads) in crate::simd::available().into_iter().zip([3, 1, 2, 8]) {
+    for ((name, level), threads) in crate::base::simd::available().into_iter().zip([3, 1, 2, 8]) {
         for threads in [1, threads] {
             let hits = hits(problem, draws, level, &Workers::unwatched(threads)).unwrap();
             assert_eq!(
@@ -191,7 +191,7 @@ fn all_arrangements_are_equally_likely_and_each_is_listed_once() {
         let design = Design::new(&is_target, &stratum_of);
         let mut seen: HashMap<_, usize> = HashMap::new();
         for labels in labellings(&design, &Draws { seed: None, numbers: 0..arrangements }) {
-            let count = |stratum: &crate::design::Stratum| {
+            let count = |stratum: &crate::model::design::Stratum| {
                 stratum.units.iter().filter(|&&u| labels[u as usize]).count()
             };
             assert!(design.strata.iter().all(|stratum| count(stratum) == targets));

@@ -12,9 +12,9 @@ use foldhash::HashMap;
 use super::batch::{Batch, rounds};
 use super::bits::{LANES, each_lane, exceeds, value_in};
 use super::{Block, Draws, plan};
+use crate::base::workers::{Interrupted, Workers};
 use crate::exact::{Alternative, Law, Solver, Tails, WORDS_PER_TASK};
-use crate::problem::Problem;
-use crate::workers::{Interrupted, Workers};
+use crate::model::problem::Problem;
 
 /// Logarithms of p this close, relative to their size, are the same p.
 const TIE: f64 = 1e-8;
@@ -193,5 +193,5 @@ fn last_near(guess: i64, floor: i64, holds: impl Fn(i64) -> bool) -> i64 {
     while holds(failure) {
         (last, failure, step) = (failure, failure + step, 2 * step);
     }
-    crate::search::last_between(last, failure, holds)
+    crate::base::search::last_between(last, failure, holds)
 }

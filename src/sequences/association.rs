@@ -4,9 +4,9 @@ use fearless_simd::Level;
 use foldhash::{HashMap, HashMapExt};
 
 use super::buckets::{self, Buckets};
+use crate::base::workers::{Interrupted, Workers};
 use crate::exact::{Alternative, Class, Law, Solver, Urn};
-use crate::g2;
-use crate::workers::{Interrupted, Workers};
+use crate::model::g2;
 
 const TABLES_PER_TASK: usize = 4096;
 

@@ -1,6 +1,6 @@
 //! A counting sort, which groups pairs by their first member without hashing them.
 
-use crate::workers::{Interrupted, Workers};
+use crate::base::workers::{Interrupted, Workers};
 
 const STEPS_PER_POLL: usize = 1 << 20;
 

@@ -2,10 +2,11 @@
 
 mod association;
 mod buckets;
+pub mod richness;
 
 pub use self::association::{Ranked, rank};
 use self::buckets::Buckets;
-use crate::workers::{Interrupted, Workers};
+use crate::base::workers::{Interrupted, Workers};
 
 /// The number of the phrase at a token where none starts, or only one that is too rare.
 pub const NO_PHRASE: u32 = 0;

@@ -13,7 +13,7 @@ use super::rewriter::Rewriter;
 use super::rules::Rules;
 use super::spans::align;
 use super::vocabulary::Vocabulary;
-use crate::workers::{Interrupted, Workers};
+use crate::base::workers::{Interrupted, Workers};
 
 /// The least text that a thread takes at a time.
 const TASK_BYTES: usize = if cfg!(test) { 200 } else { 1 << 15 };

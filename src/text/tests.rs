@@ -10,7 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::batch::Output;
 use super::letters::is_plain_letter;
 use super::*;
-use crate::workers::Workers;
+use crate::base::workers::Workers;
 
 /// Bits of text that meet every rule of word boundaries, case, normal form and sentence ends.
 #[rustfmt::skip]
@@ -42,7 +42,7 @@ fn each_kind_of_rules() -> [Rules; 8] {
 }
 
 fn encode(encoder: &mut Encoder, threads: usize) {
-    let levels = crate::simd::available();
+    let levels = crate::base::simd::available();
     encoder.encode(levels[threads % levels.len()].1, &Workers::unwatched(threads)).unwrap();
 }
 

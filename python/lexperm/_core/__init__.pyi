@@ -1,11 +1,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm._base.workers import Workers
 from lexperm._core.text import *  # noqa: F403
-from lexperm.matrix import Matrix
-from lexperm.problem import Problem
-from lexperm.sequences import Running
-from lexperm.workers import Workers
+from lexperm.counting.matrix import Matrix
+from lexperm.counting.phrases import Running
+from lexperm.stats.problem import Problem
 
 __version__: str
 LEFT_OUT: int

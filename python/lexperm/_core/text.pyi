@@ -3,8 +3,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm.tokenizer import Tokenizer
-from lexperm.workers import Workers
+from lexperm._base.workers import Workers
+from lexperm.text.tokenizer import Tokenizer
 
 SENTENCE: int
 REMOVED: int

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
+from lexperm._base.wording import printable
 from lexperm.cli.calibrate import calibrate
 from lexperm.cli.collocations import collocates, collocations
 from lexperm.cli.compare import agreement, compare
 from lexperm.cli.concordance import concordance
 from lexperm.cli.plot import plot
 from lexperm.cli.richness import richness, sensitivity
-from lexperm.display import printable
 
 
 class _Commands(click.Group):

@@ -12,7 +12,7 @@ from lexperm.cli.reading import Corpora, reading_options
 from lexperm.cli.testing import test_options
 
 if TYPE_CHECKING:
-    from lexperm.result import Result
+    from lexperm.results.result import Result
 
 
 @click.command()

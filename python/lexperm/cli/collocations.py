@@ -10,10 +10,10 @@ import lexperm
 from lexperm.cli.output import shows_result
 from lexperm.cli.reading import Corpora, reading_options
 from lexperm.cli.testing import test_options
-from lexperm.options import Options
+from lexperm.stats.options import Options
 
 if TYPE_CHECKING:
-    from lexperm.result import Result
+    from lexperm.results.result import Result
 
 _min_count = click.option(
     "--min-count",

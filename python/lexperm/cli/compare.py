@@ -10,12 +10,12 @@ import lexperm
 from lexperm.cli.output import shows_result
 from lexperm.cli.reading import Corpora, by_option, reading_options
 from lexperm.cli.testing import test_options
-from lexperm.options import CHOICES, Options
+from lexperm.stats.options import CHOICES, Options
 
 if TYPE_CHECKING:
-    from lexperm.corpus import Corpus
-    from lexperm.frequency_lists import WordList
-    from lexperm.result import Result
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.corpora.word_list import WordList
+    from lexperm.results.result import Result
 
 
 @click.command()
@@ -67,7 +67,7 @@ def compare(
     if list_tokens is not None and word_list not in ("target", "reference"):
         raise click.UsageError("--list-tokens needs --word-list target or reference.")
     if word_list is not None:
-        from lexperm.list_comparison import check_list_options
+        from lexperm.analyses.keywords.lists import check_list_options
 
         check_list_options(settings)
         if by is not None or len(sources) != 2 or stream or scheduler:
@@ -76,7 +76,7 @@ def compare(
             )
         target, reference = _read_with_lists(corpora, sources, word_list, list_tokens)
         return lexperm.compare(target, reference, **options)
-    from lexperm.cluster import connect
+    from lexperm.stats.dask import connect
 
     with connect(scheduler) as client:
         groups = _read_or_scan(corpora, sources, by, stream, settings)
@@ -126,7 +126,7 @@ def _read_or_scan(
     stream: bool | None,
     options: Options,
 ) -> list[Any]:
-    from lexperm.streaming import is_worth_streaming
+    from lexperm.analyses.keywords.streaming import is_worth_streaming
 
     if by is not None or len(sources) != 2 or corpora.given.keys() & {"where", "metadata"}:
         if stream:

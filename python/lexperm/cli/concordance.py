@@ -11,7 +11,7 @@ from lexperm.cli.reading import Corpora, reading_options
 from lexperm.cli.testing import test_options
 
 if TYPE_CHECKING:
-    from lexperm.result import Result
+    from lexperm.results.result import Result
 
 
 @click.command(context_settings={"default_map": {"top": 50}, "show_default": True})
@@ -36,7 +36,7 @@ def concordance(sources: tuple[str, ...], word: str, corpora: Corpora, **options
     lexperm concordance austen/ brother --sort right
     lexperm concordance austen/ "a great deal" --sample 50 -o lines.xlsx
     """
-    from lexperm.concordances import Concordance, Selection
+    from lexperm.analyses.concordance import Concordance, Selection
 
     del options["threads"]  # Only the reading uses them.
     Selection(**options)  # A wrong option should not wait for the reading.

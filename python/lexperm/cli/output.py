@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from lexperm._base.wording import paragraphs, printable
 from lexperm.cli.testing import names
-from lexperm.display import paragraphs, printable
 
 if TYPE_CHECKING:
-    from lexperm.result import Result
+    from lexperm.results.result import Result
 
 View = Callable[["Result"], None]
 
@@ -71,9 +71,9 @@ def _saving_or_printing(
     Otherwise another program gets every row, separated by tabs, and the summary goes to standard
     error. The paths are checked at once, ahead of long work.
     """
-    from lexperm import saving
-    from lexperm.writers import Excerpt
-    from lexperm.writers.separated import write_separated
+    from lexperm.results import saving
+    from lexperm.results.writers import Excerpt
+    from lexperm.results.writers.separated import write_separated
 
     paths = [saving.check_destination(path) for path in output]
 

@@ -13,7 +13,7 @@ from lexperm.cli.compare import compare
 from lexperm.cli.richness import richness, sensitivity
 
 if TYPE_CHECKING:
-    from lexperm.result import Result
+    from lexperm.results.result import Result
 
 plot = click.Group(
     "plot",
@@ -40,7 +40,7 @@ def _add(name: str, analysis: click.Command, help: str, *own: click.Option) -> N
 
     def draw(paths: Sequence[str], **values: Any) -> None:
         from lexperm.plots.canvas import FIGURES, headless
-        from lexperm.saving import check_destination
+        from lexperm.results.saving import check_destination
 
         given = {str(option.name): values.pop(str(option.name)) for option in (*own, _NAMES)}
         for path in paths:

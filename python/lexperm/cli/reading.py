@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from lexperm.display import printable
-from lexperm.options import TOKEN_CHOICES
-from lexperm.readers.options import Format
+from lexperm._base.wording import printable
+from lexperm.reading.options import Format
+from lexperm.text.options import TOKEN_CHOICES
 
 if TYPE_CHECKING:
-    from lexperm.corpus import Corpus
+    from lexperm.corpora.corpus import Corpus
 
 _FLAG: dict[str, Any] = {"is_flag": True, "default": None}
 _LIST: dict[str, Any] = {"multiple": True, "metavar": "A,B"}
@@ -73,7 +73,7 @@ class Corpora:
 
     def one(self, sources: str | Sequence[str]) -> Corpus:
         """One corpus from one or more files, folders or globs."""
-        from lexperm.corpus import Corpus
+        from lexperm.corpora.corpus import Corpus
 
         metadata = self.given.get("metadata")
         corpus = Corpus.read(sources, metadata=metadata, threads=self.threads, **self.options)
@@ -119,8 +119,11 @@ class Corpora:
     @cached_property
     def options(self) -> dict[str, Any]:
         """The keywords for `Corpus.read`, apart from the metadata."""
-        from lexperm.readers.notes import Notes
-        from lexperm.readers.wordlists import read_lemma_list, read_stop_words
+        from lexperm.reading.notes import Notes
+        from lexperm.reading.word_lists.stop_words_and_lemmas import (
+            read_lemma_list,
+            read_stop_words,
+        )
 
         notes = Notes()
         options = {name: self.given[name] for name in self.given.keys() - {"where", "metadata"}}

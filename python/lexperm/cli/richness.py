@@ -11,10 +11,10 @@ import lexperm
 from lexperm.cli.output import shows_result
 from lexperm.cli.reading import Corpora, by_option, reading_options
 from lexperm.cli.testing import names, test_options
-from lexperm.options import PAGE_SIZES, RICHNESS, Options, RichnessOptions
+from lexperm.stats.options import PAGE_SIZES, RICHNESS, Options, RichnessOptions
 
 if TYPE_CHECKING:
-    from lexperm.result import Result
+    from lexperm.results.result import Result
 
 _TEST = ("alternative", "method", "n_resamples", "alpha", "seed", "threads")
 

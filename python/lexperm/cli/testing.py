@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from lexperm.options import CHOICES, MEASURES, RANKINGS, Options
+from lexperm.stats.options import CHOICES, MEASURES, RANKINGS, Options
 
 Command = Callable[..., None]
 

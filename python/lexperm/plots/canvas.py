@@ -16,8 +16,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from lexperm.display import plural, printable, shorten
-from lexperm.saving import check_destination, replacing
+from lexperm._base.wording import plural, printable, shorten
+from lexperm.results.saving import check_destination, replacing
 
 if TYPE_CHECKING:
     from pathlib import Path

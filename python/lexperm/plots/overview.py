@@ -10,9 +10,10 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from lexperm import summary
-from lexperm.comparison import Comparison
-from lexperm.options import whole_number
+from lexperm._base.checks import whole_number
+from lexperm.analyses.keywords import summary
+from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.counting.units import ROLES
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
@@ -26,7 +27,6 @@ from lexperm.plots.canvas import (
     side_names,
 )
 from lexperm.plots.labelling import name_points
-from lexperm.units import ROLES
 
 _LOG_RATIO = "Log Ratio (log₂ of the ratio of rates)"
 

@@ -9,10 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, Rectangle
 
-from lexperm.cells import cells
-from lexperm.display import plural
-from lexperm.diversity import Richness, describe_measure
-from lexperm.options import whole_number
+from lexperm._base.checks import whole_number
+from lexperm._base.wording import plural
+from lexperm.analyses.keywords.summary import distinct_names
+from lexperm.analyses.richness.richness import Richness, describe_measure
+from lexperm.analyses.sensitivity import Sensitivity
+from lexperm.counting.units import ROLES
 from lexperm.plots.canvas import (
     COLOURS,
     INK,
@@ -25,9 +27,7 @@ from lexperm.plots.canvas import (
     side_names,
     typeset_p,
 )
-from lexperm.robustness import Sensitivity
-from lexperm.summary import distinct_names
-from lexperm.units import ROLES
+from lexperm.results.cells import cells
 
 _TINTS = {role: to_rgba(colour, 0.45) for role, colour in COLOURS.items()}
 

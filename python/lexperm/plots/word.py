@@ -12,12 +12,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
-from lexperm import summary
-from lexperm.cells import cells
-from lexperm.comparison import Comparison
-from lexperm.display import plural
+from lexperm._base.wording import plural
+from lexperm.analyses.keywords import summary
+from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.corpora.queries import indexes, terms_of, word_of
 from lexperm.nulls import null_distribution
-from lexperm.occurrences import indexes, terms_of, word_of
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
@@ -32,11 +31,12 @@ from lexperm.plots.canvas import (
     side_names,
     typeset_p,
 )
+from lexperm.results.cells import cells
 
 if TYPE_CHECKING:
-    from lexperm.corpus import Corpus
-    from lexperm.pvalues import Floats
-    from lexperm.readers.listing import Source
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.reading.files.listing import Source
+    from lexperm.stats.pvalues import Floats
 
 _BINS = 60
 _MOST_BANDS = 60

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from lexperm.display import printable
+from lexperm._base.wording import printable
 
 
 def text_of(text: str) -> str:

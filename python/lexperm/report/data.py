@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from lexperm.cells import alignment, cells, heading, magnitudes
-from lexperm.comparison import Comparison
-from lexperm.concordances import draw, read_lines
-from lexperm.display import printable, shorten
-from lexperm.occurrences import Index, indexes, terms_of
-from lexperm.summary import name
-from lexperm.units import ROLES
-from lexperm.writers import Excerpt
+from lexperm._base.wording import printable, shorten
+from lexperm.analyses.concordance import draw, read_lines
+from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.analyses.keywords.summary import name
+from lexperm.corpora.queries import Index, indexes, terms_of
+from lexperm.counting.units import ROLES
+from lexperm.results.cells import alignment, cells, heading, magnitudes
+from lexperm.results.writers import Excerpt
 
 LEADING_WORDS = 100
 LINES = 10

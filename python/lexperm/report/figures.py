@@ -9,11 +9,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lexperm import plots
-from lexperm.comparison import Comparison
-from lexperm.diversity import Richness
+from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.analyses.richness.richness import Richness
+from lexperm.analyses.sensitivity import Sensitivity
 from lexperm.plots.canvas import headless, render
-from lexperm.result import Result
-from lexperm.robustness import Sensitivity
+from lexperm.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

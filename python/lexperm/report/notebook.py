@@ -5,12 +5,12 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING
 
-from lexperm.cells import alignment, cells, heading
-from lexperm.display import shorten
+from lexperm._base.wording import shorten
 from lexperm.report import text_of
+from lexperm.results.cells import alignment, cells, heading
 
 if TYPE_CHECKING:
-    from lexperm.result import Result
+    from lexperm.results.result import Result
 
 _ROWS = 20
 # Notebooks typeset whatever stands between dollar signs, except in elements of these classes.

@@ -12,13 +12,13 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from lexperm import summary
-from lexperm.comparison import Comparison
-from lexperm.notes import on_null
+from lexperm.analyses.keywords import summary
+from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.counting.units import ROLES
 from lexperm.report import data, text_of
-from lexperm.result import Result
-from lexperm.units import ROLES
-from lexperm.writers import Excerpt, open_text
+from lexperm.results.notes import on_null
+from lexperm.results.result import Result
+from lexperm.results.writers import Excerpt, open_text
 
 
 def write_report(excerpt: Excerpt, path: Path) -> None:

@@ -16,7 +16,7 @@ mod run;
 
 pub use self::run::sum;
 use super::bits::Row;
-use crate::scores::Column;
+use crate::model::scores::Column;
 
 /// Plans address a row by its first word, which saves the processor a shift for each.
 const ROW_WORDS: u32 = (size_of::<Row>() / size_of::<u64>()) as u32;

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::{Plan, RUN_PLANES, Step, TILES};
+use crate::base::simd::prefetch;
 use crate::sample::bits::{Bits, Row, accumulate, add_2, add_16, fill, sum_3, sum_7, sum_15};
-use crate::simd::prefetch;
 
 /// How far ahead a plan's rows are fetched. The processor's own guess is lost among the labels.
 const ROWS_AHEAD: usize = 512;

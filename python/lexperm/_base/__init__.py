@@ -1,0 +1,1 @@
+"""What every package needs: checks of arguments, wording, threads and progress."""

@@ -1,0 +1,79 @@
+"""Numbers, words and small tables as plain text for people."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+WIDTH = 96
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number:,} times")
+
+
+def some_of(items: Iterable[object], most: int = 10) -> str:
+    """The first few items, and how many others there are."""
+    distinct = list(dict.fromkeys(map(str, items)))
+    others = f" and {len(distinct) - most:,} more" if len(distinct) > most else ""
+    return ", ".join(distinct[:most]) + others
+
+
+def format_p(log10_p: float) -> str:
+    """A p-value from its logarithm, so that it may be smaller than any float. NaN is blank."""
+    if math.isnan(log10_p):
+        return ""
+    if log10_p >= -4 or math.isinf(log10_p):
+        return f"{10**log10_p:.3g}"
+    exponent = math.floor(log10_p)
+    digits, carry = f"{10 ** (log10_p - exponent):.1e}".split("e")
+    return f"{digits}e{exponent + int(carry)}"
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that a terminal obeys none of them."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
+
+
+def shorten(text: str, most: int) -> str:
+    """The text, or its start and an ellipsis, in at most `most` characters."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def paragraphs(texts: Iterable[str]) -> str:
+    """Each text wrapped, on lines of its own."""
+    wrapper = textwrap.TextWrapper(WIDTH, break_on_hyphens=False, break_long_words=False)
+    return "\n".join(wrapper.fill(printable(text)) for text in texts)
+
+
+def format_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> str:
+    """Aligned columns: the first `left` to the left, and the others to the right."""
+    lines = [[printable(cell) for cell in row] for row in [header, *rows]]
+    widths = [max(map(cell_width, column)) for column in zip(*lines, strict=True)]
+
+    def align(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - cell_width(cell))
+        return cell + padding if column < left else padding + cell
+
+    return "\n".join("  ".join(align(*cell) for cell in enumerate(line)).rstrip() for line in lines)
+
+
+def _is_control(char: str) -> bool:
+    reorders_text = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
+    return reorders_text or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
+
+
+def cell_width(text: str) -> int:
+    """The cells that a terminal gives the text."""
+    if text.isascii():
+        return len(text)
+    visible = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)

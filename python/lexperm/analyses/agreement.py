@@ -1,0 +1,119 @@
+"""How often two tests of the same words come to the same conclusion."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm._base.checks import check_flag, check_share
+from lexperm._base.wording import format_table, paragraphs, plural, some_of
+from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.analyses.keywords.summary import describe_test
+from lexperm.results.result import Result
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+
+_OUTCOMES = ("both", "first only", "second only", "neither", "both, in opposite directions")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgreementOptions:
+    """What counted as significant."""
+
+    alpha: float
+    adjusted: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement(Result):
+    """A row for each way in which two results can find a word significant, or not."""
+
+    options: AgreementOptions
+    first: Comparison
+    second: Comparison
+    rate: float
+    """The share of the words in both results on which they agree."""
+    disagreements: tuple[str, ...]
+    """The other words, in the order of the first result."""
+    notes: tuple[str, ...]
+
+    @property
+    def corpora(self) -> tuple[Corpus, Corpus] | None:
+        """Those of the first result."""
+        return self.first.corpora
+
+    def summary(self, top: int = 10) -> str:
+        options = self.options
+        corrections = {self.first.options.correction, self.second.options.correction}
+        is_adjusted = options.adjusted and corrections != {"none"}
+        rows = [
+            [outcome, f"{words:,}", f"{share:.2%}"]
+            for outcome, words, share in zip(*self.columns.values(), strict=True)
+            if words or outcome != _OUTCOMES[-1]
+        ]
+        opening = [
+            f"First. {describe_test(self.first)}",
+            f"Second. {describe_test(self.second)}",
+            f"By {'adjusted' if is_adjusted else 'unadjusted'} p at {options.alpha:g}, they "
+            f"agree on {self.rate:.2%} of {plural(int(self.columns['words'].sum()), 'word')}.",
+        ]
+        closing = [f"Note: {note}" for note in self.notes]
+        if top and self.disagreements:
+            closing.insert(0, f"They differ on {some_of(self.disagreements, top)}.")
+        table = format_table(["significant in", "words", "share"], rows)
+        return "\n\n".join(filter(None, [paragraphs(opening), table, paragraphs(closing)]))
+
+
+def agreement(
+    first: Comparison, second: Comparison, *, alpha: float | None = None, adjusted: bool = True
+) -> Agreement:
+    """Cross-tabulate the words that two comparisons find significant, as in Koplenig's Table 4.
+
+    By default these are their own conclusions: adjusted p at the alpha that they share.
+
+        agreement(compare(a, b), compare(a, b, method="t"), alpha=0.01, adjusted=False).rate
+    """
+    if not (isinstance(first, Comparison) and isinstance(second, Comparison)):
+        raise ValueError("agreement takes two results of compare or compare_counts")
+    if alpha is None and first.options.alpha != second.options.alpha:
+        raise ValueError("the two results have different levels, so name one with alpha=")
+    alpha = first.options.alpha if alpha is None else alpha
+    check_share("alpha", alpha)
+    check_flag("adjusted", adjusted)
+    options = AgreementOptions(alpha=alpha, adjusted=adjusted)
+
+    rows, other_rows = _shared_rows(first.columns["word"], second.columns["word"])
+    a, b = _conclusions(first, options)[rows], _conclusions(second, options)[other_rows]
+    outcome = np.where(a * b < 0, 4, 2 * (a == 0) + (b == 0))
+    words = np.bincount(outcome, minlength=len(_OUTCOMES))
+    columns = {
+        "significant_in": np.array(_OUTCOMES, dtype=object),
+        "words": words,
+        "share": words / len(rows),
+    }
+    notes: tuple[str, ...] = ()
+    if unshared := len(first) + len(second) - 2 * len(rows):
+        notes = (f"Left out for being in one result only: {plural(unshared, 'word')}.",)
+    differing = tuple(first.columns["word"][rows[a != b]].tolist())
+    return Agreement(columns, options, first, second, float((a == b).mean()), differing, notes)
+
+
+def _shared_rows(first: NDArray[np.object_], second: NDArray[np.object_]) -> NDArray[np.intp]:
+    """The rows of the words in both results, in the first and in the second."""
+    places = {word: row for row, word in enumerate(second.tolist())}
+    if len(places) < len(second) or len(set(first.tolist())) < len(first):
+        raise ValueError("a result has two rows with the same word, so rows cannot be matched")
+    pairs = [(row, places[word]) for row, word in enumerate(first.tolist()) if word in places]
+    if not pairs:
+        raise ValueError("the two results have no word in common")
+    return np.array(pairs).T
+
+
+def _conclusions(result: Comparison, options: AgreementOptions) -> NDArray[np.int64]:
+    """1 where the target has significantly more, -1 where the reference has, and otherwise 0."""
+    significant = result.columns["p_adjusted" if options.adjusted else "p"] <= options.alpha
+    return np.asarray(significant * np.where(result.columns["direction"] == "reference", -1, 1))

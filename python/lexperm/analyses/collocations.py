@@ -1,0 +1,222 @@
+"""Words that stand together more often than chance would have it (Dunning 1993)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm._base.checks import check_flag, check_threads, whole_number
+from lexperm._base.wording import format_p, format_table, paragraphs, plural
+from lexperm._base.workers import Workers
+from lexperm.corpora.sources import read_all
+from lexperm.counting.matrix import Aligned
+from lexperm.counting.phrases import Running, describe_limits
+from lexperm.results.result import Result
+from lexperm.stats.measures import Keyness
+from lexperm.stats.options import Options
+from lexperm.stats.pvalues import from_logarithm
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.reading.files.listing import Source
+
+Counts = NDArray[np.uint32]
+_LEAST_EXPECTED = 5
+"""Pearson's χ² applies where every cell expects this much, which gives Dunning's Table 4."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairOptions:
+    """How pairs were counted."""
+
+    word: str | None = None
+    """The word whose collocates were sought, as the corpus spells it."""
+    window: tuple[int, int] | None = None
+    """The tokens to its left and right."""
+    min_count: int = Options.min_count
+    cross_sentences: bool = False
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "min_count", Options(min_count=self.min_count).min_count)
+        object.__setattr__(self, "threads", check_threads(self.threads))
+        check_flag("cross_sentences", self.cross_sentences)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Collocations(Result):
+    """A row for each pair or collocate, from the most attracted to the most repelled."""
+
+    options: PairOptions
+    corpora: tuple[Corpus]
+    total: int
+    """The sum of each row's four counts: all pairs, or all tokens of other words."""
+    notes: tuple[str, ...]
+
+    def summary(self, top: int = 10) -> str:
+        columns, options, corpus = self.columns, self.options, self.corpora[0]
+        attracted = int(columns["attracted"].sum())
+        noun, names = ("pair", ["first", "second"]) if options.word is None else ("word", ["word"])
+        opening = [
+            f"Corpus: {corpus.name and corpus.name + ', '}{plural(corpus.n_tokens, 'token')} in "
+            f"{plural(corpus.n_documents, 'document')}.",
+            self._describe_counting(),
+            f"Of {plural(len(self), noun)} with a count of at least {max(options.min_count, 1):,}, "
+            f"{attracted:,} are more frequent than expected.",
+            "Null hypothesis: words follow each other independently. No text is written so, and p "
+            "is not corrected for the number of rows, so read G² and p as a ranking.",
+        ]
+        rows = slice(min(top, attracted))
+        table = {name: columns[name][rows].tolist() for name in names}
+        for heading, name, spec in [
+            ("count", "count", ","),
+            ("expected", "expected", ",.2f"),
+            ("G²", "g2", ",.1f"),
+            ("PMI", "pmi", ".2f"),
+            ("logDice", "log_dice", ".2f"),
+        ]:
+            table[heading] = [format(value, spec) for value in columns[name][rows].tolist()]
+        table["Fisher's p"] = [format_p(value) for value in columns["log10_p_fisher"][rows]]
+        body = format_table(list(table), zip(*table.values(), strict=True), left=len(names))
+        remarks = paragraphs(f"Note: {note}" for note in self.notes)
+        return "\n\n".join(
+            filter(None, [paragraphs(opening), body if rows.stop else None, remarks])
+        )
+
+    def _describe_counting(self) -> str:
+        options = self.options
+        if options.window is None:
+            limits = describe_limits(options.cross_sentences)
+            return f"Counted: {plural(self.total, 'pair')} of neighbours. None crosses {limits}."
+        left, right = options.window
+        return (
+            f"Counted: up to {plural(left, 'token')} before {options.word!r} and {right:,} after "
+            f"it, within a {'document' if options.cross_sentences else 'sentence'}. Words that "
+            "were left out take no place in a window."
+        )
+
+
+def collocations(
+    corpus: Corpus | Source,
+    *,
+    min_count: int = PairOptions.min_count,
+    cross_sentences: bool = False,
+    threads: int | None = None,
+) -> Collocations:
+    """Rank the pairs of neighbouring words by G², attracted pairs first.
+
+    A pair's table counts the pairs that have its first word first and its second word second.
+    `min_count` drops rows but changes no table.
+
+        collocations("austen/", min_count=5).table
+    """
+    options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
+    aligned, words = _alphabetical(corpus, threads)
+    text = Running.of(aligned, cross_sentences=cross_sentences)
+    with Workers("Counting pairs") as workers:
+        first, second, count = _core.count_pairs(text, workers)
+    total = int(count.sum())
+    weights = count.astype(np.float64)
+    as_first, as_second = (np.bincount(own, weights).astype(np.uint32) for own in (first, second))
+    if options.min_count > 1:
+        kept = np.flatnonzero(count >= options.min_count)
+        first, second, count = first[kept], second[kept], count[kept]
+    cells = ("count_first_only", "count_second_only")
+    order, scores = _score([count, as_first[first], as_second[second]], total, cells, options)
+    columns = {"first": words[first[order]], "second": words[second[order]], **scores}
+    return Collocations(columns, options, (aligned.corpora[0],), total, aligned.corpora[0].notes)
+
+
+def collocates(
+    corpus: Corpus | Source,
+    word: str,
+    *,
+    window: int | tuple[int, int] = 5,
+    min_count: int = PairOptions.min_count,
+    cross_sentences: bool = False,
+    threads: int | None = None,
+) -> Collocations:
+    """Rank the words within `window` tokens of `word`, or within (left, right), by G².
+
+    A collocate's table sets the tokens inside the windows against those outside. Each token
+    counts once, however many windows hold it, and those of `word` itself never do.
+
+        collocates("austen/", "brother", window=(3, 0)).table
+    """
+    reach = _reach(window)
+    options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
+    if not isinstance(word, str):
+        raise ValueError(f"word must be a string, not {word!r}")
+    aligned, words = _alphabetical(corpus, threads)
+    corpus = aligned.corpora[0]
+    options = replace(options, word=corpus.tokenizer.normalize(word), window=reach)
+    text = Running.of(aligned, cross_sentences=cross_sentences, cross_removed=True)
+    frequencies = np.bincount(text.tokens, minlength=len(words))
+    if not (nodes := np.flatnonzero((words == options.word) & (frequencies > 0))).size:
+        raise ValueError(f"{corpus.name or 'the corpus'} does not have the word {options.word!r}")
+    with Workers("Counting collocates") as workers:
+        near = _core.count_near(text, int(nodes[0]), reach, workers)
+    kept, of_node = np.flatnonzero(near >= max(options.min_count, 1)), int(frequencies[nodes[0]])
+    inside = np.full(len(kept), near.sum(), np.uint32)
+    tables, total = [near[kept], inside, frequencies[kept].astype(np.uint32)], len(text.tokens)
+    cells = ("count_others_near", "count_elsewhere")
+    order, scores = _score(tables, total - of_node, cells, options, of_node)
+    columns = {"word": words[kept[order]], **scores}
+    return Collocations(columns, options, (corpus,), total - of_node, corpus.notes)
+
+
+def _reach(window: int | tuple[int, int]) -> tuple[int, int]:
+    sides = window if isinstance(window, tuple | list) and len(window) == 2 else (window, window)
+    left, right = (whole_number("window", side, 0, 2**32 - 1) for side in sides)
+    if not left + right:
+        raise ValueError("window must reach at least one token to the left or to the right")
+    return left, right
+
+
+def _alphabetical(
+    source: Corpus | Source, threads: int | None
+) -> tuple[Aligned, NDArray[np.object_]]:
+    """A corpus with its words numbered alphabetically, which is the order of tied rows."""
+    (corpus,) = read_all([source], threads)
+    order = _core.alphabetical(corpus.vocabulary)
+    places = np.empty(len(order), np.uint32)
+    places[order] = np.arange(len(order))
+    words = np.array(corpus.vocabulary, dtype=object)[order]
+    return Aligned([corpus], words.tolist(), [places]), words
+
+
+def _score(
+    tables: list[Counts],
+    total: int,
+    cells: Sequence[str],
+    options: PairOptions,
+    of_node: int | None = None,
+) -> tuple[Counts, dict[str, NDArray[Any]]]:
+    """The rank order of counts with two margins each, and their columns in that order."""
+    with Workers("Ranking", options.threads) as workers:
+        order, g2, ln_p = _core.rank_tables(tables, total, workers)
+    count, first, second = (column[order].astype(np.int64) for column in tables)
+    first_only, second_only, not_second = first - count, second - count, total - second
+    expected = first / total * second
+    least_expected = np.minimum(first, total - first) * np.minimum(second, not_second)
+    return order, {
+        "count": count,
+        "g2": np.abs(g2),
+        "attracted": g2 > 0,
+        "expected": expected,
+        cells[0]: first_only,
+        cells[1]: second_only,
+        "count_neither": not_second - first_only,
+        "chi2": Keyness(count, second, first_only, np.maximum(not_second, 1)).chi2()
+        * (not_second > 0),
+        "chi2_applicable": least_expected >= _LEAST_EXPECTED * total,
+        "p_fisher": from_logarithm(ln_p),
+        "log10_p_fisher": ln_p / np.log(10),
+        "pmi": np.log2(count / expected),
+        "log_dice": 15 + np.log2(count / ((of_node or first) + second)),
+    }

@@ -1,0 +1,1 @@
+"""Whether corpora differ in lexical richness."""

@@ -1,0 +1,91 @@
+"""Scores each page or document of a corpus with a measure of lexical richness."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm._base.workers import Workers
+from lexperm.counting.units import page_spans
+from lexperm.stats.options import RichnessOptions
+from lexperm.stats.pvalues import Floats
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The units of one corpus that have a score."""
+
+    documents: NDArray[np.intp]
+    """Each unit's document."""
+    numerators: Floats
+    """Whole numbers for most measures, so that equal pages can be tested exactly."""
+    denominators: Floats
+    undefined: NDArray[np.intp]
+    """The document of each unit that has no score. One shorter than a page counts as a unit."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, options: RichnessOptions) -> Scores:
+        filled = np.flatnonzero(np.diff(corpus.offsets))
+        spans = np.column_stack([corpus.offsets[filled], corpus.offsets[filled + 1]])
+        documents = filled
+        if options.has_pages:
+            spans, documents = page_spans(spans, filled, options.page_size)
+        lengths = (spans[:, 1] - spans[:, 0]).astype(np.float64)
+        numerators, denominators = _fractions(
+            corpus, spans[:, :2].astype(np.uintp), lengths, options
+        )
+        has = np.isfinite(numerators) & (denominators > 0)
+        undefined = np.concatenate([np.setdiff1d(filled, documents), documents[~has]])
+        scores = cls(documents[has], numerators[has], denominators[has], undefined)
+        return scores.by_document() if options.unit == "document" else scores
+
+    @property
+    def values(self) -> Floats:
+        return self.numerators / self.denominators
+
+    def by_document(self) -> Scores:
+        """The mean score of each document's pages."""
+        documents, starts = np.unique(self.documents, return_index=True)
+        numerators, denominators = np.add.reduceat([self.numerators, self.denominators], starts, 1)
+        return Scores(documents, numerators, denominators, self.undefined)
+
+
+def _fractions(
+    corpus: Corpus, spans: NDArray[np.uintp], lengths: Floats, options: RichnessOptions
+) -> tuple[Floats, Floats]:
+    measure, window = options.measure, options.window
+    with Workers("Measuring", options.threads) as workers:
+        if callable(measure):
+            return _apply(measure, corpus, spans, workers), np.ones(len(spans))
+        tokens, words = np.ascontiguousarray(corpus.tokens), len(corpus.vocabulary)
+        numerators = _core.measure_spans(tokens, words, spans, measure, window, workers)
+    if measure == "yule_k":
+        return numerators, np.where(lengths > 1, lengths**2 / 10_000, 0.0)
+    if measure == "mattr":
+        return numerators, window * (lengths - window + 1)
+    return numerators, np.ones(len(spans)) if measure == "mtld" else lengths
+
+
+def _apply(
+    measure: Callable[[list[str]], float | None],
+    corpus: Corpus,
+    spans: NDArray[np.uintp],
+    workers: Workers,
+) -> Floats:
+    words, values = np.array(corpus.vocabulary, dtype=object), np.empty(len(spans))
+    for unit, (start, end) in enumerate(spans.tolist()):
+        value = measure(words[corpus.tokens[start:end]].tolist())
+        if not (value is None or isinstance(value, Real | np.bool_)):
+            raise ValueError(f"the measure must return a number or None, not {value!r:.40}")
+        values[unit] = np.nan if value is None else value
+        workers.report(unit / len(spans))
+    return values

@@ -1,0 +1,138 @@
+"""The permutation test of two samples of any numbers."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lexperm._base.wording import format_p
+from lexperm.counting.matrix import as_numbers
+from lexperm.results.tabulation import DIRECTIONS
+from lexperm.stats import engine
+from lexperm.stats.design import Design
+from lexperm.stats.options import Alternative, Method, Options, check_tests_means
+from lexperm.stats.problem import Problem
+from lexperm.stats.pvalues import PValues, p_intervals
+
+# Checking the options anew would take longer than a small test.
+_options = lru_cache(maxsize=64, typed=True)(Options)
+
+
+@dataclass(frozen=True)
+class PermutationResult:
+    """The outcome of testing one difference in means."""
+
+    statistic: float
+    """mean(x) - mean(y)."""
+    pvalue: float
+    log10_pvalue: float
+    """Right also where `pvalue` has stopped at the smallest normal float."""
+    method: str
+    """How p was found: "exact", "sample", "t" or "welch"."""
+    alternative: Alternative
+    hits: int | None
+    """For a sampled p, the shuffles at least as extreme as the data in the tested tail."""
+    draws: int | None
+    t: float | None
+    """For the t-tests, with Pearson's r."""
+    r: float | None
+    _pvalues: PValues = field(repr=False, compare=False)
+
+    @property
+    def direction(self) -> str:
+        """The side that the test favours: "target" (x), "reference" (y) or "neither"."""
+        return str(DIRECTIONS[self._pvalues.sides[0]])
+
+    @property
+    def at_floor(self) -> bool:
+        """Whether p is the smallest that the draws allow. The true one may be far smaller."""
+        return self.hits == 0
+
+    def pvalue_interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """The Clopper-Pearson interval of a sampled p. Any other p is both of its ends."""
+        sides = 2 if self.alternative == "two-sided" else 1
+        low, high = p_intervals(self._pvalues, sides, confidence)
+        return float(low[0]), float(high[0])
+
+    def __str__(self) -> str:
+        how = (
+            self.method if self.draws is None else f"{self.hits:,} hits in {self.draws:,} shuffles"
+        )
+        p = f"p {'≤' if self.at_floor else '='} {format_p(self.log10_pvalue)}"
+        return f"difference in means {self.statistic:.6g}, {p} ({self.alternative}, {how})"
+
+
+def permutation_test(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: int | Literal["auto"] = Options.n_resamples,
+    seed: int = Options.seed,
+    threads: int | None = Options.threads,
+) -> PermutationResult:
+    """Test mean(x) - mean(y) by shuffling the values between the two samples.
+
+    p is exact for integers, for values in equal steps such as counts divided by one page size, and
+    wherever the arrangements are few. It is sampled otherwise.
+
+    >>> permutation_test([70, 74, 72], [67, 69, 71], alternative="greater").pvalue
+    0.1
+    """
+    options = _options(
+        alternative=alternative, method=method, n_resamples=n_resamples, seed=seed, threads=threads
+    )
+    x, y = _sample("x", x), _sample("y", y)
+    # NumPy would join signed and unsigned 64-bit integers as floats.
+    are_integers = x.dtype != y.dtype and "f" not in (x.dtype.kind, y.dtype.kind)
+    values = np.concatenate([x, y], dtype=object if are_integers else None)
+    if values.dtype == object and "f" in (x.dtype.kind, y.dtype.kind):
+        values = as_numbers("x and y", values)
+    return test_values(values, Design.of(np.arange(len(values)) < len(x)), options)
+
+
+def test_values(values: NDArray[Any], design: Design, options: Options) -> PermutationResult:
+    """Test the difference in mean of one finite value for each row of any design."""
+    check_tests_means(options.method)
+    problem = Problem.of_values(values, design)
+    pvalues = engine.find_p(problem, options, lambda _: "these values")
+    is_target, is_sampled = design.by_row(design.is_target), bool(pvalues.draws[0])
+    x, y = values[is_target].tolist(), values[~is_target].tolist()
+    t, r = (pvalues.extra[name].item() for name in "tr") if pvalues.extra else (None, None)
+    return PermutationResult(
+        statistic=_difference_in_means(x, y),
+        pvalue=pvalues.p(options.sides).item(),
+        log10_pvalue=pvalues.ln_p.item() / math.log(10),
+        method="sample" if is_sampled else pvalues.method,
+        alternative=options.alternative,
+        hits=int(pvalues.hits[0]) if is_sampled else None,
+        draws=int(pvalues.draws[0]) if is_sampled else None,
+        t=t,
+        r=r,
+        _pvalues=pvalues,
+    )
+
+
+def _difference_in_means(x: list[Any], y: list[Any]) -> float:
+    if isinstance(x[0], int):
+        return float((sum(x) * len(y) - sum(y) * len(x)) / (len(x) * len(y)))
+    return math.fsum(value / len(x) for value in x) - math.fsum(value / len(y) for value in y)
+
+
+def _sample(name: str, values: ArrayLike) -> NDArray[Any]:
+    array = np.asanyarray(values)
+    if array.dtype != object or not all(isinstance(value, int) for value in array.flat):
+        array = as_numbers(name, array)
+    if array.ndim != 1 or not array.size:
+        raise ValueError(
+            f"{name} must be a list of at least one number, not of shape {array.shape}"
+        )
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        raise ValueError(f"{name} must not hold NaN, missing or infinite values")
+    return array

@@ -1,0 +1,1 @@
+"""Corpora in memory, on disk or as word lists, and the search for words in them."""

@@ -1,0 +1,343 @@
+"""A corpus: numbered tokens in documents, with the documents' names and metadata."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack, cast
+
+import numpy as np
+
+from lexperm import _core
+from lexperm._base.wording import plural, printable, some_of
+from lexperm._base.workers import Workers
+from lexperm.reading.batches import Batch, Reader
+from lexperm.reading.columns import as_series, cells_of, is_frame
+from lexperm.reading.files.listing import Listing, Source, list_files, no_texts
+from lexperm.reading.formats.memory import spacy_sections, text_sections
+from lexperm.reading.labels import Labels, find_column
+from lexperm.reading.locating import Located, Locator, locate_words
+from lexperm.reading.metadata.catalog import Catalog, Describe
+from lexperm.reading.metadata.given import from_beside, from_columns, from_table, set_apart
+from lexperm.reading.notes import Notes
+from lexperm.reading.options import FileOptions, Reading
+from lexperm.text.tokenizer import Tokenizer, TokenOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+    from numpy.typing import NDArray
+
+    from lexperm.corpora.scan import Scan
+
+SENTENCE = _core.SENTENCE
+REMOVED = _core.REMOVED
+
+
+class ReadOptions(FileOptions, TokenOptions, total=False):
+    """The keywords of `Corpus.read`; `Reading` and `Tokenizer` explain them."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Tokenized documents. Make one with `read`, `from_texts`, `from_tokens` or `from_spacy`.
+
+    Attributes:
+        vocabulary: The word for each number in `tokens`. A sub-corpus may not use them all.
+        tokens: All documents, joined in order.
+        gaps: For each token, the bit `SENTENCE` if a sentence ended just before it, and the bit
+            `REMOVED` if a word or number was left out there.
+        offsets: Document `i` is `tokens[offsets[i]:offsets[i + 1]]`, and may be empty.
+        tokenizer: The settings that made the tokens.
+        name: A short label, or "".
+        notes: Sentences on what was skipped, guessed or missing.
+    """
+
+    vocabulary: list[str]
+    tokens: NDArray[np.uint32]
+    gaps: NDArray[np.uint8]
+    offsets: NDArray[np.int64]
+    tokenizer: Tokenizer
+    name: str
+    notes: tuple[str, ...]
+    _catalog: Catalog
+    #: For a sub-corpus, the number of each document in the catalog.
+    _chosen: NDArray[np.intp] | None = field(default=None)
+
+    @classmethod
+    def read(
+        cls,
+        source: Source | pl.DataFrame,
+        *,
+        metadata: Any = None,
+        threads: int | None = None,
+        **options: Unpack[ReadOptions],
+    ) -> Corpus:
+        """Read a file, a folder, a zip archive, a glob, a list of these, or a data frame.
+
+        Files come in sorted path order. `metadata` is a table, or the path of one, with a column
+        of file names or ids; by default it is any such table among the files. The corpus is the
+        same on any number of `threads`.
+
+            Corpus.read("austen/", lemmatize="en")
+            Corpus.read("reviews.csv", text="body").where(stars=5)
+        """
+        reading, tokenizer = split_options(options)
+        if not is_frame(source):
+            listing = list_files(cast(Source, source), reading)
+            return cls.from_listing(listing, reading, tokenizer, metadata, threads)
+        from lexperm.reading.formats.tables import frame_rows
+
+        reader = Reader(tokenizer, threads)
+        rows = frame_rows(source, reading.text, reader.notes)
+        return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata)
+
+    @classmethod
+    def from_listing(
+        cls,
+        listing: Listing,
+        reading: Reading,
+        tokenizer: Tokenizer,
+        metadata: Any,
+        threads: int | None,
+    ) -> Corpus:
+        """The second half of `read`, for files that are already listed."""
+        reader, table = Reader(tokenizer, threads), set_apart(metadata, listing)
+        reader.notes.merge(listing.notes)
+        batches = reader.read_files(listing.files, reading)
+        corpus = cls._fold(reader, batches, reading, listing.name)
+        if not corpus.n_documents:
+            raise no_texts(some_of(file.name for file in listing.files), reader.notes)
+        notes = Notes()
+        if table is not None:
+            return corpus._described(from_table(table, listing, corpus._catalog, notes), notes)
+        if listing.tables:
+            return corpus._described(from_beside(listing, corpus._catalog, notes), notes)
+        return corpus
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str | None],
+        *,
+        metadata: Any = None,
+        threads: int | None = None,
+        **options: Unpack[TokenOptions],
+    ) -> Corpus:
+        """Tokenize texts. `metadata` is a dict of columns or a data frame, with a row for each."""
+        reader = Reader(Tokenizer.from_options(options), threads)
+        batches = reader.read_sections(text_sections(texts, reader.notes))
+        return cls._fold(reader, batches)._with_columns(metadata)
+
+    @classmethod
+    def from_tokens(cls, documents: Iterable[Iterable[str]], *, metadata: Any = None) -> Corpus:
+        """Take each document's tokens as they are."""
+        reader = Reader(Tokenizer(origin="given"))
+        return cls._fold(reader, reader.read_tokens(documents))._with_columns(metadata)
+
+    @classmethod
+    def from_spacy(
+        cls, documents: Iterable[Any], *, metadata: Any = None, **options: Unpack[TokenOptions]
+    ) -> Corpus:
+        """Take the tokens and sentences of spaCy documents; `layer` and `pos` choose among them."""
+        reader = Reader(Tokenizer.from_options(options))
+        batches = reader.read_sections(spacy_sections(documents))
+        return cls._fold(reader, batches)._with_columns(metadata)
+
+    @property
+    def n_tokens(self) -> int:
+        """The number of tokens in all documents."""
+        return len(self.tokens)
+
+    @property
+    def n_documents(self) -> int:
+        """The number of documents, empty ones included."""
+        return len(self.offsets) - 1
+
+    @cached_property
+    def names(self) -> Sequence[str]:
+        """Each document's file, with its row or id if the file has several; or else its number."""
+        names = self._catalog.names
+        return names if self._chosen is None else [names[i] for i in self._chosen.tolist()]
+
+    @cached_property
+    def metadata(self) -> pl.DataFrame:
+        """One row for each document, if there are any columns."""
+        import polars as pl
+
+        return pl.DataFrame([self._series(name) for name in self._catalog.column_names])
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One column of the metadata. Labels that differ only in case or spacing are made one."""
+        return as_series(name, self._labels(name).cells()).to_numpy()
+
+    def frequencies(self) -> pl.DataFrame:
+        """Each word's count and range (the documents that hold it), most frequent first."""
+        import polars as pl
+
+        words, counts, ranges = _core.word_list(self.tokens, self.offsets, self.vocabulary)
+        return pl.DataFrame(
+            {"word": pl.Series(words, dtype=pl.String), "count": counts, "range": ranges}
+        )
+
+    def where(self, /, **conditions: object) -> Corpus:
+        """The documents whose metadata has these values. A list or a range allows any of several.
+
+        >>> speeches.where(party="Whig")
+        >>> speeches.where(party=["Whig", "Federalist"], year=range(1790, 1850))
+        """
+        labelled = [(self._labels(name), wanted) for name, wanted in conditions.items()]
+        return self._where(labelled, Notes())
+
+    def split(self, column: str, values: Sequence[object] | None = None) -> list[Corpus]:
+        """One sub-corpus for each of these values in a column, or for all that it has, sorted."""
+        labels = self._labels(column)
+        values = labels.values if values is None else list(map(labels.spell, values))
+        if len(set(values)) < len(values):
+            raise ValueError(f"the values of {column} must differ, but they are {values}")
+        notes = Notes()
+        for other in sorted(set(labels.values) - set(values)):
+            notes.add(f"Other values of {labels.name}, left out", repr(other))
+        return [self._where([(labels, value)], notes) for value in values]
+
+    def locate(self, document: int) -> Located:
+        """A document's text as it was written, and each token's span of characters in it.
+
+        Files are read again, and must not have changed.
+        """
+        document = range(self.n_documents)[document]
+        tokens = self.tokens[self.offsets[document] : self.offsets[document + 1]]
+        if self.tokenizer.origin == "given":
+            return locate_words([self.vocabulary[token] for token in tokens.tolist()])
+        original = document if self._chosen is None else int(self._chosen[document])
+        text, spans = self._locator.locate(original)
+        if len(spans) != len(tokens):
+            raise ValueError(f"{self.names[document]} no longer gives the tokens that it gave")
+        return text, spans
+
+    def __repr__(self) -> str:
+        name = self.name and f" {printable(self.name)}"
+        sizes = plural(self.n_tokens, "token"), plural(self.n_documents, "document")
+        return f"<Corpus{name}: {' in '.join(sizes)}>"
+
+    @classmethod
+    def _fold(
+        cls,
+        reader: Reader,
+        batches: Iterable[Batch],
+        reading: Reading | None = None,
+        name: str = "",
+    ) -> Corpus:
+        # A bytearray grows in place, where joining the batches would hold every token twice.
+        tokens, gaps, ends, entries = bytearray(), bytearray(), [np.zeros(1, np.int64)], []
+        with Workers("Reading") as workers:
+            for batch in batches:
+                ends.append(batch.ends + len(gaps))
+                tokens += batch.tokens.data
+                gaps += batch.gaps.data
+                entries += batch.entries
+                workers.report(batch.done)
+        return cls(
+            reader.vocabulary(),
+            np.frombuffer(tokens, np.uint32),
+            np.frombuffer(gaps, np.uint8),
+            np.concatenate(ends),
+            reader.tokenizer(),
+            name,
+            reader.notes.sentences(),
+            Catalog(entries, reading or Reading(), None),
+        )
+
+    def _with_columns(self, metadata: Any) -> Corpus:
+        if metadata is None:
+            return self
+        notes = Notes()
+        return self._described(from_columns(metadata, self._catalog, notes), notes)
+
+    def _described(self, describe: Describe, notes: Notes) -> Corpus:
+        catalog = Catalog(self._catalog.entries, self._catalog.reading, describe)
+        return replace(self, _catalog=catalog, notes=self.notes + notes.sentences())
+
+    def _series(self, name: str) -> pl.Series:
+        column = self._catalog.column(name)
+        return column if self._chosen is None else column.gather(self._chosen)
+
+    def _labels(self, name: str) -> Labels:
+        owner = f"the metadata of {self.name or 'the corpus'}"
+        name = find_column(self._catalog.column_names, name, owner)
+        return Labels(name, cells_of(self._series(name)))
+
+    def _where(self, conditions: list[tuple[Labels, object]], said: Notes) -> Corpus:
+        is_chosen = np.ones(self.n_documents, bool)
+        names, notes = [], Notes()
+        notes.merge(said)
+        for labels, wanted in conditions:
+            if isinstance(wanted, range):
+                is_chosen &= labels.has(wanted)
+                names.append(f"{labels.name}={wanted.start}..{wanted.stop - 1}")
+            else:
+                several = wanted if isinstance(wanted, Iterable) else [wanted]
+                values = list(map(labels.spell, [wanted] if isinstance(wanted, str) else several))
+                is_chosen &= labels.has(values)
+                names.append(f"{labels.name}={','.join(map(str, values))}")
+            for old, new in labels.respelled.items():
+                notes.add(f"Spellings of {labels.name} taken as one label", f"{old!r} as {new!r}")
+            if missing := np.count_nonzero(labels.codes < 0):
+                notes.add(f"Documents left out for having no {labels.name}", f"{missing:,}")
+        if not is_chosen.any():
+            raise ValueError(f"no document has {' and '.join(names)}")
+        earlier = [] if self._chosen is None else [self.name]
+        return self.select(is_chosen, ", ".join(earlier + names) or self.name, notes.sentences())
+
+    def select(
+        self, is_chosen: NDArray[np.bool_], name: str = "", notes: tuple[str, ...] = ()
+    ) -> Corpus:
+        """The documents for which `is_chosen` is true."""
+        lengths = np.diff(self.offsets)
+        is_kept = np.repeat(is_chosen, lengths)
+        return replace(
+            self,
+            tokens=self.tokens[is_kept],
+            gaps=self.gaps[is_kept],
+            offsets=np.concatenate([[0], np.cumsum(lengths[is_chosen])]),
+            name=name,
+            notes=self.notes + notes,
+            _chosen=np.flatnonzero(is_chosen) if self._chosen is None else self._chosen[is_chosen],
+        )
+
+    @cached_property
+    def _locator(self) -> Locator:
+        return Locator(self._catalog, self.tokenizer)
+
+
+def split_options(options: Mapping[str, Any]) -> tuple[Reading, Tokenizer]:
+    """The two sets of settings in the keywords of `Corpus.read`. Both can be pickled."""
+    if unknown := options.keys() - ReadOptions.__optional_keys__:
+        known = ", ".join(sorted(ReadOptions.__optional_keys__))
+        raise TypeError(f"unknown option {some_of(sorted(unknown))}; the options are {known}")
+    of_files = {name: options[name] for name in options.keys() & FileOptions.__optional_keys__}
+    of_tokens = {name: options[name] for name in options.keys() - of_files.keys()}
+    return Reading(**of_files), Tokenizer.from_options(of_tokens)
+
+
+def as_corpus(
+    source: Corpus | Source, *, like: Corpus | None = None, threads: int | None = None
+) -> Corpus:
+    """A corpus as it is, or the one at a path, read with the tokenizer of `like` if given."""
+    if isinstance(source, Corpus):
+        return source
+    return Corpus.read(source, tokenizer=None if like is None else like.tokenizer, threads=threads)
+
+
+def check_comparable(*corpora: Corpus | Scan) -> None:
+    """Refuse corpora that were tokenized differently, and name the difference."""
+    for number, other in enumerate(corpora[1:], 2):
+        first = corpora[0]
+        if differences := first.tokenizer.differences(other.tokenizer):
+            origins = {first.tokenizer.origin, other.tokenizer.origin}
+            is_mixed = len(origins) > 1 and "given" not in origins
+            advice = "the layer 'text'" if is_mixed else "the same settings"
+            raise ValueError(
+                f"{first.name or 'corpus 1'} and {other.name or f'corpus {number}'} were tokenized "
+                f"differently: {'; '.join(differences)}. Read both with {advice}"
+            )

@@ -1,0 +1,1 @@
+"""From tokens to counts: pages and documents, matrices and histograms."""

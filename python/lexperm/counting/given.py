@@ -1,0 +1,108 @@
+"""Checks the matrix, labels and sizes that a user hands to `compare_counts`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lexperm._base.wording import plural
+from lexperm.counting.matrix import Matrix, as_numbers, check_counts
+from lexperm.counting.units import ROLES, as_labels
+from lexperm.results.notes import on_empty
+from lexperm.stats.design import Design
+
+_MOST_TOKENS = 2**53
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A user's matrix without its empty rows."""
+
+    matrix: Matrix
+    words: NDArray[np.object_]
+    sizes: NDArray[np.uint64]
+    is_target: NDArray[np.bool_]
+    design: Design
+    notes: Sequence[str]
+
+    @classmethod
+    def check(
+        cls,
+        counts: Any,
+        is_target: ArrayLike,
+        words: Sequence[str] | Mapping[str, int] | None,
+        sizes: ArrayLike | None,
+        strata: ArrayLike | None,
+        cluster: ArrayLike | None,
+    ) -> Rows:
+        matrix, n_rows = Matrix.from_array(counts)
+        labels = _one_per_row("is_target", is_target, n_rows)
+        if labels.dtype != bool and not set(labels.tolist()) <= {0, 1}:
+            raise ValueError("is_target must hold only True and False, or 1 and 0")
+        labels = labels.astype(bool)
+        if labels.all() or not labels.any():
+            raise ValueError(
+                "the labels in is_target are all alike, so there is nothing to compare"
+            )
+        names = [f"{word}" for word in _words(words, counts, matrix.n_words)]
+        if len(names) != matrix.n_words:
+            raise ValueError(
+                f"words has {len(names):,} names for {plural(matrix.n_words, 'column')}"
+            )
+
+        lengths = _sizes(matrix, sizes, n_rows)
+        kept = np.flatnonzero(lengths)
+        if len(kept) < n_rows:
+            matrix = matrix.without_empty_rows(lengths > 0)
+        for role, own in zip(ROLES, (labels, ~labels), strict=True):
+            if not own[kept].any():
+                raise ValueError(f"the {role} is empty: none of its rows has a token")
+
+        def groups(name: str, given: ArrayLike | None) -> NDArray[np.str_] | None:
+            if given is None:
+                return None
+            return as_labels(_one_per_row(name, given, n_rows, object), kept, name, "row {}".format)
+
+        design = Design.of(labels[kept], groups("strata", strata), groups("cluster", cluster))
+        notes = on_empty(n_rows - len(kept), "row")
+        return cls(matrix, np.array(names, object), lengths[kept], labels[kept], design, notes)
+
+
+def _words(words: Any, counts: Any, n_words: int) -> Iterable[object]:
+    """The given names, a vocabulary of column numbers, a data frame's columns, or numbers."""
+    if isinstance(words, Mapping):
+        if set(words.values()) != set(range(len(words))):
+            raise ValueError("a mapping of words must give each column's number once")
+        return sorted(words, key=words.__getitem__)
+    return getattr(counts, "columns", range(n_words)) if words is None else list(words)
+
+
+def _one_per_row(
+    name: str, values: ArrayLike, n_rows: int, dtype: type | None = None
+) -> NDArray[Any]:
+    array: NDArray[Any] = np.asarray(values, dtype)
+    if array.shape != (n_rows,):
+        given = f"length {len(array):,}" if array.ndim == 1 else f"shape {array.shape}"
+        raise ValueError(f"{name} needs a value for each of the {n_rows:,} rows, but has {given}")
+    return array
+
+
+def _sizes(matrix: Matrix, sizes: ArrayLike | None, n_rows: int) -> NDArray[np.uint64]:
+    if sizes is None:
+        lengths = np.bincount(matrix.units, weights=matrix.counts, minlength=n_rows)
+    else:
+        lengths = (
+            np.full(n_rows, sizes) if np.ndim(sizes) == 0 else _one_per_row("sizes", sizes, n_rows)
+        )
+        lengths = as_numbers("sizes", lengths)
+        check_counts("sizes", lengths, _MOST_TOKENS)
+        is_in_doubt = matrix.counts.max(initial=0) > lengths.min()
+        if is_in_doubt and (rows := matrix.units[matrix.counts > lengths[matrix.units]]).size:
+            raise ValueError(f"row {rows[0]} has a count above its size of {lengths[rows[0]]}")
+    if lengths.sum(dtype=np.float64) > _MOST_TOKENS:
+        raise ValueError(f"sizes must sum to at most {_MOST_TOKENS:,}")
+    return lengths.astype(np.uint64)

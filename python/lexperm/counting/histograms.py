@@ -1,0 +1,129 @@
+"""All that the exact page test needs of a corpus, in a form that adds up across its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm._base.workers import Workers
+from lexperm.counting.matrix import Aligned, Margins, Matrix
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+
+Stretch = tuple[NDArray[np.uint32], NDArray[np.int64], int]
+"""Tokens, the places among them where documents end, and the size of the vocabulary."""
+
+STRETCH_TOKENS = 1 << 21
+"""Few enough to be counted before Ctrl-C is overdue."""
+
+
+@dataclass
+class Tally:
+    """The words of some documents, and their histograms over the full pages."""
+
+    by_word: NDArray[np.int64] = field(default_factory=lambda: np.zeros((3, 0), np.int64))
+    """Rows of each word's tokens, of its documents, and of the pages that hold it once."""
+    repeats: NDArray[np.uint32] = field(default_factory=lambda: np.zeros((3, 0), np.uint32))
+    """Rows of a word, a count above 1, and pages that hold the word so many times."""
+    loose: NDArray[np.uint32] = field(default_factory=lambda: np.zeros(0, np.uint32))
+    """The tokens on no full page, in order."""
+    n_documents: int = 0
+    n_empty_documents: int = 0
+
+    @classmethod
+    def of(cls, stretches: Iterable[Stretch], page_size: int, tokens_before: int = 0) -> Tally:
+        """The tally of a part of a corpus, on the pages of the whole."""
+        counter = _core.Counter(page_size, -tokens_before % page_size)
+        for stretch in stretches:
+            counter.add(*stretch)
+        repeats = counter.repeats().reshape(-1, 3).T
+        return cls(np.array(counter.words()), repeats, counter.loose(), *counter.documents())
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus, page_size: int) -> Tally:
+        return cls.of(
+            _stretches(corpus.tokens, corpus.offsets[1:], len(corpus.vocabulary)), page_size
+        )
+
+    @property
+    def n_tokens(self) -> int:
+        return int(self.by_word[0].sum())
+
+    def n_pages(self, page_size: int) -> int:
+        return (self.n_tokens - len(self.loose)) // page_size
+
+    def absorb(self, later: Tally, numbers: NDArray[np.uint32], n_words: int) -> None:
+        """Add the tally of further documents, whose words have these numbers here."""
+        self.grow(n_words)
+        for own, more in zip(self.by_word, later.by_word, strict=True):
+            own[numbers] += more
+        self._add_repeats(numbers[later.repeats[0]], *later.repeats[1:])
+        self.loose = np.concatenate([self.loose, numbers[later.loose]])
+        self.n_documents += later.n_documents
+        self.n_empty_documents += later.n_empty_documents
+
+    def close_seams(self, page_size: int) -> None:
+        """Count the pages that lie across the ends of consecutive parts of one corpus."""
+        seams = Tally.of(
+            _stretches(self.loose, np.zeros(0, np.int64), self.by_word.shape[1]), page_size
+        )
+        self.by_word[2] += seams.by_word[2]
+        self._add_repeats(*seams.repeats)
+        self.loose = seams.loose
+
+    def grow(self, n_words: int) -> None:
+        self.by_word = np.pad(self.by_word, [(0, 0), (0, n_words - self.by_word.shape[1])])
+
+    def sums(self) -> NDArray[np.int64]:
+        """Each word's tokens on the full pages."""
+        return np.asarray(self.by_word[0] - np.bincount(self.loose, minlength=len(self.by_word.T)))
+
+    def _add_repeats(self, *rows: NDArray[np.uint32]) -> None:
+        words, counts, pages = np.concatenate([self.repeats, rows], axis=1)
+        keys, entry = np.unique(words.astype(np.int64) << 32 | counts, return_inverse=True)
+        self.repeats = np.array(
+            [keys >> 32, keys, np.bincount(entry, pages).astype(np.int64)]
+        ).astype(np.uint32)
+
+
+def of_sides(aligned: Aligned, page_size: int, target: int) -> list[Tally]:
+    """The tallies of one corpus and of all the others, each corpus on pages of its own."""
+    sides = [Tally(), Tally()]
+    for number, (corpus, columns) in enumerate(zip(aligned.corpora, aligned.columns, strict=True)):
+        sides[number != target].absorb(
+            Tally.of_corpus(corpus, page_size), columns, len(aligned.words)
+        )
+    return sides
+
+
+def margins(target: Tally, reference: Tally) -> Margins:
+    return Margins(*(tally.by_word[row] for row in (0, 1) for tally in (target, reference)))
+
+
+def histograms(target: Tally, reference: Tally, columns: NDArray[np.intp]) -> Matrix:
+    """These words' histograms over both sides: counts as rows, and numbers of pages as entries."""
+    both = Tally(repeats=target.repeats)
+    both._add_repeats(*reference.repeats)
+    words, counts, pages = both.repeats
+    # Each word's entry for a count of 1 goes before its repeats.
+    once: NDArray[Any] = target.by_word[2] + reference.by_word[2]
+    firsts = np.searchsorted(words, np.arange(len(once) + 1))
+    starts = (firsts + np.arange(len(firsts))).astype(np.uintp)
+    whole = Matrix(starts, np.insert(counts, firsts[:-1], 1), np.insert(pages, firsts[:-1], once))
+    return whole.select(columns)
+
+
+def _stretches(
+    tokens: NDArray[np.uint32], ends: NDArray[np.int64], n_words: int
+) -> Iterator[Stretch]:
+    with Workers("Counting") as workers:
+        for start in range(0, len(tokens) + 1, STRETCH_TOKENS):
+            first, last = np.searchsorted(ends, [start, start + STRETCH_TOKENS])
+            yield tokens[start : start + STRETCH_TOKENS], ends[first:last] - start, n_words
+            workers.report(start / (len(tokens) + 1))

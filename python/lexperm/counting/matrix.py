@@ -1,0 +1,171 @@
+"""The sparse unit-by-word matrix of counts that every test reads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm._base.workers import Workers
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+
+LARGEST_COUNT = 2**32 - 1
+
+
+class Margins(NamedTuple):
+    """Each word's tokens on both sides, and the units that hold it."""
+
+    count_target: NDArray[np.int64]
+    count_reference: NDArray[np.int64]
+    range_target: NDArray[np.int64]
+    range_reference: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Compressed columns: word `w` owns `starts[w]:starts[w + 1]` of the other two arrays."""
+
+    starts: NDArray[np.uintp]
+    units: NDArray[np.uint32]
+    counts: NDArray[np.uint32]
+
+    @classmethod
+    def from_array(cls, counts: Any) -> tuple[Matrix, int]:
+        """Check and convert a user's dense or sparse matrix. Also returns its number of rows."""
+        is_sparse = hasattr(counts, "tocsc")
+        if not is_sparse:
+            counts = np.asarray(counts)
+        if counts.ndim != 2:
+            raise ValueError(f"counts must be a matrix of units by features, not {counts.shape}")
+        if is_sparse:
+            counts = counts.tocsc()
+            if not counts.has_canonical_format:
+                counts = counts.copy()
+                counts.sum_duplicates()
+            starts, units, values = counts.indptr, counts.indices, counts.data
+        else:
+            counts = as_numbers("counts", counts)
+            columns, units = np.nonzero(counts.T)
+            starts = np.searchsorted(columns, np.arange(counts.shape[1] + 1))
+            values = counts[units, columns]
+        check_counts("counts", values, LARGEST_COUNT)
+        matrix = cls(starts.astype(np.uintp), _as_uint32(units), _as_uint32(values))
+        return matrix, counts.shape[0]
+
+    @property
+    def n_words(self) -> int:
+        return len(self.starts) - 1
+
+    def margins(self, is_target: NDArray[np.bool_], threads: int | None) -> Margins:
+        with Workers("Counting", threads) as workers:
+            return Margins(*_core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T)
+
+    def select(self, columns: NDArray[np.integer]) -> Matrix:
+        lengths = self.entries_per_word()[columns]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        shifts = self.starts[columns].astype(np.intp) - starts[:-1]
+        entries = np.arange(starts[-1]) + np.repeat(shifts, lengths)
+        return Matrix(starts.astype(np.uintp), self.units[entries], self.counts[entries])
+
+    def without_empty_rows(self, is_kept: NDArray[np.bool_]) -> Matrix:
+        # An empty row's only entries are explicit zeros, which count for nothing in any row.
+        new_number = np.maximum(np.cumsum(is_kept) - 1, 0).astype(np.uint32)
+        return Matrix(self.starts, new_number[self.units], self.counts)
+
+    def entries_per_word(self) -> NDArray[np.intp]:
+        return np.diff(self.starts).astype(np.intp)
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """Corpora over one list of words."""
+
+    corpora: Sequence[Corpus]
+    words: Sequence[str]
+    columns: Sequence[NDArray[np.uint32]]
+    """For each corpus, where the words of its own vocabulary stand in `words`."""
+
+    @classmethod
+    def of(cls, *corpora: Corpus) -> Aligned:
+        words = corpora[0].vocabulary
+        if all(corpus.vocabulary is words for corpus in corpora):
+            return cls(corpora, words, [np.arange(len(words), dtype=np.uint32)] * len(corpora))
+        lexicon = Lexicon()
+        return cls(corpora, lexicon.words, [lexicon.number(own.vocabulary) for own in corpora])
+
+    def count(
+        self,
+        spans: Sequence[NDArray[np.uint64]],
+        threads: int | None,
+        only: NDArray[np.intp] | None = None,
+    ) -> Matrix:
+        """Count each corpus's rows of (first token, end, unit), whose units never fall.
+
+        The matrix has a column for each word, or `only` for these.
+        """
+        columns, words = self.columns, len(self.words)
+        if only is not None:
+            numbers = np.full(words, _core.LEFT_OUT, np.uint32)
+            numbers[only] = np.arange(len(only))
+            columns, words = [numbers[own] for own in columns], len(only)
+        tokens = [_as_uint32(corpus.tokens) for corpus in self.corpora]
+        parts = list(zip(tokens, columns, spans, strict=True))
+        with Workers("Counting", threads) as workers:
+            return Matrix(*_core.count(parts, words, workers))
+
+
+class Lexicon:
+    """The words of several vocabularies, in the order of their first appearance."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self._numbers = _core.Vocabulary()
+
+    def number(self, vocabulary: list[str]) -> NDArray[np.uint32]:
+        """The place of each of these distinct words in `words`, to which new ones are added."""
+        numbers = self._numbers.number(vocabulary)
+        self.words += compress(vocabulary, (numbers >= len(self.words)).tolist())
+        return numbers
+
+
+def as_numbers(name: str, values: Any) -> NDArray[Any]:
+    """`values` as an array of integers or floats."""
+    if hasattr(values, "mask") and np.ma.is_masked(values):
+        raise ValueError(f"{name} must not hold masked values")
+    array = np.asarray(values)
+    if array.dtype.kind in "biuf":
+        return array
+    if array.dtype.kind == "O" and not any(isinstance(value, str) for value in array.flat):
+        try:
+            return array.astype(np.float64)
+        except (TypeError, ValueError, OverflowError):
+            pass
+    raise ValueError(f"{name} must hold real numbers only, none missing or past 1e308")
+
+
+def check_counts(name: str, values: NDArray[Any], largest: int) -> None:
+    """Raise a ValueError unless all values are whole numbers from 0 to `largest`."""
+    values = as_numbers(name, values)
+    least, most = values.min(initial=0).item(), values.max(initial=0).item()
+    if least != least:
+        raise ValueError(f"{name} must not hold NaN or missing values")
+    if least < 0:
+        raise ValueError(f"{name} must not be negative, but holds {least}")
+    if most > largest:
+        raise ValueError(f"{name} must be at most {largest:,}, but holds {most}")
+    if values.dtype.kind == "f" and (fractions := values[values != np.floor(values)]).size:
+        raise ValueError(f"{name} must be whole numbers, but holds {fractions[0]}")
+
+
+def _as_uint32(values: NDArray[Any]) -> NDArray[np.uint32]:
+    """Values known to fit, without a copy where SciPy stores them in 32 bits."""
+    if values.dtype == np.int32:
+        values = values.view(np.uint32)
+    return np.require(values, np.uint32, ["C", "A"])

@@ -1,0 +1,153 @@
+"""Tokenizes documents into batches of bounded size, over one growing vocabulary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from lexperm import _core
+from lexperm._base.checks import check_threads
+from lexperm._base.workers import Workers
+from lexperm.reading.documents import Annotated, Rows, Section, Text
+from lexperm.reading.files.file import File, Opener
+from lexperm.reading.files.input import Input
+from lexperm.reading.formats.registry import sections
+from lexperm.reading.layers import Layers, running_text
+from lexperm.reading.metadata.catalog import Entry
+from lexperm.reading.notes import Notes
+from lexperm.reading.options import Reading
+from lexperm.reading.parts import PART_LENGTH, parts
+from lexperm.text.tokenizer import Origin, Tokenizer, check_tokens
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+BATCH_TOKENS = 1 << 20
+_ROWS_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Consecutive tokens of a corpus. A long document runs through several batches."""
+
+    tokens: NDArray[np.uint32]
+    gaps: NDArray[np.uint8]
+    #: For each document that ends here, how many of this batch's tokens precede its end.
+    ends: NDArray[np.int64]
+    #: The documents that were begun since the last batch.
+    entries: list[Entry]
+    #: The size of the vocabulary so far.
+    n_words: int
+    #: The share of the input that has been read, if that is known.
+    done: float | None
+
+
+class Reader:
+    """One pass over a corpus. Its memory grows with the vocabulary, and not with the text."""
+
+    def __init__(self, tokenizer: Tokenizer, threads: int | None = None) -> None:
+        self.notes = Notes()
+        self._tokenizer = tokenizer
+        self._workers = Workers(None, check_threads(threads))
+        self._encoder = _core.Encoder(tokenizer.rules)
+        self._layers = Layers(tokenizer)
+        self._origins: set[Origin] = set()
+        self._entries: list[Entry] = []
+
+    def read_files(self, files: Sequence[File], reading: Reading) -> Iterator[Batch]:
+        """The batches of these files."""
+        total, finished = sum(file.size for file in files), 0
+        with Opener() as opener:
+            for file in files:
+                for index, section in enumerate(sections(Input(file, reading, opener, self.notes))):
+                    for _ in self._add(section, Entry.of(section, file, index)):
+                        if self._is_full():
+                            yield self._take(min(1, (finished + opener.position) / (total or 1)))
+                finished += file.size
+        yield self._take(1)
+
+    def read_sections(self, held: Iterable[Section]) -> Iterator[Batch]:
+        """The batches of documents that stay in memory."""
+        for section in held:
+            for _ in self._add(section, Entry.of(section, section)):
+                if self._is_full():
+                    yield self._take(None)
+        yield self._take(1)
+
+    def read_tokens(self, documents: Iterable[Iterable[str]]) -> Iterator[Batch]:
+        """The batches of documents that are lists of tokens."""
+        self._origins.add("given")
+        count = 0
+        for count, tokens in enumerate(documents, 1):
+            self._encoder.add_tokens(check_tokens(tokens, f"document {count - 1} is or has"))
+            self._encoder.end_document()
+            if self._is_full():
+                yield self._take(None)
+        self._entries.append(Entry("", range(count)))
+        yield self._take(1)
+
+    def vocabulary(self) -> list[str]:
+        """The word for each number, once the reading is over."""
+        self._encoder.forget_pieces()
+        return self._encoder.vocabulary()
+
+    def tokenizer(self) -> Tokenizer:
+        """The settings, with the origin of the tokens that were read."""
+        origin: Origin = "both" if len(self._origins) > 1 else next(iter(self._origins), "text")
+        is_same = origin == self._tokenizer.origin
+        return self._tokenizer if is_same else replace(self._tokenizer, origin=origin)
+
+    def _is_full(self) -> bool:
+        return self._encoder.waiting() >= BATCH_TOKENS
+
+    def _take(self, done: float | None) -> Batch:
+        self._encoder.encode(self._workers)
+        if self._tokenizer.rewrites:
+            self._encoder.rewrite(list(map(self._tokenizer.rewrite, self._encoder.new_forms())))
+        entries, self._entries = self._entries, []
+        return Batch(*self._encoder.take(), entries, self._encoder.n_words(), done)
+
+    def _add(self, section: Section, entry: Entry) -> Iterator[None]:
+        """Add a section, and pause after each short step."""
+        self._entries.append(entry)
+        if isinstance(section, Annotated):
+            if self._tokenizer.layer != "text":
+                self._origins.add("annotation")
+                yield from self._add_annotated(section)
+                return
+            section = Text(section.name, running_text(section.sentences))
+        self._layers.refuse_without_annotation(section.name)
+        self._origins.add("text")
+        if isinstance(section, Rows):
+            yield from self._add_rows(section.texts)
+        else:
+            yield from self._add_text(section.blocks)
+
+    def _add_annotated(self, document: Annotated) -> Iterator[None]:
+        for chosen in self._layers.choose(document):
+            self._encoder.add_tokens(chosen.words, bytes(chosen.gaps))
+            yield
+        self._encoder.end_document()
+
+    def _add_rows(self, texts: Sequence[str]) -> Iterator[None]:
+        for start in range(0, len(texts), _ROWS_AT_ONCE):
+            some = texts[start : start + _ROWS_AT_ONCE]
+            if self._tokenizer.tokenizer is None and sum(map(len, some)) <= PART_LENGTH:
+                self._encoder.add_documents(some)
+                yield
+            else:
+                for text in some:
+                    yield from self._add_text([text])
+
+    def _add_text(self, blocks: Iterable[str]) -> Iterator[None]:
+        if self._tokenizer.tokenizer is None:
+            for part in parts(blocks, whole_lines=self._tokenizer.token_pattern is not None):
+                self._encoder.add_text(part)
+                yield
+        else:
+            text = "".join(blocks)
+            self._encoder.add_aligned(text, self._tokenizer.split(text))
+        self._encoder.end_document()
+        yield

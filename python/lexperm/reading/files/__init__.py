@@ -1,0 +1,1 @@
+"""Finds files, opens them and decodes their bytes."""

@@ -1,0 +1,1 @@
+"""Turns each format into documents. `registry` lists them."""

@@ -1,0 +1,112 @@
+"""From rows of cells to named columns: past any title, empty rows and repeated headers."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from lexperm.reading.files.input import Input
+from lexperm.reading.labels import key
+
+#: A row's line in its file, and its cells.
+Row = tuple[int, list[str]]
+
+HEADER_WITHIN = 30
+CHUNK_ROWS = 1 << 15
+CHUNK_CHARACTERS = 1 << 23
+# Checked together, so that a clean table costs no step of Python for each row.
+_ROWS_AT_ONCE = 128
+
+
+class Chunk(NamedTuple):
+    """Consecutive rows of a table, by column."""
+
+    lines: Sequence[int]
+    columns: dict[str, Any]
+
+
+class Clues(NamedTuple):
+    """Names that a table may have, by their `key`. They tell its sheet, and which way up it is."""
+
+    columns: Collection[str]
+    rows: Collection[str] = ()
+
+
+def chunks(
+    source: Input, rows: Iterable[Row], wanted: str | None, *, is_ragged: bool
+) -> Iterator[Chunk]:
+    """At least one chunk. Unless the rows may be ragged, each must be as wide as the header."""
+    rows = iter(rows)
+    head = list(islice(filter(is_filled, rows), HEADER_WITHIN))
+    if not head:
+        raise ValueError(f"{source.file.name} is empty")
+    first = header_index([cells for _, cells in head], wanted)
+    _, header = head[first]
+    if first:
+        source.notes.add("Rows above the header skipped", f"{source.file.name} ({first})")
+    names, width, body = _distinct_names(header), len(header), chain(head[first + 1 :], rows)
+    lines, kept, size = array("q"), list[str](), 0
+    while some := list(islice(body, _ROWS_AT_ONCE)):
+        table = list(map(itemgetter(1), some))
+        texts = list(map("".join, table))
+        if set(map(len, table)) != {width} or header in table or not all(map(str.strip, texts)):
+            some = list(_tidied(source, some, head[first], is_ragged))
+        lines.extend(map(itemgetter(0), some))
+        kept += chain.from_iterable(map(itemgetter(1), some))
+        size += sum(map(len, texts))
+        if len(lines) >= CHUNK_ROWS or size > CHUNK_CHARACTERS:
+            yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
+            lines, kept, size = array("q"), [], 0
+    yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
+
+
+def _tidied(source: Input, rows: list[Row], header_row: Row, is_ragged: bool) -> Iterator[Row]:
+    """The rows as wide as the header, without those that are empty or repeat it."""
+    header_line, header = header_row
+    width = len(header)
+    named_width = max(index for index, name in enumerate(header, 1) if name.strip())
+    for line, cells in filter(is_filled, rows):
+        if not is_ragged and (len(cells) < named_width or any(map(str.strip, cells[width:]))):
+            raise source.error(
+                line,
+                f"the header on line {header_line} has {named_width} cells and this row has "
+                f"{len(cells)}; each column needs a heading, and a cell with a separator or line "
+                "end needs quotation marks",
+            )
+        cells = (cells + [""] * width)[:width]
+        if cells != header or width == 1:
+            yield line, cells
+
+
+def is_filled(row: Row) -> bool:
+    """Whether a row holds more than white space."""
+    return any(map(str.strip, row[1]))
+
+
+def has_column(cells: Iterable[str], wanted: str | None) -> bool:
+    """Whether a column is wanted, and these cells name it."""
+    return wanted is not None and key(wanted) in map(key, cells)
+
+
+def header_index(rows: list[list[str]], wanted: str | None) -> int:
+    """The first row too full for a title, among any with the wanted column."""
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    naming = [i for i, row in enumerate(rows) if has_column(row, wanted)]
+    usual = Counter(filled[::-1]).most_common(1)[0][0]
+    is_full = [count > usual / 2 for count in filled]
+    candidates = naming or range(len(rows))
+    found = next((index for index in candidates if is_full[index]), candidates[0])
+    # A cell of data may say "text" too. The header above it lacks at most the name of an index.
+    extents = [max(i for i, cell in enumerate(row) if cell.strip()) for row in rows]
+    like_found = (i for i in range(found) if filled[i] >= max(2, filled[found] - 1))
+    return next((index for index in like_found if extents[index] >= extents[found]), found)
+
+
+def _distinct_names(header: list[str]) -> list[str]:
+    names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(header, 1)]
+    repeats = Counter(names)
+    return [f"{name} ({i})" if repeats[name] > 1 else name for i, name in enumerate(names, 1)]

@@ -1,0 +1,53 @@
+"""Removes what Project Gutenberg puts before and after a book."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from lexperm.reading.notes import Notes
+
+_LONGEST_HEADER = 1 << 16
+_LONGEST_MARK = 1 << 10
+# The second form of each mark is that of books from before about 2003.
+_START = re.compile(
+    r"(?i)\*\*\* ?START OF (TH(E|IS) )?PROJECT GUTENBERG([^*]{0,300}\*\*\*|[^\r\n]*)"
+    r"|\*END\*? ?THE SMALL PRINT[^\r\n]*"
+)
+_CREDITS = re.compile(
+    r"\s*(Produced|(This )?[Ee]-?(text|[Bb]ook) (was )?(prepared|produced)) by "
+    r"[^\r\n]*((\r\n|\r|\n)[^\r\n]*\S[^\r\n]*){0,5}"
+)
+_END = re.compile(
+    r"\*\*\* ?(?i:END OF (TH(E|IS) )?PROJECT GUTENBERG)"
+    r"|End of (?i:(th(e|is) )?Project Gutenberg('s|’s| E-?(book|text)))"
+)
+
+
+def without_boilerplate(blocks: Iterator[str], name: str, notes: Notes) -> Iterator[str]:
+    """The text between the marks that start and end a book, or all of it if it has none."""
+    text = next(blocks, "")
+    head = text[:_LONGEST_HEADER]
+    if "*" not in head or not _START.search(head):
+        yield text
+        yield from blocks
+        return
+    notes.add("Project Gutenberg's header and licence removed", name)
+    # One file may hold several books, and a mark may lie across two blocks.
+    is_in_book = False
+    while True:
+        following = next(blocks, None)
+        certain = len(text) if following is None else max(0, len(text) - _LONGEST_MARK)
+        at = 0
+        while (
+            mark := (_END if is_in_book else _START).search(text, at)
+        ) and mark.start() < certain:
+            if is_in_book:
+                yield text[at : mark.start()]
+            credits = None if is_in_book else _CREDITS.match(text, mark.end())
+            at, is_in_book = (credits or mark).end(), not is_in_book
+        if is_in_book:
+            yield text[at:certain]
+        if following is None:
+            return
+        text = text[max(at, certain) :] + following

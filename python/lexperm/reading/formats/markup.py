@@ -1,0 +1,250 @@
+"""The body text of TEI, other XML and HTML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from html.entities import html5
+from typing import NamedTuple
+from xml.parsers import expat
+
+from lexperm.reading.documents import Text
+from lexperm.reading.files.input import Input
+from lexperm.reading.formats.gutenberg import without_boilerplate
+from lexperm.reading.parts import PART_LENGTH
+
+DEEPEST_XML = 1000
+_SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+
+
+@dataclass(frozen=True)
+class _Elements:
+    """What the elements of a markup language mean for its text. Any other parts two words."""
+
+    #: These can stand inside a word.
+    inline: frozenset[str]
+    #: These end a sentence.
+    blocks: frozenset[str]
+    #: These hold nothing that a reader of the text sees.
+    hidden: frozenset[str]
+
+    @classmethod
+    def of(cls, *names: str) -> _Elements:
+        return cls(*(frozenset(group.split()) for group in names))
+
+
+_TEI = _Elements.of(
+    "abbr add am anchor app b c cb choice corr damage date del em emph ex expan foreign fw g gap "
+    "hi i lem m mentioned milestone name num orgname orig pb persname placename rdg ref reg rs "
+    "seg sic socalled subst supplied term unclear",
+    "ab argument body byline castitem cell closer dateline div epigraph head item label lg note "
+    "opener p row s salute signed sp speaker stage text trailer u",
+    "teiheader standoff facsimile del fw figdesc desc",
+)
+_HTML = _Elements.of(
+    "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr rb rp rt ruby s samp "
+    "small span strike strong sub sup time tt u var wbr",
+    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption "
+    "figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table td "
+    "th tr ul",
+    "title script style template noscript iframe svg rp rt",
+)
+#: Of the alternatives in a TEI `choice`, these give way to the editor's reading.
+_UNEDITED = ("sic", "orig", "abbr")
+
+
+class _Open(NamedTuple):
+    name: str
+    #: What the element's start and end each add to the text.
+    edge: str
+    is_hidden: bool
+    is_in_body: bool
+
+
+class _Collector:
+    """Takes a parser's events and gathers the text of each document."""
+
+    def __init__(self, source: Input) -> None:
+        self._source = source
+        self._dropped = {name.lower() for name in source.reading.drop_elements}
+        self._seen: set[str] = set()
+        self._elements = _HTML
+        self._root = ""
+        self.open = [_Open("", "", is_hidden=False, is_in_body=False)]
+        self.finished: list[Text] = []
+        self._count = 0
+        self._pieces: list[str] = []
+        self._fields: dict[str, list[str]] = {}
+        self._has_body = self._has_reading = self._is_joining = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        name, parent = tag.rpartition(":")[2].lower(), self.open[-1]
+        if not self._root:
+            self._root = name
+            self._elements = _HTML if name == "html" else _TEI
+        if name == "tei" and "xml:id" in attributes:
+            self._fields["id"] = [attributes["xml:id"]]
+        selectors = {name}
+        if self._dropped:
+            selectors.add(f"#{attributes.get('id', '').lower()}")
+            selectors.update(f".{word}" for word in attributes.get("class", "").lower().split())
+            self._seen |= selectors & self._dropped
+        is_hidden = (
+            parent.is_hidden
+            or name in self._elements.hidden
+            or not self._dropped.isdisjoint(selectors)
+            or self._is_alternative(name, parent.name)
+        )
+        edge = "\n\n" if name in self._elements.blocks else " "
+        if parent.is_hidden or name in self._elements.inline:
+            edge = ""
+        if attributes.get("break") == "no" and not is_hidden:
+            self._join_broken_word()
+            edge = ""
+        if name == "body" and not self._has_body and not parent.is_hidden:
+            self._has_body, self._pieces = True, []
+        # Browsers show what follows the end of an HTML body as part of it.
+        is_in_body = parent.is_in_body or name == "body" or self._elements is _HTML
+        self.open.append(_Open(name, edge, is_hidden, is_in_body))
+        self._add_edge(edge)
+
+    def data(self, text: str) -> None:
+        element = self.open[-1]
+        if element.is_hidden:
+            self._describe(text)
+        elif (element.is_in_body or not self._has_body) and element.name not in ("choice", "subst"):
+            if self._is_joining:
+                text = text.lstrip()
+                self._is_joining = not text
+            if element.name == "pre" or text.strip(" \t\r\n"):
+                self._pieces.append(text if element.name == "pre" else _SPACES.sub(" ", text))
+            elif text:
+                self._add_edge(" ")
+
+    def end(self, _: str) -> None:
+        element = self.open.pop()
+        self._add_edge(element.edge)
+        if element.name == "tei" and self._root == "teicorpus":
+            self._count += 1
+            self._end_document(f"{self._source.file.name}:{self._count}")
+        elif element.name == "teiheader" and self.open[-1].name == "teicorpus":
+            self._begin_document()
+
+    def close(self) -> None:
+        name, notes = self._source.file.name, self._source.notes
+        if not self._count:
+            if not self._has_body and self._elements is _TEI:
+                notes.add("No body element, so all text in the elements was read", name)
+            self._end_document(name)
+        for selector in sorted(self._dropped - self._seen):
+            notes.add(f"No element {selector!r} to leave out", name)
+
+    def _is_alternative(self, name: str, parent: str) -> bool:
+        """Whether a critical edition offers this element in place of another."""
+        if name == "app":
+            self._has_reading = False
+        elif name in ("lem", "rdg"):
+            had_reading, self._has_reading = self._has_reading, True
+            return had_reading and name == "rdg"
+        return parent == "choice" and name in _UNEDITED
+
+    def _add_edge(self, edge: str) -> None:
+        if self._pieces and self._pieces[-1] == " ":
+            self._pieces[-1] = edge or " "
+        elif edge and self._pieces and self._pieces[-1] != "\n\n":
+            self._pieces.append(edge)
+
+    def _join_broken_word(self) -> None:
+        while self._pieces and not self._pieces[-1].strip():
+            self._pieces.pop()
+        if self._pieces:
+            self._pieces[-1] = self._pieces[-1].rstrip().rstrip("-¬‐⸗")
+        self._is_joining = True
+
+    def _describe(self, text: str) -> None:
+        """Keep the titles and authors that a TEI header names."""
+        names = [element.name for element in self.open[:8]]
+        if "titlestmt" in names[:-1]:
+            field = names[names.index("titlestmt") + 1]
+            if field in ("title", "author") and "idno" not in names:
+                self._fields.setdefault(field, []).append(text)
+
+    def _begin_document(self) -> None:
+        self._pieces, self._fields = [], {}
+        self._has_body = self._is_joining = False
+
+    def _end_document(self, name: str) -> None:
+        fields = {field: " ".join(" ".join(texts).split()) for field, texts in self._fields.items()}
+        text = iter(["".join(self._pieces).strip()])
+        self.finished.append(
+            Text(name, without_boilerplate(text, name, self._source.notes), fields)
+        )
+        self._begin_document()
+
+
+def read_markup(source: Input, blocks: Iterator[str]) -> Iterator[Text]:
+    """The file as one document, or as one for each text of a `teiCorpus`."""
+    collector = _Collector(source)
+    parse = _parse_html if source.file.format == "html" else _parse_xml
+    chunks = (b[at : at + PART_LENGTH] for b in blocks for at in range(0, len(b), PART_LENGTH))
+    for _ in parse(source, chunks, collector):
+        yield from collector.finished
+        collector.finished.clear()
+
+
+def _parse_html(source: Input, chunks: Iterator[str], collector: _Collector) -> Iterator[None]:
+    from lxml.etree import HTMLParser
+
+    # Without huge_tree, the parser drops long or deeply nested text and says nothing.
+    parser = HTMLParser(target=collector, encoding="utf-8", no_network=True, huge_tree=True)
+    parser.feed(b"<!DOCTYPE html>")
+    for chunk in chunks:
+        parser.feed(chunk.encode())
+    parser.close()
+    yield
+
+
+def _parse_xml(source: Input, chunks: Iterator[str], collector: _Collector) -> Iterator[None]:
+    """Expat itself opens no file or address, and limits what entities may expand to."""
+    parser = expat.ParserCreate()
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if len(collector.open) > DEEPEST_XML:
+            problem = f"elements nest more than {DEEPEST_XML:,} deep, which is the limit"
+            raise source.error(parser.CurrentLineNumber, problem)
+        if tag == "xi:include" and not collector.open[-1].is_hidden:
+            source.notes.add("Included files were not followed", source.file.name)
+        collector.start(tag, attributes)
+
+    def undefined_entity(name: str, _: bool) -> None:
+        if f"{name};" not in html5:
+            raise source.error(parser.CurrentLineNumber, f"the entity &{name}; is not defined")
+        collector.data(html5[f"{name};"])
+
+    def external_entity(*names: str | None) -> int:
+        problem = f"an entity refers to {names[2]!r:.80}, and other files are never fetched"
+        raise source.error(parser.CurrentLineNumber, problem)
+
+    parser.buffer_text = True
+    # With this, `&eacute;` from a DTD that is not at hand is no error of the parser's.
+    parser.UseForeignDTD(True)
+    parser.StartElementHandler = start
+    parser.EndElementHandler = collector.end
+    parser.CharacterDataHandler = collector.data
+    parser.SkippedEntityHandler = undefined_entity
+    parser.ExternalEntityRefHandler = external_entity
+    try:
+        # Blank lines before the declaration are against the standard, but not ambiguous.
+        first = next(chunks, "")
+        skipped_lines = first[: len(first) - len(first.lstrip())].count("\n")
+        parser.Parse(first.lstrip())
+        for chunk in chunks:
+            yield
+            parser.Parse(chunk)
+        parser.Parse("", True)
+    except expat.ExpatError as error:
+        problem = f"the XML cannot be read: {expat.ErrorString(error.code)}"
+        raise source.error(error.lineno + skipped_lines, problem) from None
+    collector.close()
+    yield

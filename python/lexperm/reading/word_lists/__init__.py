@@ -1,0 +1,1 @@
+"""Files that list words: frequencies, stop words and lemmas."""

@@ -1,0 +1,59 @@
+"""The file formats of a table. Each writer takes an `Excerpt` and a path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TextIO
+
+from lexperm._base.checks import check_choice, whole_number
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from lexperm.results.result import Columns, Result
+
+_ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The first `length` rows of a result, and the columns that the user chose, if any."""
+
+    result: Result
+    length: int
+    select: Sequence[str] = ()
+
+    @classmethod
+    def of(
+        cls, result: Result, head: int | None = None, select: Sequence[str] | None = None
+    ) -> Excerpt:
+        names = [select] if isinstance(select, str) else list(dict.fromkeys(select or ()))
+        for name in names:
+            check_choice("select", name, list(result.columns))
+        most = len(result) if head is None else whole_number("head", head, 0, 2**63)
+        return cls(result, min(most, len(result)), names)
+
+    @property
+    def columns(self) -> Columns:
+        return self.result.columns
+
+    @property
+    def names(self) -> list[str]:
+        """The columns for a program to read."""
+        return list(self.select or self.columns)
+
+    @property
+    def main_names(self) -> list[str]:
+        """The columns for a person to read."""
+        return list(self.select or self.result.main_columns)
+
+    def batches(self) -> Iterator[slice]:
+        """The rows, few enough at a time that their text takes little memory."""
+        for start in range(0, self.length, _ROWS_AT_ONCE):
+            yield slice(start, min(start + _ROWS_AT_ONCE, self.length))
+
+
+def open_text(path: Path) -> TextIO:
+    """A file to write, which spells out the bytes of a file name that are no Unicode."""
+    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")

@@ -1,0 +1,44 @@
+"""JSON and Parquet, which keep every value as it is and carry the run's settings."""
+
+from __future__ import annotations
+
+import json
+import math
+from pathlib import Path
+
+from lexperm.results.cells import spell_each
+from lexperm.results.writers import Excerpt, open_text
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+def write_json(excerpt: Excerpt, path: Path) -> None:
+    def members(name: str, rows: slice) -> list[str]:
+        values, key = excerpt.columns[name][rows], f"{_encode(name)}: "
+        if values.dtype == object:
+            return [key + _encode(text) for text in values.tolist()]
+        return spell_each(values, lambda value: key + _number(value), null=f"{key}null")
+
+    result = excerpt.result
+    with open_text(path) as file:
+        file.write(
+            f'{{"settings": {json.dumps(result.settings(), ensure_ascii=False, indent=1)},\n'
+        )
+        file.write(f'"methods": {_encode(result.methods())},\n"rows": [')
+        for rows in excerpt.batches():
+            records = zip(*(members(name, rows) for name in excerpt.names), strict=True)
+            file.write(",\n" if rows.start else "\n")
+            file.write(",\n".join(f"{{{', '.join(record)}}}" for record in records))
+        file.write("\n]}\n")
+
+
+def write_parquet(excerpt: Excerpt, path: Path) -> None:
+    table = excerpt.result.table[: excerpt.length, excerpt.names]
+    table.write_parquet(path, metadata={"lexperm": json.dumps(excerpt.result.settings())})
+
+
+def _number(value: float) -> str:
+    if isinstance(value, bool):
+        return _encode(value)
+    # JSON has no infinite number, and both Python and JavaScript convert this string to one.
+    return f'"{json.dumps(value)}"' if math.isinf(value) else repr(value)

@@ -1,0 +1,167 @@
+"""Finds each feature's p: exactly, by listing the arrangements, or by sampling them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm._base.workers import Workers
+from lexperm.stats import approximations
+from lexperm.stats import dask as cluster
+from lexperm.stats.corrections import divisor
+from lexperm.stats.design import Design
+from lexperm.stats.options import MOST_DRAWS, Options
+from lexperm.stats.problem import Problem
+from lexperm.stats.pvalues import Floats, PValues
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+EXACT_BUDGET = 2e8
+"""The work that one word's exact tail may take, in about one vector instruction each."""
+RANK_BUDGET = 3e5
+"""Ranks spread so widely that most words would take far longer exactly than sampled."""
+FEW_ARRANGEMENTS = 250_000
+MOST_ARRANGEMENTS = 50_000_000
+"""What method="exact" will list."""
+FIRST_DRAWS = 100_000
+ENOUGH_HITS = 10
+_DOCUMENT_DRAWS = 10_000
+_FEWEST_DOCUMENT_DRAWS = 500
+_DOCUMENT_WORK = 4e9
+"""Entries times shuffles, past which `p_documents` takes fewer shuffles."""
+_CAP_OVER_LEAST = 5
+"""At the cap, a word with up to four hits still passes the correction."""
+
+
+def find_p(
+    problem: Problem,
+    options: Options,
+    name_of: Callable[[int], str],
+    client: Client | None = None,
+    few_arrangements: int = FEW_ARRANGEMENTS,
+    families: int = 1,
+) -> PValues:
+    """The p of each feature. `name_of` names one in an error.
+
+    `families` is the number of such problems that one correction will cover.
+    """
+    with Workers("Testing", options.threads) as workers:
+        pvalues = PValues(
+            *_core.exact(problem, options.alternative, _budget(problem, options), workers)
+        )
+        if options.method in ("t", "welch"):
+            return approximations.t_test(problem, pvalues.sides, options, workers)
+    left = np.isnan(pvalues.ln_p).nonzero()[0]
+    if not left.size:
+        return pvalues
+
+    arrangements = problem.design.arrangements
+    listable = {"auto": few_arrangements, "exact": MOST_ARRANGEMENTS}.get(options.method, 0)
+    if arrangements <= listable:
+        tails = _count_hits(problem.select(left), None, range(arrangements), options, client)
+        share = options.sides * _tested_tail(tails, options) / arrangements
+        pvalues.ln_p[left] = np.log(np.minimum(share, 1.0))
+    elif options.method == "exact":
+        others = f" and {left.size - 1:,} more" if left.size > 1 else ""
+        raise ValueError(
+            f"an exact p is out of reach for {name_of(int(left[0]))}{others}: it would take more "
+            "than the budget of work; method='auto' samples those and is exact for the rest"
+        )
+    else:
+        cap = draw_cap(options, families * len(pvalues.ln_p))
+        _sample(problem, left, cap, options, pvalues, client)
+    return pvalues
+
+
+def draw_cap(options: Options, tests: int) -> int:
+    """The most shuffles that one of so many tests gets, fixed before any is drawn."""
+    if options.n_resamples != "auto":
+        return options.n_resamples
+    least_that_passes = options.sides * divisor(options.correction, tests) / options.alpha
+    return max(FIRST_DRAWS, math.ceil(min(_CAP_OVER_LEAST * least_that_passes, MOST_DRAWS)))
+
+
+def document_draws(options: Options, entries: int) -> int:
+    """The shuffles for `p_documents`: fewer on large corpora, but enough to reach alpha."""
+    steps = max(1, int(_DOCUMENT_WORK / entries) // _FEWEST_DOCUMENT_DRAWS)
+    affordable = min(steps * _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS)
+    return int(max(affordable, min(10 * options.sides / options.alpha, 1e6)))
+
+
+def min_p_draws(design: Design, options: Options) -> tuple[int | None, int]:
+    """The seed and the number of Westfall-Young's draws. No seed means all arrangements."""
+    if options.method != "sample" and design.arrangements <= FEW_ARRANGEMENTS:
+        return None, design.arrangements
+    return options.seed, draw_cap(options, 1)
+
+
+def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floats:
+    """The logarithms of the step-down min-P adjusted p-values."""
+    if problem.statistic != "sum" or problem.scoring == "rate":
+        raise ValueError(
+            "the Westfall-Young correction needs units of equal size, or statistic='presence' "
+            "without unequal clusters; correction='holm' works for any units"
+        )
+    seed, draws = min_p_draws(problem.design, options)
+    with Workers("Correcting", options.threads) as workers:
+        ln_p = pvalues.ln_p
+        if pvalues.draws.any():
+            ln_p = _core.exact(problem, options.alternative, EXACT_BUDGET, workers)[1]
+        if np.isnan(ln_p).any():
+            raise ValueError(
+                "the Westfall-Young correction needs every word's exact p, and some are past the "
+                "budget of work; correction='holm' also takes sampled p"
+            )
+        observed = (ln_p, options.alternative)
+        hits = _core.min_p_hits(problem, observed, EXACT_BUDGET, seed, draws, workers)
+    share = hits / draws if seed is None else (hits + 1) / (draws + 1)
+    return np.maximum(np.log(share), pvalues.ln_p)
+
+
+def _budget(problem: Problem, options: Options) -> float:
+    if options.method == "auto" and problem.scoring == "rank":
+        return RANK_BUDGET
+    return EXACT_BUDGET if options.method in ("auto", "exact") else 0.0
+
+
+def _sample(
+    problem: Problem,
+    rows: NDArray[np.intp],
+    cap: int,
+    options: Options,
+    pvalues: PValues,
+    client: Client | None,
+) -> None:
+    """Draw in growing stages, each only for the features that still have almost no hits."""
+    draws = range(FIRST_DRAWS if options.n_resamples == "auto" else cap)
+    tails = np.zeros((len(rows), 2), np.int64)
+    while rows.size and draws:
+        tails += _count_hits(problem.select(rows), options.seed, draws, options, client)
+        hits = _tested_tail(tails, options)
+        pvalues.hits[rows], pvalues.draws[rows] = hits, draws.stop
+        pvalues.ln_p[rows] = np.log(np.minimum(options.sides * (hits + 1) / (draws.stop + 1), 1.0))
+        rows, tails = rows[hits < ENOUGH_HITS], tails[hits < ENOUGH_HITS]
+        draws = range(draws.stop, min(2 * draws.stop, cap))
+
+
+def _count_hits(
+    problem: Problem, seed: int | None, draws: range, options: Options, client: Client | None
+) -> NDArray[np.int64]:
+    """For each feature, the draws at least as high as observed and those at most as high."""
+    if client is not None:
+        hits = cluster.hits(client, problem, seed, draws)
+    else:
+        with Workers(f"Shuffling, up to {draws.stop:,}", options.threads) as workers:
+            hits = _core.hits(problem, seed, draws.start, draws.stop, workers)
+    return hits.view(np.int64).reshape(-1, 2)
+
+
+def _tested_tail(tails: NDArray[np.int64], options: Options) -> NDArray[np.int64]:
+    upper, lower = tails[:, 0], tails[:, 1]
+    return {"greater": upper, "less": lower}.get(options.alternative, np.minimum(upper, lower))

@@ -1,0 +1,142 @@
+"""Translates a statistic and a design into what the engines add up and compare."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm.counting.matrix import LARGEST_COUNT, Matrix
+from lexperm.stats.design import Design
+from lexperm.stats.lengths import match_lengths
+from lexperm.stats.options import Options
+
+Contrast = Literal["sum", "mean_difference", "g2"]
+_LARGEST_TOTAL = 2**60
+_EPSILONS = {2: 2.0**-10, 4: 2.0**-23}
+"""The precision of floats that are shorter than the core's, by their bytes."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """Columns of a count matrix, and how a count becomes a score."""
+
+    matrix: Matrix
+    columns: NDArray[np.uintp]
+    scoring: Literal["count", "presence", "rate", "rank"]
+    sizes: NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class Values:
+    """One feature with a score for each unit. Sums within `slack` of each other are tied."""
+
+    scores: NDArray[np.uint64]
+    slack: int
+
+    @classmethod
+    def of(cls, values: NDArray[Any], moved: int) -> Values:
+        """Finite numbers, of which two arrangements label at most `moved` differently."""
+        if values.dtype.kind == "f":
+            epsilon = _EPSILONS.get(values.itemsize, sys.float_info.epsilon)
+            return cls(*_core.fixed_point(values.astype(np.float64), epsilon, moved))
+        least, most = values.item(values.argmin()), values.item(values.argmax())
+        if (most - least) * len(values) >= _LARGEST_TOTAL:
+            raise ValueError(
+                f"integers from {least:,} to {most:,} are too far apart to be summed exactly; "
+                "as floats, they are compared to 15 digits"
+            )
+        if values.dtype == object:
+            return cls((values - least).astype(np.uint64), 0)
+        # Unsigned subtraction wraps around to the right difference for integers of any width.
+        return cls(values.astype(np.uint64) - np.uint64(least % 2**64), 0)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One test of many features: the input of every engine."""
+
+    features: Words | Values
+    design: Design
+    statistic: Contrast = "sum"
+    """The target's sum of scores, unless shuffles also change the target's weight."""
+    weights: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
+    """Each unit's documents for a mean difference, or its tokens for G²."""
+    tokens_cut: int = 0
+    """The tokens that length matching hides from the test."""
+
+    @classmethod
+    def of_words(
+        cls,
+        matrix: Matrix,
+        columns: NDArray[np.intp],
+        sizes: NDArray[np.uint64],
+        design: Design,
+        options: Options,
+    ) -> Problem:
+        """The test of some columns of `matrix`, whose rows have these sizes."""
+        tokens = int(sizes.sum())
+        if options.match_lengths:
+            matrix, sizes, design = match_lengths(matrix, sizes, design, options.seed)
+
+        words = Words(matrix, columns.astype(np.uintp), "count", sizes)
+        if options.statistic in ("rank", "presence"):
+            words = replace(words, scoring=options.statistic)
+        elif options.statistic == "mean_difference" and not _all_equal(sizes):
+            words = replace(words, scoring="rate")
+        problem = cls(words, design, tokens_cut=tokens - int(sizes.sum()))
+
+        weights = design.by_unit(sizes if options.statistic == "g2" else np.ones_like(sizes))
+        if _all_equal(weights):
+            return problem
+        if options.statistic != "g2":
+            return replace(problem, statistic="mean_difference", weights=weights)
+        if (
+            tokens > LARGEST_COUNT
+            and max(matrix.margins(np.ones(len(sizes), bool), options.threads)[0]) > LARGEST_COUNT
+        ):
+            raise ValueError(f"statistic='g2' takes at most {LARGEST_COUNT:,} tokens of one word")
+        return replace(problem, statistic="g2", weights=weights)
+
+    @classmethod
+    def of_values(cls, values: NDArray[Any], design: Design) -> Problem:
+        """The test of the difference in mean of one value for each row."""
+        if design.cluster_of is None:
+            targets = np.count_nonzero(design.is_target)
+            return cls(Values.of(values, 2 * int(min(targets, len(values) - targets))), design)
+        feature = Values.of(values, len(values))
+        scores = np.zeros(len(design.is_target), np.uint64)
+        np.add.at(scores, design.cluster_of, feature.scores)
+        rows = design.by_unit(np.ones(len(values), np.uint64))
+        statistic: Contrast = "sum" if _all_equal(rows) else "mean_difference"
+        return cls(replace(feature, scores=scores), design, statistic, rows)
+
+    def select(self, rows: NDArray[np.intp]) -> Problem:
+        """The same test of only some features."""
+        if isinstance(self.features, Values):
+            return self
+        return replace(self, features=replace(self.features, columns=self.features.columns[rows]))
+
+    def compact(self) -> Problem:
+        """The same test without the matrix's other columns, to be sent to another machine."""
+        if isinstance(words := self.features, Values):
+            return self
+        matrix, columns = (
+            words.matrix.select(words.columns),
+            np.arange(len(words.columns), dtype=np.uintp),
+        )
+        return replace(self, features=replace(words, matrix=matrix, columns=columns))
+
+    @property
+    def scoring(self) -> str:
+        if isinstance(self.features, Words):
+            return self.features.scoring
+        return "rate" if self.features.slack else "count"
+
+
+def _all_equal(values: NDArray[np.uint64]) -> bool:
+    return bool(values.min() == values.max())

@@ -1,0 +1,96 @@
+"""P-values as logarithms, so that none underflows, and how each was found."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm._base.checks import check_share
+from lexperm.stats.options import Alternative
+
+Floats = NDArray[np.float64]
+
+
+@dataclass
+class PValues:
+    """One test's outcome for each feature."""
+
+    sides: NDArray[np.int8]
+    """1 where the statistic favours the target, -1 the reference, 0 neither."""
+    ln_p: Floats
+    method: str = "exact"
+    """How the features without draws were tested."""
+    hits: NDArray[np.int64] = field(init=False)
+    """The shuffles at least as extreme as the data, in the tail that p is taken from."""
+    draws: NDArray[np.int64] = field(init=False)
+    extra: dict[str, Floats] = field(default_factory=dict)
+    """Further columns that the method gives."""
+
+    def __post_init__(self) -> None:
+        self.hits = np.zeros(len(self.ln_p), np.int64)
+        self.draws = np.zeros(len(self.ln_p), np.int64)
+
+    @classmethod
+    def joined(cls, parts: Sequence[PValues]) -> PValues:
+        """The outcomes of one permutation test, which was run on its features part by part."""
+        names = "sides", "ln_p", "hits", "draws"
+        sides, ln_p, hits, draws = (
+            np.concatenate([getattr(own, name) for own in parts]) for name in names
+        )
+        whole = cls(sides, ln_p)
+        whole.hits, whole.draws = hits, draws
+        return whole
+
+    @property
+    def at_floor(self) -> NDArray[np.bool_]:
+        """Where no shuffle was as extreme as the data."""
+        return np.asarray((self.draws > 0) & (self.hits == 0))
+
+    def p(self, sides: int) -> Floats:
+        p, sampled = from_logarithm(self.ln_p), self.draws.nonzero()[0]
+        if sampled.size:
+            p[sampled] = np.minimum(sides * (self.hits[sampled] + 1) / (self.draws[sampled] + 1), 1)
+        return p
+
+
+def from_logarithm(ln_p: Floats) -> Floats:
+    """The p-values, which stop at the smallest normal float.
+
+    One that is a short decimal but for rounding becomes that decimal: 1/20 must pass at 0.05.
+    """
+    p = np.maximum(np.exp(ln_p), sys.float_info.min)
+    short = np.rint(p * 1e6) / 1e6
+    return np.where(np.abs(p - short) <= 1e-12 * p, short, p)
+
+
+def ln_p_of_tails(ln_upper: Floats, ln_lower: Floats, alternative: Alternative) -> Floats:
+    if alternative == "two-sided":
+        return np.minimum(np.minimum(ln_upper, ln_lower) + math.log(2), 0.0)
+    return ln_upper if alternative == "greater" else ln_lower
+
+
+def clopper_pearson(
+    hits: NDArray[np.int64], draws: NDArray[np.int64], confidence: float
+) -> tuple[Floats, Floats]:
+    """The exact binomial confidence interval of hits / draws."""
+    from scipy.special import betainccinv, betaincinv
+
+    tail, misses = (1 - confidence) / 2, draws - hits
+    low = betaincinv(np.maximum(hits, 1), misses + 1, tail)
+    high = betainccinv(hits + 1, np.maximum(misses, 1), tail)
+    return np.where(hits == 0, 0.0, low), np.where(misses == 0, 1.0, high)
+
+
+def p_intervals(pvalues: PValues, sides: int, confidence: float) -> tuple[Floats, Floats]:
+    """Where the p of all arrangements lies, given the draws. Without draws, that is p itself."""
+    check_share("confidence", confidence)
+    low, high, sampled = pvalues.p(sides), pvalues.p(sides), pvalues.draws > 0
+    if sampled.any():
+        bounds = clopper_pearson(pvalues.hits[sampled], pvalues.draws[sampled], confidence)
+        low[sampled], high[sampled] = np.minimum(np.multiply(bounds, sides), 1.0)
+    return low, high

@@ -1,0 +1,1 @@
+"""From a string to words: the tokenizer and lemmas."""

@@ -1,0 +1,13 @@
+"""The choices that a tokenizer offers. This module imports nothing heavy."""
+
+from typing import Literal, get_args
+
+Apostrophes = Literal["unify", "split", "keep"]
+Normalization = Literal["nfc", "nfkc", "none"]
+Layer = Literal["form", "lemma", "tag", "text"]
+
+TOKEN_CHOICES: dict[str, tuple[str, ...]] = {
+    "apostrophes": get_args(Apostrophes),
+    "normalization": get_args(Normalization),
+    "layer": get_args(Layer),
+}

@@ -1,0 +1,7 @@
+//! What a test is, apart from how its p is found: scores, labels and a statistic.
+
+pub mod design;
+pub mod fixed_point;
+pub mod g2;
+pub mod problem;
+pub mod scores;

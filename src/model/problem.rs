@@ -1,0 +1,81 @@
+//! One permutation test of many words: the input of every engine.
+
+use crate::model::design::Design;
+use crate::model::scores::{Column, Features};
+
+/// How the target's sum of scores becomes the test statistic.
+#[derive(Clone, Copy)]
+pub enum Statistic<'a> {
+    /// The sum itself. With units of equal weight, the other two order shuffles as it does.
+    Sum,
+    /// The difference in mean score, given the number of documents in each unit.
+    MeanDifference(&'a [u64]),
+    /// Signed G² of the pooled counts, given the number of tokens in each unit.
+    G2(&'a [u64]),
+}
+
+/// Words, their units' labels and the statistic.
+pub struct Problem<'a> {
+    /// The words.
+    pub features: &'a dyn Features,
+    /// The labels and strata.
+    pub design: Design<'a>,
+    /// What is compared between shuffles.
+    pub statistic: Statistic<'a>,
+}
+
+impl Problem<'_> {
+    /// The mean score and the sum of squares about it, of the target and then of the reference.
+    pub fn moments(&self, column: &Column) -> [[f64; 2]; 2] {
+        let targets = self.design.targets();
+        [(true, targets), (false, self.design.units() - targets)].map(|(side, units)| {
+            let own = || column.entries().filter(move |x| self.design.is_target[x.0] == side);
+            let mean = own().map(|(_, score)| score).sum::<u64>() as f64 / units as f64;
+            let squares: f64 = own().map(|(_, score)| (score as f64 - mean).powi(2)).sum();
+            [mean, squares + (units - own().count()) as f64 * mean * mean]
+        })
+    }
+
+    /// What the target would get if it had just its share of each stratum.
+    pub fn expectation(&self) -> Expectation<'_> {
+        let weight = |unit: u32| match self.statistic {
+            Statistic::Sum => 1,
+            Statistic::MeanDifference(weights) | Statistic::G2(weights) => weights[unit as usize],
+        };
+        let shares: Vec<f64> = (self.design.strata.iter())
+            .map(|stratum| {
+                let units = stratum.units.iter().copied();
+                let targets = units.clone().filter(|&unit| self.design.is_target[unit as usize]);
+                targets.map(weight).sum::<u64>() as f64 / units.map(weight).sum::<u64>() as f64
+            })
+            .collect();
+        Expectation { design: &self.design, shares }
+    }
+}
+
+/// The target's share of each stratum's weight.
+pub struct Expectation<'a> {
+    design: &'a Design<'a>,
+    shares: Vec<f64>,
+}
+
+impl Expectation<'_> {
+    /// The target's share of a word's scores.
+    pub fn of(&self, column: &Column) -> f64 {
+        match self.shares[..] {
+            [share] => share * column.total() as f64,
+            _ => (column.entries())
+                .map(|(unit, x)| self.shares[self.design.stratum_of[unit] as usize] * x as f64)
+                .sum(),
+        }
+    }
+
+    /// The side that a word favours: 1 for the target, -1, or 0 for neither.
+    pub fn side(&self, column: &Column) -> i8 {
+        let expected = self.of(column);
+        let roundings = if self.shares.len() == 1 { 2 } else { 2 + column.units.len() };
+        let tie = column.slack as f64 + expected * roundings as f64 * f64::EPSILON;
+        let excess = self.design.observed(column) as f64 - expected;
+        i8::from(excess > tie) - i8::from(excess < -tie)
+    }
+}

@@ -1,0 +1,175 @@
+//! What the engines add up: for one word, a whole number for each unit.
+
+use crate::counts::matrix::Counts;
+use crate::model::fixed_point::TOTAL;
+
+/// One word's scores. Units that are not listed score 0.
+#[derive(Clone, Default)]
+pub struct Column {
+    /// The units with a positive score, in rising order.
+    pub units: Vec<u32>,
+    /// Their scores, which sum to at most 2^61.
+    pub scores: Vec<u64>,
+    /// Sums this close count as tied. Positive only for real numbers in fixed point.
+    pub slack: u64,
+}
+
+impl Column {
+    /// The column of one score per unit.
+    pub fn dense(scores: &[u64], slack: u64) -> Self {
+        let (units, scores) = (0..).zip(scores).filter(|&(_, &score)| score > 0).unzip();
+        Self { units, scores, slack }
+    }
+
+    /// The (unit, score) pairs.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.units.iter().zip(&self.scores).map(|(&unit, &score)| (unit as usize, score))
+    }
+
+    /// The sum over all units.
+    pub fn total(&self) -> u64 {
+        self.scores.iter().sum()
+    }
+
+    /// The sum over the chosen units.
+    #[inline]
+    pub fn sum_where(&self, chosen: impl Fn(usize) -> bool) -> u64 {
+        self.entries().map(|(unit, score)| score * u64::from(chosen(unit))).sum()
+    }
+
+    /// Adds up the scores of each cluster, which becomes the unit.
+    fn merge(&mut self, cluster_of: &[u32]) {
+        let mut entries: Vec<_> =
+            self.entries().map(|(unit, score)| (cluster_of[unit], score)).collect();
+        entries.sort_unstable_by_key(|&(cluster, _)| cluster);
+        (self.units, self.scores) = entries
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|cluster| (cluster[0].0, cluster.iter().map(|entry| entry.1).sum::<u64>()))
+            .unzip();
+    }
+}
+
+/// The words, or other features, of one test. Columns are made on demand to save memory.
+pub trait Features: Sync {
+    /// How many there are.
+    fn count(&self) -> usize;
+    /// Whether scores have many bits, as rates and ranks do.
+    fn has_long_scores(&self) -> bool;
+    /// At least the length of a column, without making it.
+    fn entries(&self, word: usize) -> usize;
+    /// One word's scores.
+    fn column(&self, word: usize) -> Column;
+}
+
+impl Features for Vec<Column> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn has_long_scores(&self) -> bool {
+        self.iter().any(|column| column.slack > 0)
+    }
+
+    fn entries(&self, word: usize) -> usize {
+        self[word].units.len()
+    }
+
+    fn column(&self, word: usize) -> Column {
+        self[word].clone()
+    }
+}
+
+/// How a count becomes a score.
+#[derive(Clone, Copy)]
+pub enum Scoring {
+    /// The count itself.
+    Count,
+    /// 1 where the word occurs.
+    Presence,
+    /// The count over the row's size, in fixed point.
+    Rate,
+    /// Twice the rate's midrank, less that of a rate of 0.
+    Rank,
+}
+
+/// Chosen columns of a count matrix, scored.
+pub struct Scored<'a> {
+    /// The matrix.
+    pub counts: Counts<'a>,
+    /// The columns to test.
+    pub words: &'a [usize],
+    /// How to score them.
+    pub scoring: Scoring,
+    /// Each row's tokens.
+    pub sizes: &'a [u64],
+    /// The unit that each row moves with, unless the rows are the units.
+    pub cluster_of: Option<&'a [u32]>,
+}
+
+impl Features for Scored<'_> {
+    fn count(&self) -> usize {
+        self.words.len()
+    }
+
+    fn has_long_scores(&self) -> bool {
+        matches!(self.scoring, Scoring::Rate | Scoring::Rank)
+    }
+
+    fn entries(&self, word: usize) -> usize {
+        self.counts.column(self.words[word]).0.len()
+    }
+
+    fn column(&self, word: usize) -> Column {
+        let (units, counts) = self.counts.column(self.words[word]);
+        let scores = counts.iter().map(|&count| count.into()).collect();
+        let mut column = Column { units: units.to_vec(), scores, slack: 0 };
+        if counts.contains(&0) {
+            let held = column.entries().filter(|entry| entry.1 > 0);
+            (column.units, column.scores) = held.map(|(row, count)| (row as u32, count)).unzip();
+        }
+        match self.scoring {
+            Scoring::Count => {}
+            Scoring::Presence => column.scores.fill(1),
+            Scoring::Rate => score_rates(&mut column, self.sizes),
+            Scoring::Rank => score_ranks(&mut column, self.sizes),
+        }
+        if let Some(cluster_of) = self.cluster_of {
+            column.merge(cluster_of);
+        }
+        column
+    }
+}
+
+fn score_rates(column: &mut Column, sizes: &[u64]) {
+    // The rates wait in the scores' place. Signed integers convert in one instruction.
+    let mut total = 0.0;
+    for (score, &row) in column.scores.iter_mut().zip(&column.units) {
+        let rate = *score as i64 as f64 / sizes[row as usize] as i64 as f64;
+        total += rate;
+        *score = rate.to_bits();
+    }
+    let scale = TOTAL as f64 / total;
+    for score in &mut column.scores {
+        *score = ((f64::from_bits(*score) * scale) as i64).max(1) as u64;
+    }
+    // Each score is off by two roundings of 2^-53 and by less than 1 from the cut to an integer.
+    column.slack = (TOTAL >> 51) + column.units.len() as u64;
+}
+
+fn score_ranks(column: &mut Column, sizes: &[u64]) {
+    // Rates are compared as fractions, so that 1/3 ties with 2/6.
+    let mut rates: Vec<(u64, u64, usize)> =
+        column.entries().zip(0..).map(|((row, count), at)| (count, sizes[row], at)).collect();
+    let order = |a: &(u64, u64, usize), b: &(u64, u64, usize)| {
+        (u128::from(a.0) * u128::from(b.1)).cmp(&(u128::from(b.0) * u128::from(a.1)))
+    };
+    rates.sort_unstable_by(order);
+    let zeros = sizes.len() - rates.len();
+    let mut lower = 0;
+    for tied in rates.chunk_by(|a, b| order(a, b).is_eq()) {
+        for &(.., at) in tied {
+            column.scores[at] = (zeros + 2 * lower + tied.len()) as u64;
+        }
+        lower += tied.len();
+    }
+}

@@ -1,0 +1,213 @@
+import csv
+import json
+import math
+import shutil
+import subprocess
+from dataclasses import replace
+from html import unescape
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+import samples
+from markdown_it import MarkdownIt
+from polars.testing import assert_frame_equal
+
+import lexperm as lp
+from lexperm._base.wording import printable
+from lexperm.results import writers
+from lexperm.results.result import Result
+from lexperm.results.writers import separated
+
+EXTENSIONS = ["csv", "tsv", "json", "parquet", "xlsx", "md", "tex", "html"]
+KINDS = samples.every_kind()
+
+
+def saved(result, folder, extension, **options):
+    path = folder / f"table.{extension}"
+    result.save(path, **options)
+    return path
+
+
+def sheet_rows(path):
+    return list(openpyxl.load_workbook(path)["Table"].iter_rows())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_result_saves_in_every_format_and_displays(kind, tmp_path):
+    result = KINDS[kind]()
+    paths = {extension: saved(result, tmp_path, extension) for extension in EXTENSIONS}
+    table = result.table
+    assert_frame_equal(pl.read_parquet(paths["parquet"]), table)
+    assert_frame_equal(pl.read_csv(paths["csv"], schema=table.schema), table)
+    assert_frame_equal(pl.read_csv(paths["tsv"], schema=table.schema, separator="\t"), table)
+    assert len(json.loads(paths["json"].read_text("utf-8"))["rows"]) == len(result)
+    assert len(sheet_rows(paths["xlsx"])) == len(result) + 1
+    assert len(paths["md"].read_text("utf-8").splitlines()) == len(result) + 2
+    assert paths["tex"].read_text("utf-8").count("\\\\\n") == len(result) + 1
+    assert "The analysis used lexperm" in paths["html"].read_text("utf-8")
+    assert result._repr_html_().count("<tr>") == min(len(result), 20) + 1
+    assert sorted(tmp_path.iterdir()) == sorted(paths.values())
+
+
+def test_pandas_gets_counts_that_are_never_missing():
+    groups = [*samples.corpora(), lp.Corpus.from_texts(samples.texts(3, "air"))]
+    result = lp.compare_groups(groups, method="sample", n_resamples=99)
+    assert result.to_pandas()["draws"].tolist() == [99] * len(result)
+
+
+def test_json_keeps_every_value_across_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(writers, "_ROWS_AT_ONCE", 7)
+    result = samples.comparison(method="sample", n_resamples=99, measures=["odds_ratio"])
+    text = saved(result, tmp_path, "json").read_text("utf-8")
+    rows = json.loads(text, parse_constant=pytest.fail)["rows"]
+    assert "Infinity" in [row["odds_ratio"] for row in rows]
+    assert [
+        row | {"odds_ratio": float(row["odds_ratio"])} for row in rows
+    ] == result.table.to_dicts()
+
+
+def test_words_that_look_missing_or_foreign_survive(tmp_path):
+    result = samples.comparison_of(samples.LOOK_MISSING + samples.FOREIGN)
+    words, path = result.columns["word"].tolist(), saved(result, tmp_path, "csv")
+    assert path.read_bytes().startswith(b"word,")
+    with path.open(encoding="utf-8", newline="") as file:
+        assert [row["word"] for row in csv.DictReader(file)] == words
+    assert pl.read_csv(path)["word"].to_list() == words
+    assert pd.read_csv(path, keep_default_na=False)["word"].tolist() == words
+    assert [row[0].value for row in sheet_rows(saved(result, tmp_path, "xlsx"))[1:]] == words
+
+
+@pytest.mark.parametrize(("extension", "separator"), [("csv", ","), ("tsv", "\t")])
+def test_separated_files_hold_no_formula(extension, separator, tmp_path):
+    path = saved(samples.comparison_of([*samples.MARKUP, "-", " =1"]), tmp_path, extension)
+    with path.open(encoding="utf-8", newline="") as file:
+        words = {row["word"] for row in csv.DictReader(file, delimiter=separator)}
+    guarded = {"'=1+1", "'+SUM(A1)", "'-2+3", "'@cell", "' =1"}
+    assert words == guarded | {*samples.MARKUP[4:], "-", "both", "plain"}
+
+
+def test_a_workbook_holds_words_as_text(tmp_path):
+    result = samples.comparison_of(samples.MARKUP)
+    cells = [row[0] for row in sheet_rows(saved(result, tmp_path, "xlsx"))[1:]]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert [cell.value for cell in cells] == [printable(word) for word in result.columns["word"]]
+
+
+def test_markdown_renders_words_as_text(tmp_path):
+    result = samples.comparison_of(samples.MARKUP)
+    html = MarkdownIt().enable("table").render(saved(result, tmp_path, "md").read_text("utf-8"))
+    cells = [cell.partition("</td>")[0] for cell in html.split('<td style="text-align:left">')[1:]]
+    assert not any("<" in cell for cell in cells)
+    assert list(map(unescape, cells)) == [printable(word) for word in result.columns["word"]]
+
+
+def test_latex_escapes_every_special_character(tmp_path):
+    result = samples.comparison_of(["\\input{x}%_#&~", "$x^2$", "[1]", "a--b"])
+    text = saved(result, tmp_path, "tex").read_text("utf-8")
+    assert "\n\\textbackslash{}input\\{x\\}\\%\\_\\#\\&\\textasciitilde{} &" in text
+    assert "\n\\$x\\textasciicircum{}2\\$ &" in text
+    assert "\n{[}1] &" in text
+    assert "\na-{}-b &" in text
+
+
+@pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs LaTeX and Poppler"
+)
+def test_latex_prints_words_as_they_are(tmp_path):
+    saved(samples.comparison_of(samples.MARKUP), tmp_path, "tex", select=["word", "g2", "p"])
+    preamble = (
+        r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,longtable}"
+    )
+    (tmp_path / "paper.tex").write_text(preamble + r"\begin{document}\input{table}\end{document}")
+    for command in (["pdflatex", "-halt-on-error", "paper"], ["pdftotext", "-layout", "paper.pdf"]):
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, input=b"")
+    printed = (tmp_path / "paper.txt").read_text("utf-8").replace("’", "'")
+    assert [word for word in samples.MARKUP if printable(word) not in printed] == []
+
+
+def test_people_see_p_below_the_smallest_float(tmp_path):
+    result = samples.far_tail()
+    assert math.log10(2) - math.log10(math.comb(2000, 1000)) == pytest.approx(
+        math.log10(9.8) - 601, abs=0.003
+    )
+    header, first, _ = sheet_rows(saved(result, tmp_path, "xlsx"))
+    assert first[[cell.value for cell in header].index("p")].value == "9.8e-601"
+    assert "$9.8 \\times 10^{-601}$" in saved(result, tmp_path, "tex").read_text("utf-8")
+    pages = [saved(result, tmp_path, extension).read_text("utf-8") for extension in ("md", "html")]
+    for text in [*pages, str(result), result._repr_html_()]:
+        assert "9.8e-601" in text
+        assert "e-308" not in text
+
+
+def test_a_p_at_its_floor_is_marked(tmp_path):
+    result = samples.comparison(method="sample", n_resamples=99)
+    assert "| ≤0.02 |" in saved(result, tmp_path, "md", head=1).read_text("utf-8")
+
+
+def test_a_p_that_stops_at_the_smallest_float_is_marked(tmp_path):
+    result = lp.compare(*(lp.Corpus.from_tokens([[word]] * 1000) for word in "ab"), page_size=1)
+    text = saved(result, tmp_path, "md", select=["p", "p_documents"]).read_text("utf-8")
+    assert "| 9.8e-601 | ≤2.2e-308 |" in text
+
+
+def test_head_and_select(tmp_path):
+    result = samples.comparison()
+    table = pl.read_csv(saved(result, tmp_path, "csv", head=3, select=["p", "word"]))
+    assert_frame_equal(table, result.table.select("p", "word").head(3))
+    with pytest.raises(ValueError, match=r"select must be one of 'word'.*not 'wort'"):
+        saved(result, tmp_path, "csv", select=["wort"])
+    with pytest.raises(ValueError, match="head must be a whole number"):
+        saved(result, tmp_path, "csv", head=-1)
+
+
+def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
+    result = samples.comparison()
+    path = saved(result, tmp_path, "csv")
+    before = path.read_bytes()
+
+    def fill_the_disk(excerpt, file, *_):
+        file.write("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(separated, "write_separated", fill_the_disk)
+    with pytest.raises(OSError, match=r"cannot save .*table\.csv: No space left"):
+        result.save(path)
+    assert path.read_bytes() == before
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_what_a_worksheet_cannot_hold_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="a worksheet holds 1,048,575 rows"):
+        saved(Result({"n": np.arange(2**20)}), tmp_path, "xlsx")
+    with pytest.raises(ValueError, match="a cell holds 32,767 characters"):
+        saved(samples.comparison_of(["x" * 40_000]), tmp_path, "xlsx")
+    assert not list(tmp_path.iterdir())
+
+
+def test_bad_destinations_are_named(tmp_path):
+    result = samples.far_tail()
+    with pytest.raises(ValueError, match=r"must be one of \.csv \.tsv"):
+        result.save(tmp_path / "table.doc")
+    with pytest.raises(FileNotFoundError, match="there is no folder"):
+        result.save(tmp_path / "missing" / "table.csv")
+
+
+def test_a_notebook_shows_markup_as_text():
+    html = samples.comparison_of(samples.MARKUP)._repr_html_()
+    assert "<script" not in html
+    assert "<img" not in html
+    assert "&lt;img src=x" in html
+
+
+def test_a_result_without_corpora_or_optional_columns_degrades(tmp_path):
+    whole = samples.comparison()
+    columns = dict(list(whole.columns.items())[:12])
+    result = replace(whole, columns=columns, corpora=None, tokenizer=whole.corpora[0].tokenizer)
+    assert "by document" not in str(result)
+    assert "Tokenization: words cut at" in result.methods()
+    for extension in EXTENSIONS:
+        assert saved(result, tmp_path, extension).stat().st_size
+    assert (tmp_path / "table.html").read_text("utf-8").count("<figure>") == 2
