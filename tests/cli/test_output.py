@@ -120,3 +120,21 @@ def test_nothing_heavy_is_imported(arguments, also_absent, folders):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported
     assert not imported & {"polars", "scipy", "matplotlib", *also_absent}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("compare no such --alpha 2", "alpha must be"),
+        ("compare no such thing --alpha 2", "alpha must be"),
+        ("compare no such --word-list both", "word list has only totals"),
+        ("agreement no such --against t --correction westfall-young", "cannot follow"),
+        ("richness no --by such --window 9", "window is for"),
+        ("sensitivity no such --words a --min-count 3", "min_count chooses the words"),
+        ("calibrate nosuch --splits 0", "splits must be"),
+        ("collocates nosuch word --window 0", "window must reach"),
+        ("concordance nosuch word --sample 0", "sample must be"),
+    ],
+)
+def test_the_checks_of_an_analysis_come_before_any_reading(line, message):
+    assert message in CliRunner().invoke(main, line).stderr

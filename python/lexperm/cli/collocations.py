@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexperm
-from lexperm.cli.output import shows_result
-from lexperm.cli.reading import Corpora, reading_options
-from lexperm.cli.testing import test_options
+from lexperm.cli.command import analysis
+from lexperm.cli.reading import Corpora
 from lexperm.stats.options import Options
 
 if TYPE_CHECKING:
@@ -33,23 +32,18 @@ def _window(text: str) -> int | tuple[int, int]:
         raise ValueError(f"{text!r} is neither a number nor two, such as 3,0") from None
 
 
-@click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="CORPUS")
+@analysis("one", "cross_sentences", "threads")
 @_min_count
-@test_options("cross_sentences", "threads")
-@reading_options
-@shows_result
-def collocations(sources: tuple[str, ...], corpora: Corpora, **options: Any) -> Result:
+def collocations(corpora: Corpora, **options: Any) -> Result:
     """Rank the pairs of neighbouring words by G².
 
     \b
     lexperm collocations austen/ --min-count 5 -o pairs.csv
     """
-    return lexperm.collocations(corpora.one(sources), **options)
+    return lexperm.collocations(corpora.one(), **options)
 
 
-@click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="CORPUS")
+@analysis("one", "cross_sentences", "threads")
 @click.argument("word")
 @click.option(
     "--window",
@@ -60,13 +54,10 @@ def collocations(sources: tuple[str, ...], corpora: Corpora, **options: Any) -> 
     help="The tokens on each side of the word.",
 )
 @_min_count
-@test_options("cross_sentences", "threads")
-@reading_options
-@shows_result
-def collocates(sources: tuple[str, ...], word: str, corpora: Corpora, **options: Any) -> Result:
+def collocates(corpora: Corpora, word: str, **options: Any) -> Result:
     """Rank the words near one word by G².
 
     \b
     lexperm collocates austen/ brother --window 3,0
     """
-    return lexperm.collocates(corpora.one(sources), word, **options)
+    return lexperm.collocates(corpora.one(), word, **options)

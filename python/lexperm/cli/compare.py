@@ -7,20 +7,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexperm
-from lexperm.cli.output import shows_result
-from lexperm.cli.reading import Corpora, by_option, reading_options
-from lexperm.cli.testing import test_options
+from lexperm.cli.command import analysis
+from lexperm.cli.reading import Corpora
+from lexperm.cli.testing import TEST_OPTIONS
 from lexperm.stats.options import CHOICES, Options
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from lexperm.corpora.corpus import Corpus
     from lexperm.corpora.word_list import WordList
     from lexperm.results.result import Result
 
 
-@click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="TARGET REFERENCE")
-@by_option
+def _connect(context: click.Context, _option: click.Option, address: str | None) -> Client | None:
+    from lexperm.stats.dask import connect
+
+    return context.with_resource(connect(address))
+
+
+@analysis("groups", *TEST_OPTIONS)
 @click.option(
     "--word-list",
     type=click.Choice(["target", "reference", "both"]),
@@ -38,19 +44,18 @@ if TYPE_CHECKING:
     help="Count the texts without keeping them.  [default: above 1 GB, if the options allow]",
 )
 @click.option(
-    "--scheduler", metavar="ADDRESS", help="Share the work among a Dask cluster's workers."
+    "--scheduler",
+    "client",
+    callback=_connect,
+    metavar="ADDRESS",
+    help="Share the work among a Dask cluster's workers.",
 )
-@test_options()
-@reading_options
-@shows_result
 def compare(
-    sources: tuple[str, ...],
-    by: str | None,
+    corpora: Corpora,
     word_list: str | None,
     list_tokens: int | None,
     stream: bool | None,
-    scheduler: str | None,
-    corpora: Corpora,
+    client: Client | None,
     **options: Any,
 ) -> Result:
     """Test every word for a difference between corpora.
@@ -63,33 +68,31 @@ def compare(
     lexperm compare austen/ bronte/ eliot/ --ngram 2
     lexperm compare austen/ list.txt --word-list reference --method asymptotic
     """
-    settings = Options(**options)  # A wrong option should not wait for the reading.
+    settings = Options(**options)
     if list_tokens is not None and word_list not in ("target", "reference"):
         raise click.UsageError("--list-tokens needs --word-list target or reference.")
     if word_list is not None:
         from lexperm.analyses.keywords.lists import check_list_options
 
         check_list_options(settings)
-        if by is not None or len(sources) != 2 or stream or scheduler:
+        if corpora.by is not None or len(corpora.sources) != 2 or stream or client:
             raise click.UsageError(
                 "--word-list takes a target and a reference, and no --by, --stream or --scheduler."
             )
-        target, reference = _read_with_lists(corpora, sources, word_list, list_tokens)
+        target, reference = _read_with_lists(corpora, word_list, list_tokens)
         return lexperm.compare(target, reference, **options)
-    from lexperm.stats.dask import connect
-
-    with connect(scheduler) as client:
-        groups = _read_or_scan(corpora, sources, by, stream, settings)
-        if len(groups) == 2:
-            return lexperm.compare(*groups, client=client, **options)
-        if client is not None:
-            raise click.UsageError("--scheduler takes two corpora.")
-        return lexperm.compare_groups(groups, **options)
+    groups = _read_or_scan(corpora, stream, settings)
+    if len(groups) == 2:
+        return lexperm.compare(*groups, client=client, **options)
+    if client is not None:
+        raise click.UsageError("--scheduler takes two corpora.")
+    return lexperm.compare_groups(groups, **options)
 
 
-@click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="TARGET REFERENCE")
-@by_option
+@analysis(
+    "two", "unit", "page_size", "ngram", "cross_sentences", "statistic", "alternative", "method",
+    "n_resamples", "correction", "match_lengths", "min_count", "alpha", "seed", "threads",
+)  # fmt: skip
 @click.option(
     "--against",
     type=click.Choice(CHOICES["method"]),
@@ -97,51 +100,33 @@ def compare(
     show_default=True,
     help="The second method.",
 )
-@test_options(
-    "unit", "page_size", "ngram", "cross_sentences", "statistic", "alternative", "method",
-    "n_resamples", "correction", "match_lengths", "min_count", "alpha", "seed", "threads",
-)  # fmt: skip
-@reading_options
-@shows_result
-def agreement(
-    sources: tuple[str, ...], by: str | None, against: str, corpora: Corpora, **options: Any
-) -> Result:
+def agreement(corpora: Corpora, against: str, **options: Any) -> Result:
     """Count the words on which two methods agree.
 
     \b
     lexperm agreement austen/ shakespeare/ --against t --correction none --alpha 0.01
     """
-    both = [options, options | {"method": against}]
-    for own in both:
-        Options(**own)
-    pair = corpora.two(sources, by)
-    first, second = (lexperm.compare(*pair, **own) for own in both)
-    return lexperm.agreement(first, second)
+    others: dict[str, Any] = options | {"method": against}
+    Options(**others)  # The rehearsal ends within the first comparison.
+    pair = corpora.two()
+    return lexperm.agreement(lexperm.compare(*pair, **options), lexperm.compare(*pair, **others))
 
 
-def _read_or_scan(
-    corpora: Corpora,
-    sources: tuple[str, ...],
-    by: str | None,
-    stream: bool | None,
-    options: Options,
-) -> list[Any]:
+def _read_or_scan(corpora: Corpora, stream: bool | None, options: Options) -> list[Any]:
     from lexperm.analyses.keywords.streaming import is_worth_streaming
 
-    if by is not None or len(sources) != 2 or corpora.given.keys() & {"where", "metadata"}:
-        if stream:
-            raise click.UsageError(
-                "--stream takes two sources, and no --by, --where or --metadata."
-            )
-        return corpora.groups(sources, by)
-    scans = [lexperm.scan(source, **corpora.options) for source in sources]
+    needs_metadata = corpora.by is not None or corpora.given.keys() & {"where", "metadata"}
+    is_streamable = len(corpora.sources) == 2 and not needs_metadata
+    if stream and not is_streamable:
+        raise click.UsageError("--stream takes two sources, and no --by, --where or --metadata.")
+    if corpora.is_rehearsal or not is_streamable:
+        return corpora.groups()
+    scans = [lexperm.scan(source, **corpora.options) for source in corpora.sources]
     is_streamed = is_worth_streaming(scans, options) if stream is None else stream
-    return scans if is_streamed else [own.read(options.threads) for own in scans]
+    return scans if is_streamed else [scan.read(options.threads) for scan in scans]
 
 
-def _read_with_lists(
-    corpora: Corpora, sources: tuple[str, ...], which: str, tokens: int | None
-) -> list[Corpus | WordList]:
+def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[Corpus | WordList]:
     # Beside a corpus, --encoding is the corpus's.
     encoding = corpora.given.get("encoding") if which == "both" else None
     if which == "both" and (unused := corpora.given.keys() - {"encoding"}):
@@ -149,7 +134,7 @@ def _read_with_lists(
         raise click.UsageError(f"Two word lists are compared as they are, without --{flag}.")
     return [
         lexperm.WordList.read(source, tokens=tokens, encoding=encoding)
-        if which in (role, "both")
+        if which in (role, "both") and not corpora.is_rehearsal
         else corpora.one(source)
-        for role, source in zip(("target", "reference"), sources, strict=True)
+        for role, source in zip(("target", "reference"), corpora.sources, strict=True)
     ]

@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lexperm.cli.output import shows_result
-from lexperm.cli.reading import Corpora, reading_options
-from lexperm.cli.testing import test_options
+from lexperm.cli.command import analysis
+from lexperm.cli.reading import Corpora
 
 if TYPE_CHECKING:
     from lexperm.results.result import Result
 
 
-@click.command(context_settings={"default_map": {"top": 50}, "show_default": True})
-@click.argument("sources", nargs=-1, required=True, metavar="CORPUS")
+@analysis("one", "threads", context_settings={"default_map": {"top": 50}, "show_default": True})
 @click.argument("word")
 @click.option("--width", default=40, metavar="N", help="Characters of context on each side.")
 @click.option(
@@ -26,18 +24,14 @@ if TYPE_CHECKING:
 )
 @click.option("--sample", type=int, metavar="N", help="Draw this many lines at random.")
 @click.option("--seed", default=0, metavar="N", help="The same seed draws the same lines.")
-@test_options("threads")
-@reading_options
-@shows_result
-def concordance(sources: tuple[str, ...], word: str, corpora: Corpora, **options: Any) -> Result:
+def concordance(corpora: Corpora, word: str, **options: Any) -> Result:
     """Show a word, lemma or phrase in its contexts.
 
     \b
     lexperm concordance austen/ brother --sort right
     lexperm concordance austen/ "a great deal" --sample 50 -o lines.xlsx
     """
-    from lexperm.analyses.concordance import Concordance, Selection
+    from lexperm.analyses.concordance import Concordance
 
     del options["threads"]  # Only the reading uses them.
-    Selection(**options)  # A wrong option should not wait for the reading.
-    return Concordance.of(corpora.one(sources), word, **options)
+    return Concordance.of(corpora.one(), word, **options)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import lexperm
-from lexperm.cli import output
+from lexperm.cli.command import Analysis
 from lexperm.cli.compare import compare
+from lexperm.cli.options import option, take
+from lexperm.cli.output import ROWS
 from lexperm.cli.richness import richness, sensitivity
-
-if TYPE_CHECKING:
-    from lexperm.results.result import Result
 
 plot = click.Group(
     "plot",
@@ -35,35 +34,29 @@ _NAMES = click.Option(["--names"], nargs=2, metavar="A B", help="What to call th
 _WORD = click.Option(["--word"], required=True, help="The word, lemma or phrase.")
 
 
-def _add(name: str, analysis: click.Command, help: str, *own: click.Option) -> None:
+def _add(name: str, analysis: Analysis, help: str, *options: click.Option) -> None:
     """Add a command that runs an analysis and hands its result to the plot of this name."""
 
     def draw(paths: Sequence[str], **values: Any) -> None:
         from lexperm.plots.canvas import FIGURES, headless
         from lexperm.results.saving import check_destination
 
-        given = {str(option.name): values.pop(str(option.name)) for option in (*own, _NAMES)}
+        given = take(values, [*options, _NAMES])
         for path in paths:
             check_destination(path, FIGURES)
+        result = analysis.run(values)
+        chosen = {key: value for key, value in given.items() if value is not None}
+        ax = getattr(lexperm.plots, name)(result, ax=headless(), **chosen)
+        for path in paths:
+            lexperm.plots.save(ax, path)
+        click.echo(result.summary(0))
 
-        def view(result: Result) -> None:
-            chosen = {key: value for key, value in given.items() if value is not None}
-            ax = getattr(lexperm.plots, name)(result, ax=headless(), **chosen)
-            for path in paths:
-                lexperm.plots.save(ax, path)
-            click.echo(result.summary(0))
-
-        assert analysis.callback
-        analysis.callback(view=view, **values)
-
-    inherited = [param for param in analysis.params if param.name not in output.OPTIONS]
-    plot.add_command(
-        click.Command(name, callback=draw, params=[_OUTPUT, *own, _NAMES, *inherited], help=help)
-    )
+    params = [_OUTPUT, *options, _NAMES, *analysis.inputs]
+    plot.add_command(click.Command(name, callback=draw, params=params, help=help))
 
 
 def _top(help: str) -> click.Option:
-    return click.Option(["--top"], type=click.IntRange(0), metavar="N", help=help)
+    return option("top", **ROWS, help=help)
 
 
 _add("keywords", compare, "The leading words of both sides.", _top("Words for each side."))

@@ -1,24 +1,24 @@
-"""The options and arguments with which every command names and reads its corpora.
-
-A command takes `@reading_options` and a `corpora: Corpora` parameter. Nothing heavy is imported
-until a corpus is read, so that `--help` is instant.
-"""
+"""The options and arguments with which every command names and reads its corpora."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, get_args
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, cast, get_args
 
 import click
 
 from lexperm._base.wording import printable
+from lexperm.cli.options import option, take
 from lexperm.reading.options import Format
 from lexperm.text.options import TOKEN_CHOICES
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
+
+Takes = Literal["one", "two", "groups"]
+"""The corpora that a command takes, named as the method of `Corpora` that reads them."""
 
 _FLAG: dict[str, Any] = {"is_flag": True, "default": None}
 _LIST: dict[str, Any] = {"multiple": True, "metavar": "A,B"}
@@ -62,45 +62,88 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "language": {"metavar": "CODE", "help": "Whose rules of letter case apply, such as tr."},
     "token_pattern": {"metavar": "REGEX", "help": "Count the matches of this pattern as tokens."},
 }
+OPTIONS = [option(name, **settings) for name, settings in _OPTIONS.items()]
+_BY = option(
+    "by", metavar="COLUMN", help="Split one source by this column; its values follow the source."
+)
+
+
+def arguments(takes: Takes) -> list[click.Parameter]:
+    """How a command names its corpora."""
+    metavar = "CORPUS" if takes == "one" else "TARGET REFERENCE"
+    sources = click.Argument(["sources"], nargs=-1, required=True, metavar=metavar)
+    return [sources] if takes == "one" else [sources, _BY]
+
+
+class CorpusNeeded(Exception):
+    """Ends a rehearsal."""
+
+
+class _StandIn:
+    """Passes for a corpus or its path until it is used."""
+
+    def __getattr__(self, _name: str = "") -> NoReturn:
+        raise CorpusNeeded
+
+    __fspath__ = __getattr__
+
+
+_STAND_IN: Any = _StandIn()
 
 
 @dataclass(frozen=True)
 class Corpora:
-    """The reading options of one command, and the ways to apply them to its arguments."""
+    """The sources of one command and its reading options, and the ways to read them."""
 
+    sources: Sequence[str]
+    by: str | None
     given: dict[str, Any]
     threads: int | None
+    is_rehearsal: bool = False
+    """Whether to give stand-ins and read nothing."""
 
-    def one(self, sources: str | Sequence[str]) -> Corpus:
-        """One corpus from one or more files, folders or globs."""
+    @classmethod
+    def take(cls, values: dict[str, Any]) -> Corpora:
+        """Remove what concerns only the reading from the values of a command."""
+        given = {
+            key: value for key, value in take(values, OPTIONS).items() if value not in (None, ())
+        }
+        return cls(values.pop("sources"), values.pop("by", None), given, values.get("threads"))
+
+    def one(self, source: str | None = None) -> Corpus:
+        """One corpus from all the sources, or from this one."""
         from lexperm.corpora.corpus import Corpus
 
-        metadata = self.given.get("metadata")
+        if self.is_rehearsal:
+            return cast(Corpus, _STAND_IN)
+        sources, metadata = self.sources if source is None else source, self.given.get("metadata")
         corpus = Corpus.read(sources, metadata=metadata, threads=self.threads, **self.options)
         return corpus.where(**self.conditions) if self.conditions else corpus
 
-    def groups(self, arguments: Sequence[str], by: str | None) -> list[Corpus]:
+    def groups(self) -> list[Corpus]:
         """Two or more corpora: one for each source, or with `by` one for each value after a source.
 
         With `by` and no values, there is one for each value in that column, in sorted order.
         """
+        by, (source, *values) = self.by, self.sources
         if by is None:
-            if len(arguments) < 2:
+            if not values:
                 raise click.UsageError(
                     "Name a target and a reference, or one source with --by COLUMN and its values."
                 )
-            return [self.one(source) for source in arguments]
-        if len(arguments) in (0, 2):
+            return list(map(self.one, self.sources))
+        if len(values) == 1:
             raise click.UsageError(f"With --by, name one source and two or more values of {by}.")
-        source, *values = arguments
+        if self.is_rehearsal:
+            return [_STAND_IN] * (len(values) or 2)
         groups = self.one(source).split(by, values or None)
         if len(groups) < 2:
             raise click.UsageError(f"With --by, {by} needs two or more values, not {len(groups)}.")
         return groups
 
-    def two(self, arguments: Sequence[str], by: str | None) -> tuple[Corpus, Corpus]:
+    def two(self) -> tuple[Corpus, Corpus]:
         """The target and the reference, named as for `groups`."""
-        groups = self.groups(arguments, by)
+        groups = self.groups()
         if len(groups) != 2:
             raise click.UsageError(f"This needs two corpora, not {len(groups)}.")
         return groups[0], groups[1]
@@ -137,21 +180,3 @@ class Corpora:
         for note in notes.sentences():
             click.echo(f"Note: {printable(note)}", err=True)
         return options
-
-
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add every reading option to a command, which gets them as one parameter, `corpora`."""
-
-    @wraps(command)
-    def with_corpora(*arguments: Any, **values: Any) -> None:
-        given = {name: value for name in _OPTIONS if (value := values.pop(name)) not in (None, ())}
-        command(*arguments, corpora=Corpora(given, values.get("threads")), **values)
-
-    for name, settings in reversed(_OPTIONS.items()):
-        click.option(f"--{name.replace('_', '-')}", **settings)(with_corpora)
-    return with_corpora
-
-
-by_option = click.option(
-    "--by", metavar="COLUMN", help="Split one source by this column; its values follow the source."
-)

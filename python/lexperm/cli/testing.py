@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import click
 
+from lexperm.cli.options import NAMES
 from lexperm.stats.options import CHOICES, MEASURES, RANKINGS, Options
-
-Command = Callable[..., None]
 
 
 def _draws(text: str) -> int | str:
@@ -19,12 +17,7 @@ def _draws(text: str) -> int | str:
         raise ValueError(f"{text!r} is neither a whole number nor auto") from None
 
 
-def names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    """The items of an option that may be repeated, or hold several between commas."""
-    return [name.strip() for several in given for name in several.split(",") if name.strip()]
-
-
-_OPTIONS: dict[str, dict[str, Any]] = {
+TEST_OPTIONS: dict[str, dict[str, Any]] = {
     "unit": {"help": "What is shuffled."},
     "page_size": {"metavar": "N", "help": "The tokens on a page."},
     "ngram": {"metavar": "N", "help": "Compare phrases of this many words."},
@@ -43,12 +36,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "match_lengths": {"help": "Cut documents to matching lengths if one group's are longer."},
     "min_count": {"metavar": "N", "help": "Test words with this many tokens in all."},
     "alpha": {"metavar": "P", "help": "The significance level."},
-    "measures": {
-        "multiple": True,
-        "callback": names,
-        "metavar": "A,B",
-        "help": f"Further columns: {', '.join(MEASURES)}.",
-    },
+    "measures": NAMES | {"help": f"Further columns: {', '.join(MEASURES)}."},
     "rank_by": {
         "type": click.Choice(RANKINGS),
         "metavar": "MEASURE",
@@ -59,16 +47,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def test_options(*fields: str) -> Callable[[Command], Command]:
-    """Add these fields of `Options` to a command, or all of them, with the library's defaults."""
-
-    def decorate(command: Command) -> Command:
-        for name in reversed(fields or _OPTIONS):
-            default, flag = getattr(Options, name), name.replace("_", "-")
-            spelling = f"--{flag}/--no-{flag}" if isinstance(default, bool) else f"--{flag}"
-            choices = {"type": click.Choice(CHOICES[name])} if name in CHOICES else {}
-            settings: dict[str, Any] = _OPTIONS[name] | choices
-            click.option(spelling, default=default, show_default=default != (), **settings)(command)
-        return command
-
-    return decorate
+def option(name: str) -> click.Option:
+    """The option for a field of `Options`, with the library's default."""
+    default, flag = getattr(Options, name), name.replace("_", "-")
+    spelling = f"--{flag}/--no-{flag}" if isinstance(default, bool) else f"--{flag}"
+    choices = {"type": click.Choice(CHOICES[name])} if name in CHOICES else {}
+    settings: dict[str, Any] = TEST_OPTIONS[name] | choices
+    return click.Option([spelling], default=default, show_default=default != (), **settings)

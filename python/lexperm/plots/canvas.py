@@ -67,14 +67,14 @@ def label(text: str, most: int = 30) -> str:
     return shorten(printable(text), most)
 
 
-def side_names(own: Sequence[str], given: Sequence[str] | None) -> list[str]:
+def side_names(corpora: Sequence[str], given: Sequence[str] | None) -> list[str]:
     """What to call the corpora: as the user says, or by their names without a shared "column="."""
     if given is None:
-        columns = {name.partition("=")[0] for name in own}
-        is_split = len(columns) == 1 and all(name.count("=") == 1 for name in own)
-        return [label(name.partition("=")[2] if is_split else name) for name in own]
-    if isinstance(given, str) or len(given) != len(own):
-        raise ValueError(f"names takes a list of {plural(len(own), 'name')}, not {given!r}")
+        columns = {name.partition("=")[0] for name in corpora}
+        is_split = len(columns) == 1 and all(name.count("=") == 1 for name in corpora)
+        return [label(name.partition("=")[2] if is_split else name) for name in corpora]
+    if isinstance(given, str) or len(given) != len(corpora):
+        raise ValueError(f"names takes a list of {plural(len(corpora), 'name')}, not {given!r}")
     return [label(str(name), 60) for name in given]
 
 

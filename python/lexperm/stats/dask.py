@@ -66,7 +66,7 @@ def hits(client: Client, problem: Problem, seed: int | None, draws: range) -> ND
     bounds = [draws.start + len(draws) * task // tasks for task in range(tasks + 1)]
     # Unlike scattered data, the result of a task outlives the worker that held it.
     shared = _submit(client, _identity, problem.compact())
-    parts = _each(client, "Shuffling", _hits, [(shared, seed, *own) for own in pairwise(bounds)])
+    parts = _each(client, "Shuffling", _hits, [(shared, seed, *span) for span in pairwise(bounds)])
     return np.asarray(sum(parts))
 
 
@@ -96,7 +96,7 @@ def _each(
     client: Client, name: str, task: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]
 ) -> Iterator[Any]:
     """Each task's result, in order. Dask forgets a task once its future is dropped."""
-    futures = deque(_submit(client, task, *own) for own in arguments)
+    futures = deque(_submit(client, task, *values) for values in arguments)
     with Workers(name) as workers:
         while futures:
             yield futures.popleft().result()
