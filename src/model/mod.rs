@@ -3,5 +3,6 @@
 pub mod design;
 pub mod fixed_point;
 pub mod g2;
+pub mod grades;
 pub mod problem;
 pub mod scores;

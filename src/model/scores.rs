@@ -1,7 +1,10 @@
 //! What the engines add up: for one word, a whole number for each unit.
 
+use std::iter::Sum;
+
 use crate::counts::matrix::Counts;
 use crate::model::fixed_point::TOTAL;
+use crate::model::grades;
 
 /// One word's scores. Units that are not listed score 0.
 #[derive(Clone, Default)]
@@ -37,16 +40,24 @@ impl Column {
         self.entries().map(|(unit, score)| score * u64::from(chosen(unit))).sum()
     }
 
-    /// Adds up the scores of each cluster, which becomes the unit.
-    fn merge(&mut self, cluster_of: &[u32]) {
-        let mut entries: Vec<_> =
-            self.entries().map(|(unit, score)| (cluster_of[unit], score)).collect();
-        entries.sort_unstable_by_key(|&(cluster, _)| cluster);
-        (self.units, self.scores) = entries
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|cluster| (cluster[0].0, cluster.iter().map(|entry| entry.1).sum::<u64>()))
-            .unzip();
+    fn without_zeros(mut self) -> Self {
+        if self.scores.contains(&0) {
+            let held = self.entries().filter(|entry| entry.1 > 0);
+            (self.units, self.scores) = held.map(|(unit, score)| (unit as u32, score)).unzip();
+        }
+        self
     }
+}
+
+/// Adds up the values of each cluster's rows. The clusters become the units.
+fn merge<T: Copy + Sum>(rows: &[u32], values: &[T], cluster_of: &[u32]) -> (Vec<u32>, Vec<T>) {
+    let clusters = rows.iter().map(|&row| cluster_of[row as usize]);
+    let mut entries: Vec<_> = clusters.zip(values.iter().copied()).collect();
+    entries.sort_by_key(|&(cluster, _)| cluster);
+    entries
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|cluster| (cluster[0].0, cluster.iter().map(|entry| entry.1).sum::<T>()))
+        .unzip()
 }
 
 /// The words, or other features, of one test. Columns are made on demand to save memory.
@@ -90,6 +101,10 @@ pub enum Scoring {
     Rate,
     /// Twice the rate's midrank, less that of a rate of 0.
     Rank,
+    /// A unit's rate, or the sum of its rows' rates, rounded to a grade.
+    GradedRate,
+    /// A unit's rank, or the sum of its rows' ranks, rounded to a grade.
+    GradedRank,
 }
 
 /// Chosen columns of a count matrix, scored.
@@ -122,21 +137,35 @@ impl Features for Scored<'_> {
     fn column(&self, word: usize) -> Column {
         let (units, counts) = self.counts.column(self.words[word]);
         let scores = counts.iter().map(|&count| count.into()).collect();
-        let mut column = Column { units: units.to_vec(), scores, slack: 0 };
-        if counts.contains(&0) {
-            let held = column.entries().filter(|entry| entry.1 > 0);
-            (column.units, column.scores) = held.map(|(row, count)| (row as u32, count)).unzip();
-        }
+        let mut column = Column { units: units.to_vec(), scores, slack: 0 }.without_zeros();
         match self.scoring {
             Scoring::Count => {}
             Scoring::Presence => column.scores.fill(1),
             Scoring::Rate => score_rates(&mut column, self.sizes),
             Scoring::Rank => score_ranks(&mut column, self.sizes),
+            Scoring::GradedRate | Scoring::GradedRank => return self.graded(column),
         }
         if let Some(cluster_of) = self.cluster_of {
-            column.merge(cluster_of);
+            (column.units, column.scores) = merge(&column.units, &column.scores, cluster_of);
         }
         column
+    }
+}
+
+impl Scored<'_> {
+    /// The grades of a column of counts.
+    fn graded(&self, counts: Column) -> Column {
+        let rate = |(row, count): (usize, u64)| count as i64 as f64 / self.sizes[row] as i64 as f64;
+        let mut values: Vec<f64> = counts.entries().map(rate).collect();
+        let (mut units, mut all_units) = (counts.units, self.sizes.len());
+        if matches!(self.scoring, Scoring::GradedRank) {
+            grades::rank(&mut values, self.sizes.len());
+        }
+        if let Some(cluster_of) = self.cluster_of {
+            (units, values) = merge(&units, &values, cluster_of);
+            all_units = cluster_of.iter().max().map_or(0, |&last| last as usize + 1);
+        }
+        Column { units, scores: grades::grade(&values, all_units), slack: 0 }.without_zeros()
     }
 }
 

@@ -64,6 +64,8 @@ impl PyProblem<'_> {
                     "presence" => Scoring::Presence,
                     "rate" => Scoring::Rate,
                     "rank" => Scoring::Rank,
+                    "graded_rate" => Scoring::GradedRate,
+                    "graded_rank" => Scoring::GradedRank,
                     other => return Err(unknown("scoring", other)),
                 },
                 sizes: sizes.as_slice()?,
