@@ -18,7 +18,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexperm.cli.reading import by_option, reading_options
+from lexperm.cli import reading as cli_reading
 from lexperm.corpora.corpus import Corpus, ReadOptions, as_corpus, split_options
 from lexperm.reading.batches import BATCH_TOKENS, Reader
 from lexperm.reading.files.listing import list_files
@@ -218,12 +218,9 @@ def test_ctrl_c_stops_one_huge_text():
     assert time.monotonic() - started < 0.7
 
 
-@click.command()
-@click.argument("arguments", nargs=-1)
-@by_option
-@reading_options
-def show(arguments, by, corpora):
-    for corpus in corpora.groups(arguments, by):
+@click.command(params=[*cli_reading.arguments("groups"), *cli_reading.OPTIONS])
+def show(**values):
+    for corpus in cli_reading.Corpora.take(values).groups():
         click.echo(f"{corpus.name}: {documents(corpus)}")
 
 
