@@ -1,3 +1,4 @@
+import cProfile
 import multiprocessing
 import os
 import pickle
@@ -84,6 +85,30 @@ def test_split_forgives_typing_and_names_the_values_that_it_leaves_out():
     first, second = corpus.split("p", ["ab", "cd"])
     assert (first.n_documents, second.n_documents) == (3, 1)
     assert "Other values of p, left out: 'Cdd'." in second.notes
+
+
+@pytest.mark.parametrize("length", [2, 200])
+def test_split_gives_what_where_gives(length):
+    labels = ["b", None, "a", "B", "c", "a", "b"]
+    texts = [f"w{number} x. " * (number % 3 * length) for number in range(len(labels))]
+    corpus = Corpus.from_texts(texts, metadata={"p": labels})
+    for part, numbers in zip(corpus.split("p"), [[2, 5], [0, 3, 6], [4]], strict=True):
+        alone, same = Corpus.from_texts(texts[n] for n in numbers), corpus.where(p=part.name[2:])
+        assert documents(part) == documents(alone)
+        assert part.gaps.tolist() == alone.gaps.tolist()
+        assert (part.name, part.names, part.notes) == (same.name, same.names, same.notes)
+
+
+def test_split_does_work_in_proportion_to_its_groups():
+    def calls(groups):
+        labels = [spelling for n in range(2 * groups) for spelling in (f"g{n}", f"G{n}")]
+        corpus = Corpus.from_tokens([["a"]] * len(labels), metadata={"g": labels})
+        with cProfile.Profile() as profile:
+            parts = corpus.split("g", labels[: 2 * groups : 2])
+        assert all(part.notes[0] is parts[0].notes[0] for part in parts)
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(30) < calls(300) < 11 * calls(30)
 
 
 def test_where_takes_several_values_and_can_be_repeated(speeches):

@@ -62,7 +62,14 @@ FRENCH = (
     [
         ({}, "chats de le roi |*rats fin"),
         ({"layer": "lemma"}, "chat de le roi |*rat fin"),
-        ({"layer": "tag"}, "NOUN ADP DET NOUN |*NOUN NOUN"),
+        ({"layer": "tag"}, "NOUN ADP DET NOUN |NUM NOUN NOUN"),
+        ({"layer": "tag", "min_length": 4}, "NOUN |*NOUN"),
+        ({"layer": "tag", "stop_words": ["LE", "adp"]}, "NOUN ADP *NOUN |NUM NOUN NOUN"),
+        ({"layer": "form_tag", "min_length": 3}, "chats_NOUN *roi_NOUN |*rats_NOUN fin_NOUN"),
+        (
+            {"layer": "lemma_tag", "stop_words": ["de", "rat"], "lemmatize": {"le": "la"}},
+            "chat_NOUN *la_DET roi_NOUN fin_NOUN",
+        ),
         ({"layer": "text"}, "chats du roi |*rats fin"),
         ({"pos": ["noun"]}, "chats *roi |*rats fin"),
         ({"pos": "NN*", "keep_case": True}, "Chats *roi |*Rats"),
@@ -70,7 +77,45 @@ FRENCH = (
     ],
 )
 def test_conllu_layers(tmp_path, options, expected):
-    assert marked(read(tmp_path, "a.conllu", FRENCH.replace("\n", "\r\n"), **options)) == expected
+    corpus = read(tmp_path, "a.conllu", FRENCH.replace("\n", "\r\n"), **options)
+    assert marked(corpus) == expected
+    assert len(corpus.locate(0)[1]) == corpus.offsets[1]
+
+
+BROWN = "In/in 1961/cd two/cd cats/nns sat/vbd at/in 9/cd ./."
+
+
+def test_tags_are_counted_whatever_their_words_look_like(tmp_path):
+    options = {"format": "tagged", "layer": "tag"}
+    expected = {"cd": 3, "in": 2, "nns": 1, "vbd": 1}
+    assert counts(read(tmp_path, "a.txt", BROWN, **options)) == expected
+    assert counts(read(tmp_path, "a.txt", BROWN, **options, pos="cd")) == {"cd": 3}
+    assert counts(read(tmp_path, "a.txt", BROWN, **options, stop_words=["in"]))["in"] == 1
+
+
+def test_a_part_of_speech_that_matches_nothing_is_named(tmp_path):
+    tags = "its tags are cd, in, nns, vbd, ."
+    with pytest.raises(ValueError, match=f"a has no tag 'NOUN' or 'X.'; {tags}"):
+        read(tmp_path, "a.txt", BROWN, format="tagged", pos=["NOUN", "X*"])
+    corpus = read(tmp_path, "a.txt", BROWN, format="tagged", pos=["NN*", "VERB"])
+    assert (marked(corpus), corpus.notes) == ("*cats", (f"a has no tag 'VERB'; {tags}.",))
+
+
+@pytest.mark.parametrize(("pos", "option"), [("CD", "keep_numbers"), (".", "keep_punctuation")])
+def test_tokens_that_are_left_out_despite_their_tag_are_noted(tmp_path, pos, option):
+    (note,) = read(tmp_path, "a.txt", BROWN, format="tagged", pos=pos).notes
+    assert f"even those tagged {pos.lower()}; the option {option}" in note
+    assert not read(tmp_path, "a.txt", BROWN, format="tagged", pos=pos, **{option: True}).notes
+
+
+def test_an_annotated_corpus_and_its_parts_keep_their_layers(tmp_path):
+    corpus = read(tmp_path, "a.conllu", FRENCH, layer="tag", stop_words=["de"]).where(id="first")
+    layers, tokens = corpus.annotation.layers, corpus.annotation.tokens
+    assert [layers["form"][token] for token in tokens] == ["chats", "le", "roi", "2", "rats"]
+    assert [layers["lemma"][token] for token in tokens] == ["chat", "le", "roi", "2", "rat"]
+    assert [layers["fine_tag"][token] for token in tokens] == ["NNS", "", "NN", "", "NNS"]
+    (tmp_path / "b.txt").write_text("running text")
+    assert Corpus.read(tmp_path).annotation is None
 
 
 def test_conllu_documents_and_their_text(tmp_path):

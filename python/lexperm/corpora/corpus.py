@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack, cast
@@ -12,6 +12,7 @@ import numpy as np
 from lexperm import _core
 from lexperm._base.wording import plural, printable, some_of
 from lexperm._base.workers import Workers
+from lexperm.corpora.annotation import Annotation
 from lexperm.reading.batches import Batch, Reader
 from lexperm.reading.columns import as_series, cells_of, is_frame
 from lexperm.reading.files.listing import Listing, Source, list_files, no_texts
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 
 SENTENCE = _core.SENTENCE
 REMOVED = _core.REMOVED
+#: Documents that are longer than this on average are copied faster one by one.
+_TOKENS_PER_SLICE = 64
 
 
 class ReadOptions(FileOptions, TokenOptions, total=False):
@@ -51,6 +54,7 @@ class Corpus:
         tokenizer: The settings that made the tokens.
         name: A short label, or "".
         notes: Sentences on what was skipped, guessed or missing.
+        annotation: Each token's form, lemma and tags, if all documents were annotated.
     """
 
     vocabulary: list[str]
@@ -63,6 +67,7 @@ class Corpus:
     _catalog: Catalog
     #: For a sub-corpus, the number of each document in the catalog.
     _chosen: NDArray[np.intp] | None = field(default=None)
+    annotation: Annotation | None = None
 
     @classmethod
     def read(
@@ -187,7 +192,20 @@ class Corpus:
         >>> speeches.where(party=["Whig", "Federalist"], year=range(1790, 1850))
         """
         labelled = [(self._labels(name), wanted) for name, wanted in conditions.items()]
-        return self._where(labelled, Notes())
+        is_chosen, names, notes = np.ones(self.n_documents, bool), [], Notes()
+        for labels, wanted in labelled:
+            if isinstance(wanted, range):
+                is_chosen &= labels.has(wanted)
+                names.append(f"{labels.name}={wanted.start}..{wanted.stop - 1}")
+            else:
+                several = wanted if isinstance(wanted, Iterable) else [wanted]
+                values = list(map(labels.spell, [wanted] if isinstance(wanted, str) else several))
+                is_chosen &= labels.has(values)
+                names.append(f"{labels.name}={','.join(map(str, values))}")
+            _note_labels(labels, notes)
+        if not is_chosen.any():
+            raise ValueError(f"no document has {' and '.join(names)}")
+        return self.select(is_chosen, self._name_of_part(names), notes.sentences())
 
     def split(self, column: str, values: Sequence[object] | None = None) -> list[Corpus]:
         """One sub-corpus for each of these values in a column, or for all that it has, sorted."""
@@ -198,7 +216,14 @@ class Corpus:
         notes = Notes()
         for other in sorted(set(labels.values) - set(values)):
             notes.add(f"Other values of {labels.name}, left out", repr(other))
-        return [self._where([(labels, value)], notes) for value in values]
+        _note_labels(labels, notes)
+        said, order = notes.sentences(), np.argsort(labels.codes, kind="stable")
+        firsts = np.searchsorted(labels.codes[order], np.arange(len(labels.values)))
+        documents = dict(zip(labels.values, np.split(order, firsts)[1:], strict=True))
+        return [
+            self._part(documents[value], self._name_of_part([f"{labels.name}={value}"]), said)
+            for value in values
+        ]
 
     def locate(self, document: int) -> Located:
         """A document's text as it was written, and each token's span of characters in it.
@@ -230,22 +255,28 @@ class Corpus:
     ) -> Corpus:
         # A bytearray grows in place, where joining the batches would hold every token twice.
         tokens, gaps, ends, entries = bytearray(), bytearray(), [np.zeros(1, np.int64)], []
+        analyses = bytearray()
         with Workers("Reading") as workers:
             for batch in batches:
                 ends.append(batch.ends + len(gaps))
                 tokens += batch.tokens.data
                 gaps += batch.gaps.data
+                analyses += batch.analyses
                 entries += batch.entries
                 workers.report(batch.done)
+        tokenizer, annotation = reader.tokenizer(), None
+        if tokenizer.origin == "annotation":
+            annotation = Annotation.of(np.frombuffer(analyses, np.uint32), reader.layers)
         return cls(
             reader.vocabulary(),
             np.frombuffer(tokens, np.uint32),
             np.frombuffer(gaps, np.uint8),
             np.concatenate(ends),
-            reader.tokenizer(),
+            tokenizer,
             name,
-            reader.notes.sentences(),
+            reader.notes.sentences() + reader.layers.tags.check(tokenizer.pos, name),
             Catalog(entries, reading or Reading(), None),
+            annotation=annotation,
         )
 
     def _with_columns(self, metadata: Any) -> Corpus:
@@ -267,47 +298,53 @@ class Corpus:
         name = find_column(self._catalog.column_names, name, owner)
         return Labels(name, cells_of(self._series(name)))
 
-    def _where(self, conditions: list[tuple[Labels, object]], said: Notes) -> Corpus:
-        is_chosen = np.ones(self.n_documents, bool)
-        names, notes = [], Notes()
-        notes.merge(said)
-        for labels, wanted in conditions:
-            if isinstance(wanted, range):
-                is_chosen &= labels.has(wanted)
-                names.append(f"{labels.name}={wanted.start}..{wanted.stop - 1}")
-            else:
-                several = wanted if isinstance(wanted, Iterable) else [wanted]
-                values = list(map(labels.spell, [wanted] if isinstance(wanted, str) else several))
-                is_chosen &= labels.has(values)
-                names.append(f"{labels.name}={','.join(map(str, values))}")
-            for old, new in labels.respelled.items():
-                notes.add(f"Spellings of {labels.name} taken as one label", f"{old!r} as {new!r}")
-            if missing := np.count_nonzero(labels.codes < 0):
-                notes.add(f"Documents left out for having no {labels.name}", f"{missing:,}")
-        if not is_chosen.any():
-            raise ValueError(f"no document has {' and '.join(names)}")
+    def _name_of_part(self, conditions: list[str]) -> str:
         earlier = [] if self._chosen is None else [self.name]
-        return self.select(is_chosen, ", ".join(earlier + names) or self.name, notes.sentences())
+        return ", ".join(earlier + conditions) or self.name
 
     def select(
         self, is_chosen: NDArray[np.bool_], name: str = "", notes: tuple[str, ...] = ()
     ) -> Corpus:
         """The documents for which `is_chosen` is true."""
-        lengths = np.diff(self.offsets)
-        is_kept = np.repeat(is_chosen, lengths)
+        return self._part(np.arange(self.n_documents)[is_chosen], name, notes)
+
+    def _part(self, documents: NDArray[np.intp], name: str, notes: tuple[str, ...]) -> Corpus:
+        starts = self.offsets[documents]
+        lengths = self.offsets[documents + 1] - starts
+        pick, annotation = _picker(starts, lengths), self.annotation
         return replace(
             self,
-            tokens=self.tokens[is_kept],
-            gaps=self.gaps[is_kept],
-            offsets=np.concatenate([[0], np.cumsum(lengths[is_chosen])]),
+            tokens=pick(self.tokens),
+            gaps=pick(self.gaps),
+            offsets=np.concatenate([[0], np.cumsum(lengths)]),
             name=name,
             notes=self.notes + notes,
-            _chosen=np.flatnonzero(is_chosen) if self._chosen is None else self._chosen[is_chosen],
+            _chosen=documents if self._chosen is None else self._chosen[documents],
+            annotation=annotation and replace(annotation, tokens=pick(annotation.tokens)),
         )
 
     @cached_property
     def _locator(self) -> Locator:
         return Locator(self._catalog, self.tokenizer)
+
+
+def _note_labels(labels: Labels, notes: Notes) -> None:
+    for old, new in labels.respelled.items():
+        notes.add(f"Spellings of {labels.name} taken as one label", f"{old!r} as {new!r}")
+    if missing := np.count_nonzero(labels.codes < 0):
+        notes.add(f"Documents left out for having no {labels.name}", f"{missing:,}")
+
+
+def _picker(
+    starts: NDArray[np.int64], lengths: NDArray[np.int64]
+) -> Callable[[NDArray[Any]], NDArray[Any]]:
+    """A function that joins these stretches of an array, at a cost that only they decide."""
+    if lengths.sum() > _TOKENS_PER_SLICE * len(starts):
+        slices = list(map(slice, starts.tolist(), (starts + lengths).tolist()))
+        return lambda array: np.concatenate([array[own] for own in slices])
+    places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+    places += np.arange(len(places))
+    return lambda array: array[places]
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Reading, Tokenizer]:

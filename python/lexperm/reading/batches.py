@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -42,6 +43,8 @@ class Batch:
     n_words: int
     #: The share of the input that has been read, if that is known.
     done: float | None
+    #: For each token of an annotation, its index in `Layers.analyses`.
+    analyses: array[int]
 
 
 class Reader:
@@ -49,12 +52,13 @@ class Reader:
 
     def __init__(self, tokenizer: Tokenizer, threads: int | None = None) -> None:
         self.notes = Notes()
+        self.layers = Layers(tokenizer)
         self._tokenizer = tokenizer
         self._workers = Workers(None, check_threads(threads))
         self._encoder = _core.Encoder(tokenizer.rules)
-        self._layers = Layers(tokenizer)
         self._origins: set[Origin] = set()
         self._entries: list[Entry] = []
+        self._analyses = array("I")
 
     def read_files(self, files: Sequence[File], reading: Reading) -> Iterator[Batch]:
         """The batches of these files."""
@@ -104,10 +108,11 @@ class Reader:
 
     def _take(self, done: float | None) -> Batch:
         self._encoder.encode(self._workers)
-        if self._tokenizer.rewrites:
+        if self._tokenizer.rewrites and not self.layers.are_rewritten:
             self._encoder.rewrite(list(map(self._tokenizer.rewrite, self._encoder.new_forms())))
         entries, self._entries = self._entries, []
-        return Batch(*self._encoder.take(), entries, self._encoder.n_words(), done)
+        analyses, self._analyses = self._analyses, array("I")
+        return Batch(*self._encoder.take(), entries, self._encoder.n_words(), done, analyses)
 
     def _add(self, section: Section, entry: Entry) -> Iterator[None]:
         """Add a section, and pause after each short step."""
@@ -118,7 +123,7 @@ class Reader:
                 yield from self._add_annotated(section)
                 return
             section = Text(section.name, running_text(section.sentences))
-        self._layers.refuse_without_annotation(section.name)
+        self.layers.refuse_without_annotation(section.name)
         self._origins.add("text")
         if isinstance(section, Rows):
             yield from self._add_rows(section.texts)
@@ -126,8 +131,9 @@ class Reader:
             yield from self._add_text(section.blocks)
 
     def _add_annotated(self, document: Annotated) -> Iterator[None]:
-        for chosen in self._layers.choose(document):
+        for chosen in self.layers.choose(document):
             self._encoder.add_tokens(chosen.words, bytes(chosen.gaps))
+            self._analyses.extend(chosen.analyses)
             yield
         self._encoder.end_document()
 

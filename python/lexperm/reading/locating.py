@@ -89,7 +89,7 @@ class Locator:
         return text, np.concatenate(spans)
 
     def _in_annotation(self, document: Annotated) -> Located:
-        pieces, spans, forms, length = [], [], [], 0
+        pieces, spans, length = [], [], 0
         for sentence, chosen in zip(document.sentences, self._layers.choose(document), strict=True):
             places, span = [], (length, length)
             for word in sentence:
@@ -99,8 +99,7 @@ class Locator:
                     length += len(word.surface)
                 places.append(span)
             spans += [places[place] for place in chosen.places]
-            forms += chosen.words
-        return "".join(pieces), self._kept(np.array(spans, np.int64).reshape(-1, 2), forms)
+        return "".join(pieces), np.array(spans, np.int64).reshape(-1, 2)
 
     def _kept(self, spans: NDArray[np.int64], forms: Sequence[str]) -> NDArray[np.int64]:
         return spans.compress(np.fromiter(map(self._is_kept, forms), bool, len(forms)), axis=0)

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 Apostrophes = Literal["unify", "split", "keep"]
 Normalization = Literal["nfc", "nfkc", "none"]
-Layer = Literal["form", "lemma", "tag", "text"]
+Layer = Literal["form", "lemma", "tag", "form_tag", "lemma_tag", "text"]
 
 TOKEN_CHOICES: dict[str, tuple[str, ...]] = {
     "apostrophes": get_args(Apostrophes),

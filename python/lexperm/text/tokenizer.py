@@ -72,7 +72,8 @@ class Tokenizer:
         stop_words: Remove these words, and words that have them as their lemma.
         lemmatize: A language code for simplemma, a mapping or a function from form to lemma,
             or a list of these in which the first that knows a word decides.
-        layer: What to count in annotated input. "text" tokenizes its running text afresh.
+        layer: What to count in annotated input: "form", "lemma", "tag", or a word with its tag,
+            "form_tag" or "lemma_tag". "text" tokenizes its running text afresh.
         pos: Count only these parts of speech in annotated input; `*` matches any ending.
         origin: Where the tokens came from. Reading a corpus sets it.
     """
@@ -240,7 +241,9 @@ class Tokenizer:
 
     def _describe_cutting(self) -> str:
         if self.origin == "annotation":
-            return f"the annotation's {self.layer}s"
+            counted = f"the annotation's {self.layer.replace('_', 's with their ')}s"
+            is_tag_of_word = self.layer == "tag" and not self.keep_punctuation
+            return f"{counted} of words and numbers" if is_tag_of_word else counted
         if self.origin != "text":
             return _ORIGINS[self.origin]
         if self.tokenizer is not None:

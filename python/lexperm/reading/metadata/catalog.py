@@ -69,6 +69,7 @@ class Catalog:
         self.entries = entries
         self.reading = reading
         self._describe = describe
+        self._own_columns: dict[str, pl.Series] = {}
         self._starts = [0, *accumulate(map(len, entries))]
 
     def find(self, document: int) -> tuple[Entry, int]:
@@ -97,7 +98,9 @@ class Catalog:
         """One of `column_names`, with a cell for each document."""
         if name in self._described:
             return self._described[name]
-        return as_series(name, self.cells(name))
+        if name not in self._own_columns:
+            self._own_columns[name] = as_series(name, self.cells(name))
+        return self._own_columns[name]
 
     def cells(self, name: str) -> list[Any]:
         """Each document's value in a column of its own, or in `file` or `folder`."""

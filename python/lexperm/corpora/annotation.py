@@ -1,0 +1,39 @@
+"""The forms, lemmas and tags that an annotated corpus keeps beside the words that it counts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lexperm.reading.layers import Analysis, Layers
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Annotation:
+    """One number for each token, which stands for all its layers."""
+
+    tokens: NDArray[np.uint32]
+    #: For each field of `Analysis`, its value for each number.
+    layers: Mapping[str, Sequence[str]]
+    #: For "lemma" and "tag", the documents that were read without any.
+    lacking: Mapping[str, Sequence[str]]
+    #: The number of documents that were read with words.
+    n_documents: int
+
+    @classmethod
+    def of(cls, tokens: NDArray[np.uint32], read: Layers) -> Annotation:
+        """The annotation of a reading that is over."""
+        layers = {
+            name: [analysis[place] for analysis in read.analyses]
+            for place, name in enumerate(Analysis._fields)
+        }
+        return cls(tokens, layers, read.lacking, read.n_documents)
+
+    def has(self, layer: str) -> bool:
+        """Whether any document has this layer."""
+        return len(self.lacking.get(layer, ())) < self.n_documents
