@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from lexperm import _core
 from lexperm._base.checks import check_threads
 from lexperm._base.workers import Workers
-from lexperm.reading.documents import Annotated, Rows, Section, Text
+from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.registry import sections
@@ -125,7 +125,7 @@ class Reader:
             section = Text(section.name, running_text(section.sentences))
         self.layers.refuse_without_annotation(section.name)
         self._origins.add("text")
-        if isinstance(section, Rows):
+        if isinstance(section, DocumentRows):
             yield from self._add_rows(section.texts)
         else:
             yield from self._add_text(section.blocks)

@@ -17,13 +17,13 @@ from lexperm._base.wording import some_of
 if TYPE_CHECKING:
     import polars as pl
 
-Columns = dict[str, "pl.Series"]
+SeriesByName = dict[str, "pl.Series"]
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,9})(\.0|\.[0-9]{0,14}[1-9])?")
 
 
-def as_columns(table: Any) -> Columns:
+def as_columns(table: Any) -> SeriesByName:
     """The columns of a Polars frame, a pandas frame or a mapping, which must be equally long."""
     import polars as pl
 
@@ -31,7 +31,7 @@ def as_columns(table: Any) -> Columns:
         return (table.collect() if isinstance(table, pl.LazyFrame) else table).to_dict()
     if not isinstance(table, Mapping) and not is_frame(table):
         raise ValueError(f"metadata must be a data frame or a dict of columns, not {table!r:.60}")
-    columns: Columns = {}
+    columns: SeriesByName = {}
     for name, values in table.items():
         if str(name) in columns:
             raise ValueError(f"two columns are both called {name!r}")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lexperm.reading.columns import Columns
+from lexperm.reading.columns import SeriesByName
 
 
 @dataclass
@@ -41,13 +41,13 @@ class Annotated:
 
 
 @dataclass
-class Rows:
+class DocumentRows:
     """Many documents, each named by `name` and its number."""
 
     name: str
     numbers: Sequence[int]
     texts: Sequence[str]
-    table: Columns | None = None
+    table: SeriesByName | None = None
 
 
-Section = Text | Annotated | Rows
+Section = Text | Annotated | DocumentRows

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexperm.reading.documents import Annotated, Rows, Section, Text
+from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.registry import sections
@@ -47,7 +47,7 @@ class Locator:
         entry, row = self._catalog.find(document)
         with self._lock:
             section = self._section(entry)
-        if isinstance(section, Rows):
+        if isinstance(section, DocumentRows):
             return self._in_text(section.texts[row])
         if isinstance(section, Text):
             return self._in_text("".join(section.blocks))

@@ -16,14 +16,18 @@ Record = dict[str, Any]
 def rows_of(whole: Record, clues: Clues, source: Input) -> Iterable[Any]:
     """The rows of the table that an object holds, or else the object as the only row."""
     name = source.file.name
-    if any(key(field) in clues.columns and isinstance(own, str) for field, own in fields(whole)):
+    if any(key(field) in clues.columns and isinstance(cell, str) for field, cell in fields(whole)):
         return [whole]
     if _are_all(list, [whole.get("columns"), whole.get("data")]):
         return _from_split(whole, name)
     if _are_all(dict, whole.values()) and (rows := _from_objects(whole, clues, name)):
         return rows
     # The "table" layout and many exports have their rows in a list, beside a description.
-    lists = {at: own for at, own in whole.items() if isinstance(own, list) and _are_all(dict, own)}
+    lists = {
+        at: value
+        for at, value in whole.items()
+        if isinstance(value, list) and _are_all(dict, value)
+    }
     if len(lists) == 1 and not _shows(whole, clues.columns):
         field, listed = lists.popitem()
         source.notes.add(f"Only the objects in {field!r} were read", name)

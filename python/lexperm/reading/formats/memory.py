@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexperm.reading.columns import cells_of, is_frame
-from lexperm.reading.documents import Annotated, Rows, Word
+from lexperm.reading.documents import Annotated, DocumentRows, Word
 from lexperm.reading.notes import Notes
 
 
-def text_sections(texts: Iterable[str | None], notes: Notes) -> Iterator[Rows]:
+def text_sections(texts: Iterable[str | None], notes: Notes) -> Iterator[DocumentRows]:
     """The texts as one section of rows."""
     is_container = isinstance(texts, Iterable) and not is_frame(texts)
     if isinstance(texts, str | bytes | Mapping) or not is_container:
@@ -20,7 +20,7 @@ def text_sections(texts: Iterable[str | None], notes: Notes) -> Iterator[Rows]:
     yield make_rows("", range(len(listed)), listed, notes)
 
 
-def make_rows(name: str, numbers: Sequence[int], texts: list[Any], notes: Notes) -> Rows:
+def make_rows(name: str, numbers: Sequence[int], texts: list[Any], notes: Notes) -> DocumentRows:
     """Rows in which each missing text is an empty one, and noted."""
     if set(map(type, texts)) - {str}:
         prefix = name and f"{name}:"
@@ -30,7 +30,7 @@ def make_rows(name: str, numbers: Sequence[int], texts: list[Any], notes: Notes)
                 notes.add("Missing texts, kept as empty documents", f"{prefix}{numbers[index]}")
             elif not isinstance(text, str):
                 raise ValueError(f"text {prefix}{numbers[index]} is not a string: {text!r:.60}")
-    return Rows(name, numbers, texts)
+    return DocumentRows(name, numbers, texts)
 
 
 def spacy_sections(documents: Iterable[Any]) -> Iterator[Annotated]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from lexperm.reading.columns import Columns, as_columns, as_series, cells_of
-from lexperm.reading.documents import Rows
+from lexperm.reading.columns import SeriesByName, as_columns, as_series, cells_of
+from lexperm.reading.documents import DocumentRows
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.delimited import delimited_rows
 from lexperm.reading.formats.grid import CHUNK_ROWS, Chunk, Clues, chunks, has_column
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def read_rows(source: Input) -> Iterator[Rows]:
+def read_rows(source: Input) -> Iterator[DocumentRows]:
     """The documents of a table file."""
     text = source.reading.text
     wanted = text or USUAL_TEXT_COLUMN
@@ -28,7 +28,7 @@ def read_rows(source: Input) -> Iterator[Rows]:
     return _as_rows(table, source.file.name, text, source.notes)
 
 
-def frame_rows(frame: Any, text: str | None, notes: Notes) -> Iterator[Rows]:
+def frame_rows(frame: Any, text: str | None, notes: Notes) -> Iterator[DocumentRows]:
     """The documents of a data frame."""
     return _as_rows(_sliced(as_columns(frame), first=0), "", text, notes)
 
@@ -61,7 +61,7 @@ def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
             return chunks(source, rows, wanted, is_ragged=False)
 
 
-def _read_parquet(source: Input) -> Columns:
+def _read_parquet(source: Input) -> SeriesByName:
     import polars as pl
 
     try:
@@ -70,14 +70,16 @@ def _read_parquet(source: Input) -> Columns:
         raise ValueError(f"{source.file.name} cannot be read as Parquet: {error}") from None
 
 
-def _sliced(columns: Columns, first: int) -> Iterator[Chunk]:
+def _sliced(columns: SeriesByName, first: int) -> Iterator[Chunk]:
     numbers = range(first, first + next(map(len, columns.values()), 0))
     for start in range(0, max(len(numbers), 1), CHUNK_ROWS):
         some = {name: column.slice(start, CHUNK_ROWS) for name, column in columns.items()}
         yield Chunk(numbers[start : start + CHUNK_ROWS], some)
 
 
-def _as_rows(table: Iterable[Chunk], name: str, text: str | None, notes: Notes) -> Iterator[Rows]:
+def _as_rows(
+    table: Iterable[Chunk], name: str, text: str | None, notes: Notes
+) -> Iterator[DocumentRows]:
     for lines, columns in table:
         text = _text_column(list(columns), text, name or "the data frame")
         rows = make_rows(name, lines, _cells(columns.pop(text)), notes)

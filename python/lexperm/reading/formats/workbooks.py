@@ -55,7 +55,7 @@ class Sheet:
             raise ValueError(f"{name} is empty")
         chosen, _ = min(
             filled,
-            key=lambda own: (own[1].isdisjoint(clues.rows), own[1].isdisjoint(clues.columns)),
+            key=lambda pair: (pair[1].isdisjoint(clues.rows), pair[1].isdisjoint(clues.columns)),
         )
         if len(filled) > 1:
             title = chosen._worksheet.title

@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from lexperm.reading.columns import Columns, as_series, cells_of, with_numbers
-from lexperm.reading.documents import Rows, Section
+from lexperm.reading.columns import SeriesByName, as_series, cells_of, with_numbers
+from lexperm.reading.documents import DocumentRows, Section
 from lexperm.reading.files.file import File
 from lexperm.reading.labels import key
 from lexperm.reading.options import Reading
@@ -26,7 +26,7 @@ class Entry:
     name: str
     numbers: Sequence[int] | None = None
     fields: Mapping[str, str] | None = None
-    table: Columns | None = None
+    table: SeriesByName | None = None
     #: The file and the section of it that has the text, or the section itself if it is in memory.
     source: File | Section | None = None
     section: int = 0
@@ -34,7 +34,7 @@ class Entry:
     @classmethod
     def of(cls, section: Section, source: File | Section, index: int = 0) -> Entry:
         """The entry for a section of a source."""
-        if isinstance(section, Rows):
+        if isinstance(section, DocumentRows):
             return cls(section.name, section.numbers, None, section.table, source, index)
         return cls(section.name, None, section.fields or None, None, source, index)
 
@@ -87,9 +87,9 @@ class Catalog:
         """The user's columns, then the documents' own, then `file` and `folder`."""
         names, taken = list(self._described), set(map(key, self._described))
         for entry in self.entries:
-            own = [name for name in entry.columns if key(name) not in taken]
-            names += own
-            taken.update(map(key, own))
+            added = [name for name in entry.columns if key(name) not in taken]
+            names += added
+            taken.update(map(key, added))
         if self.entries and isinstance(self.entries[0].source, File):
             names += [name for name in ("file", "folder") if name not in taken]
         return names
@@ -105,13 +105,13 @@ class Catalog:
     def cells(self, name: str) -> list[Any]:
         """Each document's value in a column of its own, or in `file` or `folder`."""
         cells: list[Any] = []
-        is_own = False
+        is_in_documents = False
         for entry in self.entries:
             alike = (column for column in entry.columns if key(column) == key(name))
             spelled = name if name in entry.columns else next(alike, None)
             cells += entry.cells(spelled)
-            is_own |= spelled is not None
-        if not is_own:
+            is_in_documents |= spelled is not None
+        if not is_in_documents:
             cells = self.files() if name == "file" else [f.rpartition("/")[0] for f in self.files()]
         elif isinstance(self.entries[0].source, File):
             cells = with_numbers(cells)
@@ -123,9 +123,9 @@ class Catalog:
         return [name for file, n in sources if isinstance(file, File) for name in [file.name] * n]
 
     @cached_property
-    def _described(self) -> Columns:
+    def _described(self) -> SeriesByName:
         return self._describe() if self._describe else {}
 
 
 #: Gives the metadata that the user keeps apart from the texts, when it is first needed.
-Describe = Callable[[], Columns]
+Describe = Callable[[], SeriesByName]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from lexperm.reading.columns import Columns, as_columns, as_series, cells_of, with_numbers
+from lexperm.reading.columns import SeriesByName, as_columns, as_series, cells_of, with_numbers
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.files.listing import TABLE_FORMATS, Listing, is_called_metadata, one_file
@@ -25,7 +25,7 @@ _Part = tuple[str, list[int], _Values]
 _GIVEN = "the metadata"
 
 
-def set_apart(metadata: Any, listing: Listing) -> File | Columns | None:
+def set_apart(metadata: Any, listing: Listing) -> File | SeriesByName | None:
     """The table that the user gave. If it is a file, it is taken out of the texts."""
     if not isinstance(metadata, str | os.PathLike):
         return None if metadata is None else as_columns(metadata)
@@ -48,7 +48,9 @@ def from_columns(metadata: Any, catalog: Catalog, notes: Notes) -> Describe:
     return partial(_as_series, columns)
 
 
-def from_table(table: File | Columns, listing: Listing, catalog: Catalog, notes: Notes) -> Describe:
+def from_table(
+    table: File | SeriesByName, listing: Listing, catalog: Catalog, notes: Notes
+) -> Describe:
     """Columns from the table that the user gave."""
     documents = Documents(catalog, listing.files)
     if isinstance(table, File):
@@ -81,7 +83,7 @@ def from_beside(listing: Listing, catalog: Catalog, notes: Notes) -> Describe:
 
 def _with_waiting(
     merged: _Values, tables: list[File], files: list[File], catalog: Catalog
-) -> Columns:
+) -> SeriesByName:
     parts = [("", list(range(len(catalog.names))), merged)]
     for file, numbers, documents in _below(tables, files, catalog):
         join = _read(file, documents, Notes(), is_meant=is_called_metadata(file.name))
@@ -144,7 +146,7 @@ def _read(file: File, documents: Documents, notes: Notes, *, is_meant: bool) -> 
     return Join(file.name, columns, documents, is_meant)
 
 
-def _of_columns(columns: Columns, documents: Documents) -> Join:
+def _of_columns(columns: SeriesByName, documents: Documents) -> Join:
     return Join(_GIVEN, {name: cells_of(cells) for name, cells in columns.items()}, documents)
 
 
@@ -156,5 +158,5 @@ def _values(join: Join, notes: Notes) -> _Values:
     return {}
 
 
-def _as_series(values: _Values | Columns) -> Columns:
+def _as_series(values: _Values | SeriesByName) -> SeriesByName:
     return {name: as_series(name, cells) for name, cells in values.items()}

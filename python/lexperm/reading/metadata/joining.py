@@ -24,7 +24,7 @@ _FILE_HEADING = re.compile(r"file(name|path)?")
 _Path = tuple[str, ...]
 _Keys = list[str | None]
 #: For each document, the rows that name it.
-_Rows = list[tuple[int, ...]]
+_RowsByDocument = list[tuple[int, ...]]
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Documents:
     def file_names(self) -> set[str]:
         """The `key` of each file's name, with and without its extension."""
         names = (_path(file)[-1] for file in self.files)
-        return {own for name in names for own in (name, stem(name))}
+        return {spelling for name in names for spelling in (name, stem(name))}
 
     def all_names(self) -> set[str]:
         """The `key` of all that may stand for a file or a document."""
@@ -75,7 +75,7 @@ class Join:
         """Whether a table with as many rows as documents has no ids that say otherwise."""
         ids = {name: _keys(cells) for name, cells in self.documents.ids.items()}
         if self.id_columns:
-            return all(self._keys[own] == ids[name] for own, name in self.id_columns.items())
+            return all(self._keys[column] == ids[name] for column, name in self.id_columns.items())
         pairs = product(self._keys.values(), ids.values())
         return all(ours == theirs or set(ours) != set(theirs) for ours, theirs in pairs)
 
@@ -103,11 +103,11 @@ class Join:
         if files := some_of((file.name for file in self.documents.files), 2):
             sought.append(f"holds the names of the files, such as {files}")
         for name, ids in self.documents.ids.items():
-            examples = some_of((own for own in ids if own is not None), 2)
+            examples = some_of((cell for cell in ids if cell is not None), 2)
             sought.append(f"headed {name!r} holds the ids of the documents, such as {examples}")
         return ValueError(f"no column of {self.name} {'; and none '.join(sought)}")
 
-    def _rows(self) -> tuple[_Rows, bool]:
+    def _rows(self) -> tuple[_RowsByDocument, bool]:
         """Each document's rows, and whether its id found them."""
         column, has_ids = next(iter(self._file_columns), None), self._names_ids()
         if column is None or (has_ids and column in self.id_columns):
@@ -119,7 +119,9 @@ class Join:
                 "the files, but in different rows; head only the right one 'file'"
             )
         by_file = [tuple(of_file.get(name, ())) for name in self.documents.catalog.files()]
-        is_sure = _is_file_heading(column) or any(stem(own) != own for own in self._named(column))
+        is_sure = _is_file_heading(column) or any(
+            stem(name) != name for name in self._named(column)
+        )
         if has_ids and not all(map(self._are_alike, of_file.values())):
             return self._rows_by_id(of_file if is_sure else None), True
         if not is_sure and (
@@ -145,11 +147,15 @@ class Join:
     def _file_columns(self) -> list[str]:
         """The columns that name the most files, and of those the ones with the best heading."""
         named = {column: self._named(column) for column in self.columns}
-        columns = [own for own in named if self._is_enough(named[own], self.documents.files)]
+        columns = [
+            column for column in named if self._is_enough(named[column], self.documents.files)
+        ]
         if any(map(_is_file_heading, columns)):
             # Beside it, a serial number or a score fits only by chance.
-            is_numbers = {own: all(map(str.isdecimal, named[own])) for own in columns}
-            columns = [own for own in columns if _is_file_heading(own) or not is_numbers[own]]
+            is_numbers = {column: all(map(str.isdecimal, named[column])) for column in columns}
+            columns = [
+                column for column in columns if _is_file_heading(column) or not is_numbers[column]
+            ]
 
         def merit(column: str) -> tuple[int, bool, bool]:
             is_hinted = any(hint in key(column) for hint in HINTS)
@@ -179,7 +185,7 @@ class Join:
                 rows_by_ending.setdefault(parts[start:], []).append(row)
         claims: dict[int, list[tuple[int, str]]] = {}
         for file in self.documents.files:
-            ending = next((own for own in _endings(_path(file)) if own in rows_by_ending), ())
+            ending = next((end for end in _endings(_path(file)) if end in rows_by_ending), ())
             for row in rows_by_ending.get(ending, ()):
                 claims.setdefault(row, []).append((len(ending), file.name))
         rows: dict[str, list[int]] = {}
@@ -191,19 +197,21 @@ class Join:
             rows.setdefault(best[0], []).append(row)
         return rows
 
-    def _rows_by_id(self, of_file: Mapping[str, list[int]] | None = None) -> _Rows:
+    def _rows_by_id(self, of_file: Mapping[str, list[int]] | None = None) -> _RowsByDocument:
         """A row is for all documents that have its ids in one file: its own, if `of_file` says."""
         catalog = self.documents.catalog
         ids = [self.documents.ids[name] for name in self.id_columns.values()]
         files = catalog.files() or [""] * len(catalog.names)
         owners: dict[tuple[str | None, ...], list[int]] = {}
-        for number, own in enumerate(zip(*map(_keys, ids), strict=True)):
-            if None not in own:
-                owners.setdefault((files[number] if of_file else None, *own), []).append(number)
+        for number, id_keys in enumerate(zip(*map(_keys, ids), strict=True)):
+            if None not in id_keys:
+                owners.setdefault((files[number] if of_file else None, *id_keys), []).append(number)
         file_of = {row: file for file, found in (of_file or {}).items() for row in found}
-        rows: _Rows = [()] * len(files)
-        for row, own in enumerate(zip(*map(self._keys.__getitem__, self.id_columns), strict=True)):
-            numbers = owners.get((file_of.get(row), *own), [])
+        rows: _RowsByDocument = [()] * len(files)
+        for row, id_keys in enumerate(
+            zip(*map(self._keys.__getitem__, self.id_columns), strict=True)
+        ):
+            numbers = owners.get((file_of.get(row), *id_keys), [])
             if len({(files[n], *(str(cells[n]).strip() for cells in ids)) for n in numbers}) > 1:
                 names = [catalog.names[number] for number in numbers]
                 advice = "make the ids differ, or name each one's file in a column 'file'"

@@ -69,7 +69,7 @@ class ListFile:
         for start, (_, cells) in enumerate(self.rows[:MOST_TITLE_LINES], 1):
             stems = list(map(_stem, cells))
             found = ([stems.index(name) for name in names if name in stems] for names in columns)
-            places = [own[0] for own in found if own]
+            places = [matches[0] for matches in found if matches]
             if len(set(places)) == len(columns):
                 shift = self._has_row_names(start, places[0])
                 return start, [place + shift for place in places]
