@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, cast
 
 import click
 
 from lexperm._base.wording import printable
 from lexperm.cli.options import option, take
-from lexperm.reading.options import Format
+from lexperm.reading.formats.registry import FORMATS
 from lexperm.text.options import TOKEN_CHOICES
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "metadata": {"metavar": "TABLE", "help": "A table with a row for each file or document."},
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
     "format": {
-        "type": click.Choice(get_args(Format)),
+        "type": click.Choice(list(FORMATS)),
         "help": "The format, if the extension misleads.",
     },
     "encoding": {"metavar": "NAME", "help": "The files' encoding, in place of a guess."},

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypedDict, get_args
+from typing import TypedDict
 
-Format = Literal[
-    "text", "csv", "jsonl", "json", "parquet", "xlsx", "conllu", "vertical", "tagged", "xml", "html"
-]  # fmt: skip
+from lexperm.reading.formats.registry import FORMATS
+
 USUAL_TEXT_COLUMN = "text"
 
 
 class FileOptions(TypedDict, total=False):
     """The keywords that choose a `Reading`, which explains them."""
 
-    format: Format | None
+    format: str | None
     encoding: str | None
     text: str | None
     sheet: str | None
@@ -36,7 +35,7 @@ class Reading:
         drop_elements: The XML or HTML elements to leave out, such as "speaker" and "stage".
     """
 
-    format: Format | None = None
+    format: str | None = None
     encoding: str | None = None
     text: str | None = None
     sheet: str | None = None
@@ -44,8 +43,8 @@ class Reading:
     drop_elements: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if self.format is not None and self.format not in get_args(Format):
-            allowed = ", ".join(get_args(Format))
+        if self.format is not None and self.format not in FORMATS:
+            allowed = ", ".join(FORMATS)
             raise ValueError(f"format must be one of {allowed}, not {self.format!r}")
         if self.encoding is not None:
             try:

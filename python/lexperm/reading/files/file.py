@@ -11,8 +11,6 @@ from io import BytesIO, FileIO
 from stat import S_ISREG
 from typing import IO, TYPE_CHECKING, NamedTuple, Self
 
-from lexperm.reading.options import Format
-
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
@@ -34,7 +32,7 @@ class File(NamedTuple):
     #: The absolute path of the file, or of the zip archive that has it as a `member`.
     path: str
     member: str | None
-    format: Format
+    format: str
     #: Bytes on disk.
     size: int
     modified_ns: int

@@ -14,26 +14,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexperm.reading.files.file import COMPRESSIONS, File, open_zip
+from lexperm.reading.formats.registry import BY_EXTENSION, TABLE_FORMATS
 from lexperm.reading.notes import Notes
-from lexperm.reading.options import Format, Reading
+from lexperm.reading.options import Reading
 
 PathLike = str | os.PathLike[str]
 Source = PathLike | Iterable[PathLike]
 
-_EXTENSIONS: dict[Format, str] = {
-    "text": "txt text md",
-    "csv": "csv tsv tab",
-    "jsonl": "jsonl ndjson",
-    "json": "json",
-    "parquet": "parquet",
-    "xlsx": "xlsx xlsm",
-    "conllu": "conllu",
-    "vertical": "vrt vert tt",
-    "xml": "xml tei",
-    "html": "html htm xhtml",
-}
-_FORMATS = {ending: form for form, endings in _EXTENSIONS.items() for ending in endings.split()}
-TABLE_FORMATS = ("csv", "jsonl", "json", "parquet", "xlsx")
 _SYSTEM = re.compile(
     r"(?i)\..*|~\$.*|.*~|#.*#|__MACOSX|__pycache__|thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN"
 )
@@ -64,7 +51,7 @@ class _Found(NamedTuple):
     def full_path(self) -> str:
         return self.path if self.member is None else f"{self.path}{os.sep}{self.member}"
 
-    def file(self, name: str, kind: Format | None, asked: Format | None = None) -> File:
+    def file(self, name: str, kind: str | None, asked: str | None = None) -> File:
         is_doubtful = not self.is_named and kind is None
         format = asked or kind or "text"
         return File(name, self.path, self.member, format, self.size, self.modified_ns, is_doubtful)
@@ -174,7 +161,7 @@ def _choose(found: list[tuple[str, _Found]], reading: Reading, listing: Listing)
     candidates = []
     for name, item in found:
         extension = _extension(name)
-        kind = _FORMATS.get(extension)
+        kind = BY_EXTENSION.get(extension)
         if not item.is_named and _ABOUT.fullmatch(_base(name)):
             listing.notes.add("Skipped as notes about the corpus", name)
         elif not item.is_named and kind in TABLE_FORMATS and is_called_metadata(name):
@@ -184,9 +171,7 @@ def _choose(found: list[tuple[str, _Found]], reading: Reading, listing: Listing)
     kinds = {kind for *_, kind in candidates}
     has_texts = not kinds <= {None, *TABLE_FORMATS}
     wants_tables = reading.text is not None or reading.format in TABLE_FORMATS
-    reads_tables = kinds <= {*TABLE_FORMATS} or (
-        wants_tables and not kinds.isdisjoint(TABLE_FORMATS)
-    )
+    reads_tables = kinds <= TABLE_FORMATS or (wants_tables and not kinds.isdisjoint(TABLE_FORMATS))
     for name, item, extension, kind in candidates:
         is_table = kind in TABLE_FORMATS
         is_other_type = extension and kind is None and has_texts and reading.format is None

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats import r_tables
-from lexperm.reading.formats.grid import Clues, Row, has_column
+from lexperm.reading.formats.grid import Chunk, Clues, Row, chunks, has_column
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -20,6 +20,12 @@ if TYPE_CHECKING:
 _SEPARATORS = ("\t", ",", ";", "|")
 _SAMPLE_LINES = 200
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t,;|])"?\s*')
+
+
+def read_chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
+    """At least one chunk."""
+    rows = delimited_rows(source, source.lines(), wanted, clues)
+    return chunks(source, rows, wanted, is_ragged=False)
 
 
 def delimited_rows(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -62,6 +62,14 @@ def chunks(
             yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
             lines, kept, size = array("q"), [], 0
     yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
+
+
+def sliced(columns: Mapping[str, Any], first: int) -> Iterator[Chunk]:
+    """At least one chunk of whole columns, whose rows are numbered from `first`."""
+    numbers = range(first, first + next(map(len, columns.values()), 0))
+    for start in range(0, max(len(numbers), 1), CHUNK_ROWS):
+        some = slice(start, start + CHUNK_ROWS)
+        yield Chunk(numbers[some], {name: column[some] for name, column in columns.items()})
 
 
 def _tidied(source: Input, rows: list[Row], header_row: Row, is_ragged: bool) -> Iterator[Row]:

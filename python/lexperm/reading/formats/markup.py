@@ -12,6 +12,7 @@ from xml.parsers import expat
 from lexperm.reading.documents import Text
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.gutenberg import without_boilerplate
+from lexperm.reading.formats.plain_text import checked_blocks
 from lexperm.reading.parts import PART_LENGTH
 
 DEEPEST_XML = 1000
@@ -183,9 +184,9 @@ class _Collector:
         self._begin_document()
 
 
-def read_markup(source: Input, blocks: Iterator[str]) -> Iterator[Text]:
+def read_markup(source: Input) -> Iterator[Text]:
     """The file as one document, or as one for each text of a `teiCorpus`."""
-    collector = _Collector(source)
+    collector, blocks = _Collector(source), checked_blocks(source)
     parse = _parse_html if source.file.format == "html" else _parse_xml
     chunks = (b[at : at + PART_LENGTH] for b in blocks for at in range(0, len(b), PART_LENGTH))
     for _ in parse(source, chunks, collector):

@@ -13,7 +13,6 @@ from lexperm.reading.files.input import Input
 from lexperm.reading.formats.grid import CHUNK_CHARACTERS, CHUNK_ROWS, Chunk, Clues
 from lexperm.reading.formats.json_layouts import fields, rows_of
 from lexperm.reading.labels import key
-from lexperm.reading.options import Format
 
 # Numbers stay as they were written, like the cells of any other table.
 _DECODER = json.JSONDecoder(
@@ -21,7 +20,7 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def record_chunks(source: Input, clues: Clues) -> Iterator[Chunk]:
+def read_chunks(source: Input, _: str | None, clues: Clues) -> Iterator[Chunk]:
     """At least one chunk."""
     spellings: dict[str, str] = {}
     column_of = cache(lambda name: spellings.setdefault(key(name), name.strip()))
@@ -69,7 +68,7 @@ def _records(source: Input, clues: Clues) -> Iterator[tuple[int, Any, int]]:
                 yield number, _parse(source, line, number), len(line)
 
 
-def _is_one_value(head: list[str], format: Format) -> bool:
+def _is_one_value(head: list[str], format: str) -> bool:
     """Whether the first two lines start a list or one object. Both extensions are used for both."""
     first, *others = head
     if first.startswith("[") or first == "{":

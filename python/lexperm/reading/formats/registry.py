@@ -1,93 +1,53 @@
-"""Hands each file to the reader of its format, which is imported only then."""
+"""Every format, with its extensions and its reader. This module imports nothing heavy."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from itertools import chain
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from lexperm.reading.documents import Section, Text
-from lexperm.reading.files.decoding import NotTextError
-from lexperm.reading.files.input import Input
-from lexperm.reading.formats.gutenberg import without_boilerplate
-from lexperm.reading.formats.r_tables import QUOTED_NAMES
-from lexperm.reading.labels import key
-from lexperm.reading.options import USUAL_TEXT_COLUMN
+if TYPE_CHECKING:
+    from lexperm.reading.documents import Section
+    from lexperm.reading.files.input import Input
 
-_HEAD = 1 << 14
-_MARKUP_START = re.compile(r"(?i)\s*<(\?xml\s|!doctype\s+html|(html|tei|text|doc)[\s>])")
-_TAGGED_START = re.compile(r"(?:\s*+[^\s_/]++[_/][^\s_/]{1,12}+\s){8}")
-_COLUMNS = re.compile(r"[^ \t]+(\t[^ \t]*)+")
+
+class Format(NamedTuple):
+    """A kind of file."""
+
+    #: A module of this package and its function, which takes an `Input` and yields sections. That
+    #: of a table also takes the column of texts and the `Clues`, and yields chunks.
+    reader: str
+    extensions: str = ""
+    is_table: bool = False
+
+
+FORMATS = {
+    "text": Format("plain_text.read_text", "txt text md"),
+    "csv": Format("delimited.read_chunks", "csv tsv tab", is_table=True),
+    "jsonl": Format("records.read_chunks", "jsonl ndjson", is_table=True),
+    "json": Format("records.read_chunks", "json", is_table=True),
+    "parquet": Format("parquet.read_chunks", "parquet", is_table=True),
+    "xlsx": Format("workbooks.read_chunks", "xlsx xlsm", is_table=True),
+    "conllu": Format("annotations.read_annotations", "conllu"),
+    "vertical": Format("annotations.read_annotations", "vrt vert tt"),
+    "tagged": Format("annotations.read_annotations"),
+    "xml": Format("markup.read_markup", "xml tei"),
+    "html": Format("markup.read_markup", "html htm xhtml"),
+}
+BY_EXTENSION = {end: name for name, format in FORMATS.items() for end in format.extensions.split()}
+TABLE_FORMATS = {name for name, format in FORMATS.items() if format.is_table}
 
 
 def sections(source: Input) -> Iterator[Section]:
     """The documents of a file. Each must be read to its end before the next is asked for."""
-    match source.file.format:
-        case "text":
-            return _plain_text(source)
-        case "xml" | "html":
-            from lexperm.reading.formats.markup import read_markup
-
-            return read_markup(source, _checked_blocks(source))
-        case "conllu" | "vertical" | "tagged":
-            from lexperm.reading.formats.annotations import read_annotations
-
-            return read_annotations(source)
-        case _:
-            from lexperm.reading.formats.tables import read_rows
-
-            return read_rows(source)
+    format = FORMATS[source.file.format]
+    read = load("tables.read_rows" if format.is_table else format.reader)
+    return cast("Iterator[Section]", read(source))
 
 
-def _plain_text(source: Input) -> Iterator[Text]:
-    name = source.file.name
-    try:
-        blocks = _checked_blocks(source)
-    except NotTextError:
-        if not source.file.is_doubtful:
-            raise
-        source.notes.add("Skipped as files of other types", name)
-    else:
-        yield Text(name, without_boilerplate(blocks, name, source.notes))
-
-
-def _checked_blocks(source: Input) -> Iterator[str]:
-    """The text, unless its extension would have tags or lemmas counted as words."""
-    blocks = source.blocks()
-    first = next(blocks, "")
-    if source.reading.format is None:
-        head, is_text = first[:_HEAD], source.file.format == "text"
-        if is_text and _is_header(head.partition("\n")[0], source.reading.text):
-            raise _looks_like(source, "a table", "'csv'")
-        if source.file.format != "html" and _has_columns(head):
-            raise _looks_like(source, "one token a line", "'vertical' or 'conllu'")
-        if is_text and _MARKUP_START.match(head):
-            raise _looks_like(source, "markup", "'xml' or 'html'")
-        if is_text and _TAGGED_START.match(head):
-            raise _looks_like(source, "words with their tags", "'tagged'")
-    return chain([first], blocks)
-
-
-def _is_header(line: str, text: str | None) -> bool:
-    """Whether a line names the column of texts. Excel saves "Unicode Text" with tabs, as .txt."""
-    if quoted := QUOTED_NAMES.fullmatch(line):
-        cells = line.strip().split(f'"{quoted[1]}"')
-    elif text is None and "\t" not in line.strip():
-        return False
-    else:
-        cells = re.split(r"[\t\r]" if text is None else r"[\t\r,;|]", line)
-    return len(cells) > 1 and key(text or USUAL_TEXT_COLUMN) in (key(c.strip('"')) for c in cells)
-
-
-def _has_columns(head: str) -> bool:
-    if head.count("\t") < 5:
-        return False
-    rows = [line for line in map(str.strip, head.splitlines()[:-1]) if line and line[0] not in "<#"]
-    return len(rows) >= 4 and sum(map(bool, map(_COLUMNS.fullmatch, rows))) >= 0.9 * len(rows)
-
-
-def _looks_like(source: Input, content: str, formats: str) -> ValueError:
-    return ValueError(
-        f"{source.file.name} looks like {content}; give the format {formats}, "
-        f"or {source.file.format!r} to count all that it holds"
-    )
+@cache
+def load(reader: str) -> Any:
+    """A reader, whose module is imported only when a file needs it."""
+    module, function = reader.split(".")
+    return getattr(import_module(f"{__package__}.{module}"), function)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from lexperm.reading.columns import SeriesByName, as_columns, as_series, cells_of
+from lexperm.reading.columns import as_columns, as_series, cells_of
 from lexperm.reading.documents import DocumentRows
 from lexperm.reading.files.input import Input
-from lexperm.reading.formats.delimited import delimited_rows
-from lexperm.reading.formats.grid import CHUNK_ROWS, Chunk, Clues, chunks, has_column
+from lexperm.reading.formats.grid import Chunk, Clues, has_column, sliced
 from lexperm.reading.formats.memory import make_rows
-from lexperm.reading.formats.records import record_chunks
+from lexperm.reading.formats.registry import FORMATS, load
 from lexperm.reading.labels import find_column, key, list_columns
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import USUAL_TEXT_COLUMN
@@ -30,7 +29,7 @@ def read_rows(source: Input) -> Iterator[DocumentRows]:
 
 def frame_rows(frame: Any, text: str | None, notes: Notes) -> Iterator[DocumentRows]:
     """The documents of a data frame."""
-    return _as_rows(_sliced(as_columns(frame), first=0), "", text, notes)
+    return _as_rows(sliced(as_columns(frame), first=0), "", text, notes)
 
 
 def read_table(source: Input, clues: Clues) -> tuple[list[int], dict[str, list[Any]]]:
@@ -44,37 +43,9 @@ def read_table(source: Input, clues: Clues) -> tuple[list[int], dict[str, list[A
     return all_lines, table
 
 
-def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
+def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterable[Chunk]:
     """`wanted` is the column of texts, if the table should have one."""
-    match source.file.format:
-        case "parquet":
-            return _sliced(_read_parquet(source), first=1)
-        case "jsonl" | "json":
-            return record_chunks(source, clues)
-        case "xlsx":
-            from lexperm.reading.formats.workbooks import Sheet
-
-            rows = Sheet.choose(source, clues).labelled_rows(wanted)
-            return chunks(source, rows, wanted, is_ragged=True)
-        case _:
-            rows = delimited_rows(source, source.lines(), wanted, clues)
-            return chunks(source, rows, wanted, is_ragged=False)
-
-
-def _read_parquet(source: Input) -> SeriesByName:
-    import polars as pl
-
-    try:
-        return pl.read_parquet(source.content()).to_dict()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise ValueError(f"{source.file.name} cannot be read as Parquet: {error}") from None
-
-
-def _sliced(columns: SeriesByName, first: int) -> Iterator[Chunk]:
-    numbers = range(first, first + next(map(len, columns.values()), 0))
-    for start in range(0, max(len(numbers), 1), CHUNK_ROWS):
-        some = {name: column.slice(start, CHUNK_ROWS) for name, column in columns.items()}
-        yield Chunk(numbers[start : start + CHUNK_ROWS], some)
+    return cast("Iterable[Chunk]", load(FORMATS[source.file.format].reader)(source, wanted, clues))
 
 
 def _as_rows(

@@ -20,13 +20,20 @@ from lexperm.reading.files.file import open_zip
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.grid import (
     HEADER_WITHIN,
+    Chunk,
     Clues,
     Row,
+    chunks,
     has_column,
     header_index,
     is_filled,
 )
 from lexperm.reading.labels import key
+
+
+def read_chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
+    """At least one chunk."""
+    return chunks(source, Sheet.choose(source, clues).labelled_rows(wanted), wanted, is_ragged=True)
 
 
 class _Span(NamedTuple):

@@ -10,8 +10,9 @@ from typing import Any
 from lexperm.reading.columns import SeriesByName, as_columns, as_series, cells_of, with_numbers
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
-from lexperm.reading.files.listing import TABLE_FORMATS, Listing, is_called_metadata, one_file
+from lexperm.reading.files.listing import Listing, is_called_metadata, one_file
 from lexperm.reading.formats.grid import Clues
+from lexperm.reading.formats.registry import TABLE_FORMATS
 from lexperm.reading.labels import key
 from lexperm.reading.metadata.catalog import Catalog, Describe, Entry
 from lexperm.reading.metadata.joining import HINTS, Documents, Join

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from lexperm.reading.files.file import Opener
 from lexperm.reading.files.input import Input
-from lexperm.reading.files.listing import TABLE_FORMATS, PathLike, one_file
+from lexperm.reading.files.listing import PathLike, one_file
 from lexperm.reading.formats.delimited import badly_quoted_line, delimited_rows
 from lexperm.reading.formats.grid import Clues, Row
 from lexperm.reading.formats.r_tables import (
@@ -20,6 +20,7 @@ from lexperm.reading.formats.r_tables import (
     quoted_header,
     unescaped,
 )
+from lexperm.reading.formats.registry import TABLE_FORMATS
 from lexperm.reading.labels import key
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
