@@ -17,7 +17,6 @@ from lexperm.reading.formats.grid import Chunk, Clues, Row, chunks, has_column
 if TYPE_CHECKING:
     from _csv import Reader
 
-_SEPARATORS = ("\t", ",", ";", "|")
 _SAMPLE_LINES = 200
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t,;|])"?\s*')
 
@@ -38,7 +37,8 @@ def delimited_rows(
     is_from_r, separator = r_tables.quoted_header(head)
     if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):
         head[0], separator = "\n", declared[1]
-    separator = separator or _separator(head, wanted, source.file.name)
+    marks = "\t,;|" if re.search(r"(?i)\.(tsv|tab)\b", source.file.name) else ",\t;|"
+    separator = separator or find_separator(head, marks, wanted)
     lines, bad_line = chain(head, lines), None
     if separator == "\t":
         # Tab-separated files also come with quotation marks as mere characters.
@@ -95,11 +95,10 @@ def _reader(lines: Iterable[str], separator: str, *, is_quoted: bool = True) -> 
     )
 
 
-def _separator(head: list[str], wanted: str | None, name: str) -> str:
-    """The separator that shows the wanted column, and cuts most rows into equally many cells."""
-    usual = "\t" if re.search(r"(?i)\.(tsv|tab)\b", name) else ","
+def find_separator(head: list[str], marks: str, wanted: str | None = None) -> str:
+    """The first mark that shows the wanted column, and cuts most rows into equally many cells."""
 
-    def merit(separator: str) -> tuple[bool, float, bool]:
+    def merit(separator: str) -> tuple[bool, float]:
         rows: list[list[str]] = []
         with suppress(csv.Error):
             rows += filter(any, csv.reader(head, delimiter=separator, skipinitialspace=True))
@@ -107,6 +106,6 @@ def _separator(head: list[str], wanted: str | None, name: str) -> str:
         widths = Counter(map(len, rows))
         width = len(header) if header else max(widths, key=widths.__getitem__, default=0)
         agreement = widths[width] / len(rows) if width > 1 else 0
-        return header is not None, agreement, separator == usual
+        return header is not None, agreement
 
-    return max(_SEPARATORS, key=merit)
+    return max(marks, key=merit)

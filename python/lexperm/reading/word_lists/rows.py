@@ -11,7 +11,7 @@ from functools import cached_property
 from lexperm.reading.files.file import Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.files.listing import PathLike, one_file
-from lexperm.reading.formats.delimited import badly_quoted_line, delimited_rows
+from lexperm.reading.formats.delimited import badly_quoted_line, delimited_rows, find_separator
 from lexperm.reading.formats.grid import Clues, Row
 from lexperm.reading.formats.r_tables import (
     QUOTED_NAMES,
@@ -160,9 +160,10 @@ def _tabbed(rows: Iterable[_Cells]) -> Iterator[tuple[int, str]]:
 
 
 def _separator(sample: Sequence[str]) -> str | None:
+    """That of a table, if most lines have it. A word may be a quotation mark, and a count 1,234."""
     bare = [_THOUSANDS.sub("", line) if " " in line.strip() else line for line in sample]
-    marks = (mark for mark in "\t;|," if 2 * sum(mark in line for line in bare) > len(bare))
-    return next(marks, None)
+    mark = find_separator([line.replace('"', "x") for line in bare], "\t;|,")
+    return mark if 2 * sum(mark in line for line in bare) > len(bare) else None
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
