@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from itertools import chain, islice, zip_longest
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from xml.parsers import expat
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
@@ -51,13 +52,13 @@ class Sheet:
 
     _file_name: str
     _worksheet: Any
+    _open_xml: Callable[[], IO[bytes]]
 
-    @classmethod
-    def choose(cls, source: Input, clues: Clues) -> Sheet:
+    @staticmethod
+    def choose(source: Input, clues: Clues) -> Sheet:
         """The sheet that was asked for, or else the first that shows a clue or has any rows."""
         name = source.file.name
-        sheets = [cls(name, worksheet) for worksheet in _worksheets(source)]
-        filled = [(sheet, head) for sheet in sheets if (head := sheet._head())]
+        filled = [(sheet, head) for sheet in _sheets(source) if (head := sheet._head())]
         if not filled:
             raise ValueError(f"{name} is empty")
         chosen, _ = min(
@@ -128,24 +129,27 @@ class Sheet:
 
         parser = expat.ParserCreate()
         parser.StartElementHandler = start
-        with _as_damage(self._file_name), self._worksheet._get_source() as xml:
+        with _as_damage(self._file_name), self._open_xml() as xml:
             parser.ParseFile(xml)
         return spans
 
 
-def _worksheets(source: Input) -> list[Any]:
+def _sheets(source: Input) -> list[Sheet]:
     """The sheet that was asked for, or else all of them, with the hidden ones last."""
     name, content = source.file.name, source.content()
     open_zip(content, name).close()
     with _as_damage(name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about styles and charts.
-        sheets = load_workbook(content, read_only=True, data_only=True).worksheets
-    if (title := source.reading.sheet) is None:
-        return sorted(sheets, key=lambda sheet: sheet.sheet_state != "visible")
-    if not (asked := [sheet for sheet in sheets if key(sheet.title) == key(title)]):
-        titles = some_of(repr(sheet.title) for sheet in sheets)
+        reader = ExcelReader(content, read_only=True, data_only=True)
+        reader.read()
+        parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+    sheets = sorted(reader.wb.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+    title = source.reading.sheet
+    asked = [sheet for sheet in sheets if title is None or key(sheet.title) == key(title)]
+    if title is not None and not asked:
+        titles = some_of(repr(sheet.title) for sheet in reader.wb.worksheets)
         raise ValueError(f"{name} has no sheet {title!r}; its sheets are {titles}")
-    return asked
+    return [Sheet(name, each, partial(reader.archive.open, parts[each.title])) for each in asked]
 
 
 def _filled_down(rows: Iterable[Row], spans: list[_Span], text_at: int | None) -> Iterator[Row]:
