@@ -84,10 +84,8 @@ class Opener:
 
             def read(size: int) -> bytes:
                 nonlocal expanded
-                try:
+                with _as_damage(file):
                     data = content.read(size)
-                except _read_errors() as error:
-                    raise OSError(f"{file.name} is damaged or unreadable: {error}") from None
                 expanded += len(data)
                 self.position = expanded if content is stored else stored.tell()
                 check_expansion(file.name, self.position, expanded)
@@ -101,10 +99,8 @@ class Opener:
         if self._archive is None or self._archive.filename != file.path:
             self.__exit__()
             self._archive = open_zip(file.path, file.path)
-        try:
+        with _as_damage(file):
             return self._archive.open(file.member)
-        except _read_errors() as error:
-            raise OSError(f"{file.name} is damaged or unreadable: {error}") from None
 
 
 def open_zip(source: str | IO[bytes], name: str) -> ZipFile:
@@ -141,8 +137,12 @@ def check_expansion(name: str, stored: int, expanded: int) -> None:
         )
 
 
-def _read_errors() -> tuple[type[Exception], ...]:
+@contextmanager
+def _as_damage(file: File) -> Iterator[None]:
     from lzma import LZMAError
     from zipfile import BadZipFile
 
-    return OSError, EOFError, NotImplementedError, zlib.error, LZMAError, BadZipFile
+    try:
+        yield
+    except (OSError, EOFError, NotImplementedError, zlib.error, LZMAError, BadZipFile) as error:
+        raise OSError(f"{file.name} is damaged or unreadable: {error}") from None

@@ -23,11 +23,7 @@ def rows_of(whole: Record, clues: Clues, source: Input) -> Iterable[Any]:
     if _are_all(dict, whole.values()) and (rows := _from_objects(whole, clues, name)):
         return rows
     # The "table" layout and many exports have their rows in a list, beside a description.
-    lists = {
-        at: value
-        for at, value in whole.items()
-        if isinstance(value, list) and _are_all(dict, value)
-    }
+    lists = {at: v for at, v in whole.items() if isinstance(v, list) and _are_all(dict, v)}
     if len(lists) == 1 and not _shows(whole, clues.columns):
         field, listed = lists.popitem()
         source.notes.add(f"Only the objects in {field!r} were read", name)

@@ -13,6 +13,7 @@ from lexperm.reading.files.input import Input
 from lexperm.reading.files.listing import Listing, is_called_metadata, one_file
 from lexperm.reading.formats.grid import Clues
 from lexperm.reading.formats.registry import TABLE_FORMATS
+from lexperm.reading.formats.tables import read_table
 from lexperm.reading.labels import key
 from lexperm.reading.metadata.catalog import Catalog, Describe, Entry
 from lexperm.reading.metadata.joining import HINTS, Documents, Join
@@ -138,8 +139,6 @@ def _merged(parts: list[_Part], catalog: Catalog) -> _Values:
 
 
 def _read(file: File, documents: Documents, notes: Notes, *, is_meant: bool) -> Join:
-    from lexperm.reading.formats.tables import read_table
-
     with Opener() as opener:
         source = Input(file, Reading(sheet=documents.catalog.reading.sheet), opener, notes)
         _, table = read_table(source, Clues(HINTS, documents.all_names()))

@@ -119,9 +119,7 @@ class Join:
                 "the files, but in different rows; head only the right one 'file'"
             )
         by_file = [tuple(of_file.get(name, ())) for name in self.documents.catalog.files()]
-        is_sure = _is_file_heading(column) or any(
-            stem(name) != name for name in self._named(column)
-        )
+        is_sure = _is_file_heading(column) or any(stem(f) != f for f in self._named(column))
         if has_ids and not all(map(self._are_alike, of_file.values())):
             return self._rows_by_id(of_file if is_sure else None), True
         if not is_sure and (
@@ -147,15 +145,11 @@ class Join:
     def _file_columns(self) -> list[str]:
         """The columns that name the most files, and of those the ones with the best heading."""
         named = {column: self._named(column) for column in self.columns}
-        columns = [
-            column for column in named if self._is_enough(named[column], self.documents.files)
-        ]
+        columns = [name for name in named if self._is_enough(named[name], self.documents.files)]
         if any(map(_is_file_heading, columns)):
             # Beside it, a serial number or a score fits only by chance.
-            is_numbers = {column: all(map(str.isdecimal, named[column])) for column in columns}
-            columns = [
-                column for column in columns if _is_file_heading(column) or not is_numbers[column]
-            ]
+            numeric = {name for name in columns if all(map(str.isdecimal, named[name]))}
+            columns = [name for name in columns if _is_file_heading(name) or name not in numeric]
 
         def merit(column: str) -> tuple[int, bool, bool]:
             is_hinted = any(hint in key(column) for hint in HINTS)
@@ -208,9 +202,7 @@ class Join:
                 owners.setdefault((files[number] if of_file else None, *id_keys), []).append(number)
         file_of = {row: file for file, found in (of_file or {}).items() for row in found}
         rows: _RowsByDocument = [()] * len(files)
-        for row, id_keys in enumerate(
-            zip(*map(self._keys.__getitem__, self.id_columns), strict=True)
-        ):
+        for row, id_keys in enumerate(zip(*(self._keys[c] for c in self.id_columns), strict=True)):
             numbers = owners.get((file_of.get(row), *id_keys), [])
             if len({(files[n], *(str(cells[n]).strip() for cells in ids)) for n in numbers}) > 1:
                 names = [catalog.names[number] for number in numbers]

@@ -21,6 +21,7 @@ from lexperm.reading.formats.r_tables import (
     unescaped,
 )
 from lexperm.reading.formats.registry import TABLE_FORMATS
+from lexperm.reading.formats.tables import read_table
 from lexperm.reading.labels import key
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
@@ -147,8 +148,6 @@ def _table_rows(source: Input, headings: Sequence[str]) -> Iterable[_Cells]:
         from lexperm.reading.formats.workbooks import Sheet
 
         return Sheet.choose(source, clues).rows()
-    from lexperm.reading.formats.tables import read_table
-
     numbers, table = read_table(source, clues)
     return [(0, list(table)), *zip(numbers, zip(*table.values(), strict=True), strict=True)]
 
