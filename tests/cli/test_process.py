@@ -49,9 +49,12 @@ def work():
     corpus = lp.Corpus.from_texts(texts, metadata=metadata)
     result = lp.compare(corpus.where(side="x"), corpus.where(side="y"), strata="part", threads=2)
     result.save({str(tmp_path / "k.csv")!r})
+    result.save({str(tmp_path / "k.parquet")!r})
     sampled = compare(method="sample", n_resamples=5000, threads=2)
     return str(result), result.table.rows(), sampled.table.rows(), corpus.frequencies().rows()
 expected = work()
+import polars
+polars.read_parquet({str(tmp_path / "k.parquet")!r})  # This starts Polars's threads.
 if not os.fork():
     signal.alarm(20)
     os._exit(work() != expected)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 from html import unescape
+from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
@@ -17,6 +18,7 @@ from polars.testing import assert_frame_equal
 
 import lexperm as lp
 from lexperm._base.wording import printable
+from lexperm.plots.canvas import headless
 from lexperm.results import writers
 from lexperm.results.result import Result
 from lexperm.results.writers import separated
@@ -211,3 +213,26 @@ def test_a_result_without_corpora_or_optional_columns_degrades(tmp_path):
     for extension in EXTENSIONS:
         assert saved(result, tmp_path, extension).stat().st_size
     assert (tmp_path / "table.html").read_text("utf-8").count("<figure>") == 2
+
+
+def test_parquet_has_the_settings_in_its_own_metadata(tmp_path):
+    result = samples.comparison()
+    path = saved(result, tmp_path, "parquet", head=3, select=["p", "word"])
+    assert json.loads(pl.read_parquet_metadata(path)["lexperm"]) == result.settings()
+    assert_frame_equal(pl.read_parquet(path), result.table.select("p", "word").head(3))
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+def test_characters_that_xml_forbids_are_spelled_out(tmp_path):
+    words = [f"a{char}" for char in "\0\x08\x0b\x1f\ufffe\uffff"]
+    spelled = {ascii(word)[1:-1] for word in words}
+    result = samples.comparison_of(words)
+    figure = lp.plots.keywords(result, names=["\uffff", "\ud800"], ax=headless())
+    lp.plots.save(figure, tmp_path / "k.svg")
+    assert spelled <= set(ElementTree.parse(tmp_path / "k.svg").getroot().itertext())
+    assert spelled <= {row[0].value for row in sheet_rows(saved(result, tmp_path, "xlsx"))}
+
+
+def test_a_name_that_starts_with_an_underscore_stays_in_the_legend():
+    ax = lp.plots.dispersion(samples.comparison(), "sea", names=["_a", "_b"], ax=headless())
+    assert [text.get_text()[:3] for text in ax.get_legend().get_texts()] == ["_a:", "_b:", "Eve"]

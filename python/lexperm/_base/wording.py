@@ -37,7 +37,7 @@ def format_p(log10_p: float) -> str:
 
 
 def printable(text: str) -> str:
-    """The text with control characters spelled out, so that a terminal obeys none of them."""
+    """The text with control characters spelled out, which a terminal obeys and XML forbids."""
     if text.isprintable():
         return text
     return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
@@ -68,7 +68,8 @@ def format_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int
 
 def _is_control(char: str) -> bool:
     reorders_text = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
-    return reorders_text or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
+    is_not_xml = char in "\ufffe\uffff"
+    return reorders_text or is_not_xml or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
 
 
 def cell_width(text: str) -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lexperm.cli import output, reading, testing
-from lexperm.cli.options import take
+from lexperm.cli.options import Command, take
 from lexperm.cli.reading import Corpora, Takes
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def analysis(takes: Takes, *tests: str, **settings: Any) -> Callable[[Body], Ana
     return click.command(cls=Analysis, takes=takes, tests=tests, **settings)
 
 
-class Analysis(click.Command):
+class Analysis(Command):
     """A command that reads corpora, and saves or prints a result. Make one with `analysis`."""
 
     def __init__(

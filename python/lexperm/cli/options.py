@@ -1,9 +1,36 @@
-"""Small helpers for Click's options."""
+"""Click's options, as all commands take them."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import click
+
+
+class Command(click.Command):
+    """Refuses a repeated option of which Click would keep only the last value."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [param for param in self.params if isinstance(param, click.Option)]
+        counter = click.Command(None, params=list(map(_repeatable, options)), add_help_option=False)
+        given = counter.make_context(
+            None,
+            list(args),
+            ignore_unknown_options=True,
+            allow_extra_args=True,
+            resilient_parsing=True,
+        ).params
+        for each in options:
+            if not each.multiple and len(given.get(str(each.name)) or ()) > 1:
+                flags = "/".join([*each.opts, *each.secondary_opts])
+                raise click.UsageError(f"{flags} can be given only once.", ctx)
+        return super().parse_args(ctx, args)
+
+
+def _repeatable(original: click.Option) -> click.Option:
+    """An option that is spelled alike, but keeps every occurrence and checks nothing."""
+    spellings = [str(original.name), *original.opts, *original.secondary_opts]
+    is_flag = original.is_flag or None  # False would make the value optional.
+    return click.Option(spellings, multiple=True, is_flag=is_flag, nargs=original.nargs)
 
 
 def option(name: str, *other_flags: str, **settings: Any) -> click.Option:

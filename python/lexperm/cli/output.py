@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -16,6 +17,8 @@ from lexperm.cli.options import NAMES, option
 if TYPE_CHECKING:
     from lexperm.results.result import Result
 
+EXPECTED = (ValueError, OSError, ImportError, MemoryError)
+"""The errors that come from the input or the machine, and need no traceback."""
 _FORMATS = ".csv, .tsv, .xlsx, .json, .parquet, .md, .tex or an .html report"
 ROWS: dict[str, Any] = {"type": click.IntRange(0), "metavar": "N"}
 OPTIONS = [
@@ -38,10 +41,11 @@ class Output:
     methods: bool
 
     def __post_init__(self) -> None:
-        from lexperm.results.saving import check_destination
+        from lexperm.results.saving import WRITERS
 
-        for path in self.output:
-            check_destination(path)
+        check_paths(self.output, WRITERS)
+        if sys.stdout is None and not self.output:
+            raise OSError("standard output is closed; save the result with -o FILE")
 
     def show(self, result: Result) -> None:
         """A terminal gets the summary, and so does any reader once the rows are in a file.
@@ -52,18 +56,64 @@ class Output:
         from lexperm.results.writers import Excerpt
         from lexperm.results.writers.separated import write_separated
 
-        excerpt = Excerpt.of(result, self.head, self.select)
-        for path in self.output:
-            result.save(path, head=self.head, select=self.select)
         is_piped = not self.output and not sys.stdout.isatty()
-        try:
+        with saving(
+            self.output, lambda path: result.save(path, head=self.head, select=self.select)
+        ):
             click.echo(result.summary(0 if is_piped else self.top), err=is_piped)
             if self.methods:
                 click.echo(f"\n{paragraphs(result.methods().splitlines())}", err=is_piped)
             if is_piped:
+                excerpt = Excerpt.of(result, self.head, self.select)
                 write_separated(excerpt, sys.stdout, "\t", printable)
                 sys.stdout.flush()
-        except BrokenPipeError:
-            # The reader has seen enough. What is still buffered must not fail again at exit.
-            for stream in (sys.stdout, sys.stderr):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def check_paths(paths: Sequence[str], extensions: Collection[str]) -> None:
+    """Refuse a path that cannot be saved to, and two that lead to one file."""
+    from lexperm.results.saving import check_destination
+
+    seen: dict[str, str] = {}
+    for path in paths:
+        # Many disks take names that differ only in case for one.
+        file = str(check_destination(path, extensions).resolve()).casefold()
+        if file in seen:
+            raise ValueError(f"{seen[file]} and {path} name one file; give each output its own")
+        seen[file] = path
+
+
+@contextmanager
+def saving(paths: Sequence[str], save: Callable[[str], None]) -> Iterator[None]:
+    """Save to each path, and then run a block that prints. Failures wait until all was tried."""
+    failures: list[Exception] = []
+    for path in paths:
+        try:
+            save(path)
+        except Exception as error:
+            failures.append(error)
+    try:
+        yield
+    except BrokenPipeError:
+        # The reader has seen enough.
+        if not failures:
+            silence(sys.stderr)
+        silence(sys.stdout)
+    except OSError as error:
+        failures.append(OSError(f"cannot write to standard output: {error.strerror}"))
+    for failure in failures:
+        if not isinstance(failure, EXPECTED):
+            raise failure
+    if failures:
+        raise OSError("; ".join(dict.fromkeys(map(describe, failures))))
+
+
+def describe(error: Exception) -> str:
+    """The message for one of the `EXPECTED` errors."""
+    is_memory = isinstance(error, MemoryError)
+    return "there is not enough memory for this job" if is_memory else printable(str(error))
+
+
+def silence(stream: TextIO | None) -> None:
+    """Drop what a broken stream still holds, which would fail again as the process ends."""
+    if stream is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import click
@@ -10,8 +11,8 @@ import click
 import lexperm
 from lexperm.cli.command import Analysis
 from lexperm.cli.compare import compare
-from lexperm.cli.options import option, take
-from lexperm.cli.output import ROWS
+from lexperm.cli.options import Command, option, take
+from lexperm.cli.output import ROWS, check_paths, saving
 from lexperm.cli.richness import richness, sensitivity
 
 plot = click.Group(
@@ -39,20 +40,17 @@ def _add(name: str, analysis: Analysis, help: str, *options: click.Option) -> No
 
     def draw(paths: Sequence[str], **values: Any) -> None:
         from lexperm.plots.canvas import FIGURES, headless
-        from lexperm.results.saving import check_destination
 
         given = take(values, [*options, _NAMES])
-        for path in paths:
-            check_destination(path, FIGURES)
+        check_paths(paths, FIGURES)
         result = analysis.run(values)
         chosen = {key: value for key, value in given.items() if value is not None}
-        ax = getattr(lexperm.plots, name)(result, ax=headless(), **chosen)
-        for path in paths:
-            lexperm.plots.save(ax, path)
-        click.echo(result.summary(0))
+        figure = cache(lambda: getattr(lexperm.plots, name)(result, ax=headless(), **chosen))
+        with saving(paths, lambda path: lexperm.plots.save(figure(), path)):
+            click.echo(result.summary(0))
 
     params = [_OUTPUT, *options, _NAMES, *analysis.inputs]
-    plot.add_command(click.Command(name, callback=draw, params=params, help=help))
+    plot.add_command(Command(name, callback=draw, params=params, help=help))
 
 
 def _top(help: str) -> click.Option:

@@ -84,8 +84,10 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
     columns = len(entries) if sum(widths) < _KEY_CHARACTERS else 1
     if columns == 1 and max(widths[:2]) + max(widths[2:], default=np.inf) < _KEY_CHARACTERS:
         columns = 2
-    ax.legend(
-        *zip(*entries, strict=True),
+    # Older releases of matplotlib drop an entry whose label starts with an underscore.
+    key = ax.legend(
+        [artist for artist, _ in entries],
+        [""] * len(entries),
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
         ncols=columns,
@@ -95,6 +97,8 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
         handletextpad=0.5,
         columnspacing=1.2,
     )
+    for place, (_, text) in zip(key.get_texts(), entries, strict=True):
+        place.set_text(text)
 
 
 def typeset_p(p: str, equals: str = "") -> str:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lexperm._base.termination import unwinding
 from lexperm.results.writers import Excerpt
 
 if TYPE_CHECKING:
     from lexperm.results.result import Result
 
 # A format's module is imported only when it is used.
-_WRITERS = {
+WRITERS = {
     ".csv": ("results.writers.separated", "write_csv"),
     ".tsv": ("results.writers.separated", "write_tsv"),
     ".json": ("results.writers.records", "write_json"),
@@ -28,19 +30,27 @@ _WRITERS = {
 }
 
 
-def check_destination(path: str | os.PathLike[str], extensions: Collection[str] = _WRITERS) -> Path:
+def check_destination(path: str | os.PathLike[str], extensions: Collection[str] = WRITERS) -> Path:
     """The path, or the error that saving to it would give. Call it before long work."""
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for an unknown user)
     if path.suffix.lower() not in extensions:
         raise ValueError(f"cannot save {path}: its extension must be one of {' '.join(extensions)}")
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"cannot save {path}: there is no folder {path.parent}")
-    if path.is_dir():
-        raise IsADirectoryError(f"cannot save {path}: it is a folder")
-    if not os.access(path.resolve().parent, os.W_OK) or (
-        path.exists() and not os.access(path, os.W_OK)
-    ):
-        raise PermissionError(f"cannot save {path}: it or its folder is read-only")
+    with _naming(path):
+        try:
+            mode = path.stat().st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            mode = stat.S_IFREG
+        folder = path.resolve().parent
+        if not folder.is_dir():
+            raise FileNotFoundError(
+                f"there is no folder {folder if path.is_symlink() else path.parent}"
+            )
+        if stat.S_ISDIR(mode):
+            raise IsADirectoryError("it is a folder")
+        if not stat.S_ISREG(mode):
+            raise OSError("it is a pipe or a device, and not a file")
+        if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
+            raise PermissionError("it or its folder is read-only")
     return path
 
 
@@ -53,7 +63,7 @@ def save(
 ) -> None:
     path = check_destination(path)
     excerpt = Excerpt.of(result, head, select)
-    module, function = _WRITERS[path.suffix.lower()]
+    module, function = WRITERS[path.suffix.lower()]
     with replacing(path) as draft:
         getattr(import_module(f"lexperm.{module}"), function)(excerpt, draft)
 
@@ -63,13 +73,22 @@ def replacing(path: Path) -> Iterator[Path]:
     """A draft beside `path`, which takes its place only once it is complete."""
     target = path.resolve()
     draft = target.with_name(f".{os.urandom(8).hex()}{path.suffix.lower()}")
+    with unwinding(), _naming(path):
+        try:
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Let errors name the user's path, and not a draft or nothing at all."""
     try:
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        yield
     except OSError as error:
-        # The draft's name would mean nothing to the user.
         raise type(error)(f"cannot save {path}: {error.strerror or error}") from error
-    finally:
-        draft.unlink(missing_ok=True)
+    except ValueError as error:
+        raise ValueError(f"cannot save {path}: {error}") from error

@@ -33,8 +33,21 @@ def write_json(excerpt: Excerpt, path: Path) -> None:
 
 
 def write_parquet(excerpt: Excerpt, path: Path) -> None:
-    table = excerpt.result.table[: excerpt.length, excerpt.names]
-    table.write_parquet(path, metadata={"lexperm": json.dumps(excerpt.result.settings())})
+    # Polars's writer needs its threads, for which a forked child would wait for ever.
+    import pyarrow as pa
+    import pyarrow.parquet
+
+    def array(name: str) -> pa.Array:
+        values = excerpt.columns[name][: excerpt.length]
+        kind = pa.large_string() if values.dtype == object else None
+        if hasattr(values, "mask") and values.dtype != bool:
+            kind = pa.int64()
+        return pa.array(values, kind, from_pandas=True)  # That takes NaN for null.
+
+    about = {"lexperm": json.dumps(excerpt.result.settings())}
+    table = pa.table({name: array(name) for name in excerpt.names}, metadata=about)
+    with path.open("wb") as file:
+        pyarrow.parquet.write_table(table, file, compression="zstd")
 
 
 def _number(value: float) -> str:

@@ -6,10 +6,12 @@ import io
 import math
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from lexperm._base.wording import printable
 from lexperm.results.cells import cells, is_p
@@ -26,12 +28,19 @@ def write_xlsx(excerpt: Excerpt, path: Path) -> None:
             "save it as .csv or .parquet, or choose a head"
         )
     packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True}) as book:
+    # XlsxWriter leaves its scratch files behind if it fails, and they are as large as the table.
+    with TemporaryDirectory(prefix=".", dir=path.parent, ignore_cleanup_errors=True) as scratch:
+        settings = {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
+        book = xlsxwriter.Workbook(packed, settings)
         _write_table(book, excerpt)
         about = book.add_worksheet("Methods")
         about.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
         for row, line in enumerate(excerpt.result.methods().splitlines()):
             _write_text(about, row, 0, line)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
     path.write_bytes(packed.getbuffer())
 
 
