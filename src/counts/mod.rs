@@ -3,3 +3,4 @@
 pub mod counting;
 pub mod matrix;
 pub mod tally;
+pub mod variation;

@@ -1,5 +1,6 @@
 //! What a test is, apart from how its p is found: scores, labels and a statistic.
 
+pub mod beta;
 pub mod design;
 pub mod fixed_point;
 pub mod g2;

@@ -7,6 +7,7 @@ mod engines;
 mod sequences;
 mod tally;
 mod text;
+mod variation;
 mod words;
 
 use std::cell::Cell;
@@ -80,5 +81,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     sequences::register(module)?;
     tally::register(module)?;
     text::register(module)?;
+    variation::register(module)?;
     words::register(module)
 }

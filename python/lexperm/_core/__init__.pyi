@@ -3,6 +3,7 @@ from numpy.typing import NDArray
 
 from lexperm._base.workers import Workers
 from lexperm._core.text import *  # noqa: F403
+from lexperm._core.variation import *  # noqa: F403
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.phrases import Running
 from lexperm.stats.problem import Problem
