@@ -11,7 +11,7 @@ from common import DRAWS, report, seconds
 from pycorpdiff.keyness import permutation_pvalues
 
 import lexperm as lp
-from lexperm.analyses.pipeline import Chosen
+from lexperm.analyses.pipeline import Trial
 
 BASELINE_DRAWS = 5120
 BATCH = 256
@@ -100,7 +100,7 @@ def short_documents():
     corpora = read()
     for name, given in [("texts", read), ("corpora in memory", lambda: corpora)]:
         whole = seconds(lambda given=given: lp.compare(*given()).table)
-        with mock.patch.object(Chosen, "p_documents", return_value=(None, [])):
+        with mock.patch.object(Trial, "_check_by_document", return_value=[]):
             without = seconds(lambda given=given: lp.compare(*given()).table)
         print(
             f"200,000 short documents, from {name}: {whole:.3f} s with p_documents and "

@@ -7,6 +7,7 @@ the stand-ins below, so only examples on `sotu` or on literal data can show chec
 """
 
 import doctest
+import inspect
 import os
 import re
 import shutil
@@ -107,6 +108,29 @@ def test_links_lead_to_a_file_and_its_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]
+
+
+@pytest.fixture(scope="module")
+def addresses():
+    """The corpora that the docstrings' examples speak of."""
+    table = sotu.load().query("1993 <= year <= 2020")
+    speeches = lp.Corpus.from_texts(table["text"], metadata=table[["year", "party", "president"]])
+    democrats, republicans = speeches.split("party")
+    return {"lp": lp, "speeches": speeches, "democrats": democrats, "republicans": republicans}
+
+
+@pytest.mark.parametrize("name", lp.__all__)
+def test_docstrings_explain_every_option_and_their_examples_run(name, addresses):
+    public = getattr(lp, name)
+    examples = doctest.DocTestFinder().find(public, name, globs=addresses | {name: public})
+    runner = doctest.DocTestRunner()
+    assert not any(runner.run(example).failed for example in examples)
+    if inspect.isfunction(public) and name != "scan":
+        assert ">>>" in public.__doc__
+        for option in inspect.signature(public).parameters.values():
+            assert option.kind != option.VAR_KEYWORD
+            is_listed = re.search(rf"^ +{option.name}: \S", public.__doc__, re.MULTILINE)
+            assert is_listed or option.kind != option.KEYWORD_ONLY, option
 
 
 def test_the_reference_has_every_name_command_and_default():

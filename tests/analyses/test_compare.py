@@ -373,7 +373,6 @@ def test_calibration_exposes_the_words_of_single_documents():
         ({"threads": 0}, "threads must be"),
         ({"n_resamples": "many"}, "n_resamples must be"),
         ({"correction": "fdr"}, "correction must be one of"),
-        ({"page_size": 5}, "rows are the units"),
     ],
 )
 def test_bad_counts_name_the_cause(change, message):
@@ -405,3 +404,10 @@ def test_p_documents_is_the_p_by_document_where_lengths_are_matched():
     pages, documents = (lp.compare(*corpora, unit=unit) for unit in ("page", "document"))
     assert any("matching lengths" in note for note in pages.notes)
     assert pages.table.sort("word")["p_documents"].equals(documents.table.sort("word")["p"])
+
+
+def test_options_that_do_not_apply_are_refused():
+    with pytest.raises(TypeError, match="page_size"):
+        lp.compare_counts([[1], [2]], [True, False], page_size=5)
+    with pytest.raises(TypeError, match="page_size"):
+        lp.sensitivity("a", "b", page_size=5)

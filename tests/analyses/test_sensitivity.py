@@ -85,7 +85,6 @@ def test_phrases_can_be_named():
         ({"words": ["absent"]}, "neither corpus has 'absent'"),
         ({"words": [], "richness": []}, "nothing to test"),
         ({"words": ["a"], "min_count": 3}, "min_count"),
-        ({"page_size": 100}, "takes no page_size"),
         ({"page_sizes": [0]}, "page_sizes must be a whole number"),
         ({"method": "asymptotic"}, "does not apply to every unit"),
     ],

@@ -11,10 +11,9 @@ from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
 import lexperm as lp
-from lexperm.analyses import pipeline as trial
-from lexperm.analyses.keywords import streaming
 from lexperm.cli import main
 from lexperm.counting import histograms as tally
+from lexperm.counting import streams, texts
 from lexperm.reading import batches
 
 WORDS = np.array([a + b for a in "abcdefgh" for b in "abcdefghijklmnopqrstuvwxyz"])
@@ -83,12 +82,12 @@ def test_a_corpus_in_memory_against_a_stream(folders, chunk, monkeypatch):
 
 def test_p_documents_in_parts_is_that_of_the_whole(folders, monkeypatch):
     whole = lp.compare(*folders, statistic="g2", match_lengths=False).table
-    monkeypatch.setattr(trial, "PART_ENTRIES", 300)
+    monkeypatch.setattr(texts, "PART_ENTRIES", 300)
     assert lp.compare(*folders, statistic="g2", match_lengths=False).table.equals(whole)
 
 
 def test_large_input_streams_by_itself_where_the_options_allow(folders, monkeypatch):
-    monkeypatch.setattr(streaming, "LARGE_BYTES", 1000)
+    monkeypatch.setattr(streams, "LARGE_BYTES", 1000)
     assert lp.compare(*folders).corpora is None
     assert lp.compare(*folders, unit="document", n_resamples=99).corpora is not None
     for flags, is_streamed in [([], True), (["--no-stream"], False), (["--ngram", "2"], False)]:

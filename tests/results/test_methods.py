@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 import lexperm as lp
 from lexperm.analyses.concordance import Concordance
-from lexperm.results.methods.citations import WORKS
+from lexperm.results.citations import WORKS
 
 KINDS = samples.every_kind()
 

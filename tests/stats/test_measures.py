@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import lexperm as lp
-from lexperm.stats.options import MEASURES, RANKINGS
+from lexperm.stats.measures import MEASURES
+
+RANKINGS = ["p", "g2", "log_ratio", *(name for name in MEASURES if name != "p_interval")]
 
 
 def row_of(a, n1, b, n2, **options):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 WIDTH = 96
 
@@ -25,7 +25,7 @@ def some_of(items: Iterable[object], most: int = 10) -> str:
     return ", ".join(distinct[:most]) + others
 
 
-def format_p(log10_p: float) -> str:
+def format_p(log10_p: float, power: Callable[[int], str] = "e{}".format) -> str:
     """A p-value from its logarithm, so that it may be smaller than any float. NaN is blank."""
     if math.isnan(log10_p):
         return ""
@@ -33,7 +33,17 @@ def format_p(log10_p: float) -> str:
         return f"{10**log10_p:.3g}"
     exponent = math.floor(log10_p)
     digits, carry = f"{10 ** (log10_p - exponent):.1e}".split("e")
-    return f"{digits}e{exponent + int(carry)}"
+    return digits + power(exponent + int(carry))
+
+
+def state_p(log10_p: float, is_bound: bool) -> str:
+    """Such as "p = 0.03" or "p ≤ 2.0e-5"."""
+    return f"p {'≤' if is_bound else '='} {format_p(log10_p)}"
+
+
+def listing(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def printable(text: str) -> str:
@@ -76,5 +86,6 @@ def cell_width(text: str) -> int:
     """The cells that a terminal gives the text."""
     if text.isascii():
         return len(text)
-    visible = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)
+    from rich.cells import cell_len
+
+    return cell_len(text)

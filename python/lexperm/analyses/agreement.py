@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from lexperm._base.checks import check_flag, check_share
 from lexperm._base.wording import format_table, paragraphs, plural, some_of
 from lexperm.analyses.keywords.comparison import Comparison
-from lexperm.analyses.keywords.summary import describe_test
+from lexperm.results.citations import Citations
+from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 
 if TYPE_CHECKING:
@@ -37,7 +39,7 @@ class Agreement(Result):
     second: Comparison
     rate: float
     """The share of the words in both results on which they agree."""
-    disagreements: tuple[str, ...]
+    disagreements: tuple[str, ...] = field(metadata=NO_SETTING)
     """The other words, in the order of the first result."""
     notes: tuple[str, ...]
 
@@ -46,26 +48,42 @@ class Agreement(Result):
         """Those of the first result."""
         return self.first.corpora
 
-    def summary(self, top: int = 10) -> str:
+    @property
+    def sources(self) -> Sequence[object]:
+        return [*self.first.sources, *self.second.sources]
+
+    def description(self) -> list[str]:
         options = self.options
         corrections = {self.first.options.correction, self.second.options.correction}
         is_adjusted = options.adjusted and corrections != {"none"}
+        return [
+            f"First. {self.first.describe_test()}",
+            f"Second. {self.second.describe_test()}",
+            f"By {'adjusted' if is_adjusted else 'unadjusted'} p at {options.alpha:g}, they "
+            f"agree on {self.rate:.2%} of {plural(int(self.columns['words'].sum()), 'word')}.",
+        ]
+
+    def tables(self, top: int) -> list[str]:
         rows = [
             [outcome, f"{words:,}", f"{share:.2%}"]
             for outcome, words, share in zip(*self.columns.values(), strict=True)
             if words or outcome != _OUTCOMES[-1]
         ]
-        opening = [
-            f"First. {describe_test(self.first)}",
-            f"Second. {describe_test(self.second)}",
-            f"By {'adjusted' if is_adjusted else 'unadjusted'} p at {options.alpha:g}, they "
-            f"agree on {self.rate:.2%} of {plural(int(self.columns['words'].sum()), 'word')}.",
-        ]
-        closing = [f"Note: {note}" for note in self.notes]
-        if top and self.disagreements:
-            closing.insert(0, f"They differ on {some_of(self.disagreements, top)}.")
+        differ = [f"They differ on {some_of(self.disagreements, top)}."]
         table = format_table(["significant in", "words", "share"], rows)
-        return "\n\n".join(filter(None, [paragraphs(opening), table, paragraphs(closing)]))
+        return [table, paragraphs(differ if top and self.disagreements else [])]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        options, first = self.options, list(self.first.sentences(cite))
+        yield from first
+        if changed := [
+            sentence for sentence in self.second.sentences(cite) if sentence not in first
+        ]:
+            yield " ".join(["A second analysis differed as follows.", *filter(None, changed)])
+        yield (
+            "We counted the words on which the two analyses agreed, judged by "
+            f"{'adjusted' if options.adjusted else 'unadjusted'} p at {options.alpha:g}."
+        )
 
 
 def agreement(
@@ -73,9 +91,15 @@ def agreement(
 ) -> Agreement:
     """Cross-tabulate the words that two comparisons find significant, as in Koplenig's Table 4.
 
-    By default these are their own conclusions: adjusted p at the alpha that they share.
+    Args:
+        first: A result of `compare` or `compare_counts`.
+        second: Another, of the same words.
+        alpha: The significance level. By default it is the one that both results have.
+        adjusted: Whether to judge by the adjusted p, as the results themselves do.
 
-        agreement(compare(a, b), compare(a, b, method="t"), alpha=0.01, adjusted=False).rate
+    >>> by_page, by_t = (lp.compare(democrats, republicans, method=m) for m in ("exact", "t"))
+    >>> agreement(by_page, by_t, alpha=0.01, adjusted=False).rate > 0.9
+    True
     """
     if not (isinstance(first, Comparison) and isinstance(second, Comparison)):
         raise ValueError("agreement takes two results of compare or compare_counts")

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lexperm._base.checks import whole_number
-from lexperm._base.wording import format_table, paragraphs, plural
+from lexperm._base.wording import format_table, plural, times
 from lexperm._base.workers import Workers
-from lexperm.analyses.pipeline import Chosen
+from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus, as_corpus
-from lexperm.counting import histograms as tally
-from lexperm.counting.matrix import Aligned
-from lexperm.counting.units import Units
-from lexperm.results import notes
+from lexperm.counting.texts import Texts
+from lexperm.results import notes, phrases
+from lexperm.results.citations import Citations
 from lexperm.results.result import Result
 from lexperm.stats.options import Options, Statistic
+from lexperm.stats.testing import correct
 
 if TYPE_CHECKING:
     from lexperm.reading.files.listing import Source
@@ -35,30 +36,49 @@ class Calibration(Result):
     options: Options
     notes: tuple[str, ...]
 
-    def summary(self, top: int = 10) -> str:
-        alpha, corpus = self.options.alpha, self.corpus
-        header = [
-            "test",
-            f"words with p ≤ {alpha:g}",
-            "pass Holm, per split",
-            "splits where any passes",
+    @property
+    def sources(self) -> Sequence[object]:
+        return [self.corpus]
+
+    def description(self) -> list[str]:
+        corpus = self.corpus
+        return [
+            f"The {plural(corpus.n_documents, 'document')} of {corpus.name or 'the corpus'} were "
+            f"dealt at random into halves {plural(self.splits, 'time')}, so every difference "
+            "that a test finds between the halves is a false alarm."
         ]
+
+    def tables(self, top: int) -> list[str]:
+        small = f"words with p ≤ {self.options.alpha:g}"
         rows = [
             [test, f"{share:.1%}", f"{words:,.1f}", f"{family:.0%}"]
             for test, share, words, family in zip(*self.columns.values(), strict=True)
         ]
-        opening = (
-            f"The {plural(corpus.n_documents, 'document')} of {corpus.name or 'the corpus'} were "
-            f"dealt at random into halves {plural(self.splits, 'time')}, so every difference "
-            "that a test finds between the halves is a false alarm."
+        header = ["test", small, "pass Holm, per split", "splits where any passes"]
+        return [format_table(header, rows)]
+
+    def legend(self) -> list[str]:
+        return [
+            "A test that this corpus can bear keeps the first and last figures near or below "
+            f"{100 * self.options.alpha:g}%. One that does not is finding the words of single "
+            "documents."
+        ]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        options = self.options
+        yield (
+            f"To count false alarms, we dealt the documents of {phrases.corpus(self.corpus)} at "
+            f"random into halves {times(self.splits)} (seed {options.seed})."
         )
-        closing = (
-            f"A test that this corpus can bear keeps the first and last figures near or below "
-            f"{100 * alpha:g}%. One that does not is finding the words of single documents."
+        yield phrases.tokenization(self.corpus.tokenizer)
+        test = phrases.test(options, phrases.statistic(options, "unit"), cite)
+        yield (
+            f"In each split, we tested every word that occurred at least "
+            f"{times(max(options.min_count, 1))} with the χ² approximation to G² "
+            f"{cite('Dunning 1993')}, and with {test}, by pages of {options.page_size:,} tokens "
+            "and by documents."
         )
-        remarks = [f"Note: {note}" for note in self.notes]
-        parts = [paragraphs([opening]), format_table(header, rows), paragraphs([closing, *remarks])]
-        return "\n\n".join(parts)
+        yield phrases.correction(options, "the number of words", cite)
 
 
 def calibrate(
@@ -77,16 +97,22 @@ def calibrate(
     The table has `false_alarms` (the mean share of words with p at most alpha), `significant`
     (the mean number that pass Holm's correction) and `family_wise_error` (the share of splits in
     which any does).
+
+    Args:
+        corpus: A corpus or a path.
+        splits: How often to deal its documents.
+        page_size: The tokens on a page.
+        statistic: "mean_difference" of rates, "g2", "rank" or "presence".
+        min_count: The fewest tokens, in all corpora together, of a word that is tested.
+        alpha: The significance level.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> calibrate(speeches, splits=2, min_count=200).table["test"].to_list()
+    ['χ² test of G²', 'pages', 'documents']
     """
     splits = whole_number("splits", splits, 1, _MOST_SPLITS)
-    options = Options(
-        page_size=page_size,
-        statistic=statistic,
-        min_count=min_count,
-        alpha=alpha,
-        seed=seed,
-        threads=threads,
-    )
+    options = Options.of(locals())
     corpus = as_corpus(corpus, threads=threads)
     filled = np.flatnonzero(np.diff(corpus.offsets))
     if len(filled) < 2:
@@ -100,8 +126,9 @@ def calibrate(
             order = np.argsort(generator.random_raw(len(filled)))
             is_first = np.zeros(corpus.n_documents, bool)
             is_first[filled[order[: len(filled) // 2]]] = True
-            halves = Aligned.of(*(corpus.select(own) for own in (is_first, ~is_first)))
-            outcomes[split], limit = _false_alarms(halves, replace(options, seed=split))
+            halves = [corpus.select(half) for half in (is_first, ~is_first)]
+            trial = Trial.of(Texts(halves, options, options.min_count, threads), options)
+            outcomes[split], limit = _false_alarms(trial.with_options(seed=split))
             workers.report((split + 1) / splits)
     shares, passing = outcomes.T
     columns = {
@@ -113,20 +140,13 @@ def calibrate(
     return Calibration(columns, corpus, splits, options, (*corpus.notes, *filter(None, [limit])))
 
 
-def _false_alarms(halves: Aligned, options: Options) -> tuple[list[tuple[float, int]], str | None]:
+def _false_alarms(trial: Trial) -> tuple[list[tuple[float, int]], str | None]:
     """Each test's share of small p and its words that pass, and any limit on the last test."""
-    documents = Units.documents(halves.corpora, options)
-    pages = Units.pages(halves.corpora, options)
-    sides = tally.of_sides(halves, options.page_size, target=0)
-    tokens = [own.n_tokens for own in sides]
-    chosen = Chosen.alphabetical(halves.words, tally.margins(*sides), tokens, options)
-    tests = [
-        replace(chosen, options=replace(options, statistic="g2")).test_asymptotically(),
-        chosen.test_corpora(halves, pages, sides),
-        replace(chosen, options=replace(options, unit="document")).test_corpora(halves, documents),
-    ]
+    options, outcomes = trial.options, []
     bar = np.log(options.alpha)
-    outcomes = [
-        ((test.pvalues.ln_p <= bar).mean(), (test.ln_adjusted <= bar).sum()) for test in tests
-    ]
-    return outcomes, notes.on_design_limit(documents.design, options, "document", len(chosen.words))
+    for changes in ({"statistic": "g2", "method": "asymptotic"}, {}, {"unit": "document"}):
+        [tested] = trial.with_options(**changes).test()
+        [ln_adjusted] = correct([tested], options)
+        outcomes.append(((tested.pvalues.ln_p <= bar).mean(), (ln_adjusted <= bar).sum()))
+    assert tested.facts.design
+    return outcomes, notes.on_design_limit(tested.facts.design, options, "document", trial.family)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +11,14 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.checks import check_flag, check_threads, whole_number
-from lexperm._base.wording import format_p, format_table, paragraphs, plural
+from lexperm._base.wording import format_p, format_table, plural, times
 from lexperm._base.workers import Workers
+from lexperm.corpora.queries import Index, terms_of
 from lexperm.corpora.sources import read_all
 from lexperm.counting.matrix import Aligned
 from lexperm.counting.phrases import Running, describe_limits
+from lexperm.results import phrases
+from lexperm.results.citations import Citations
 from lexperm.results.result import Result
 from lexperm.stats.measures import Keyness
 from lexperm.stats.options import Options
@@ -58,11 +61,11 @@ class Collocations(Result):
     """The sum of each row's four counts: all pairs, or all tokens of other words."""
     notes: tuple[str, ...]
 
-    def summary(self, top: int = 10) -> str:
+    def description(self) -> list[str]:
         columns, options, corpus = self.columns, self.options, self.corpora[0]
         attracted = int(columns["attracted"].sum())
-        noun, names = ("pair", ["first", "second"]) if options.word is None else ("word", ["word"])
-        opening = [
+        noun = "pair" if options.word is None else "word"
+        return [
             f"Corpus: {corpus.name and corpus.name + ', '}{plural(corpus.n_tokens, 'token')} in "
             f"{plural(corpus.n_documents, 'document')}.",
             self._describe_counting(),
@@ -71,7 +74,13 @@ class Collocations(Result):
             "Null hypothesis: words follow each other independently. No text is written so, and p "
             "is not corrected for the number of rows, so read G² and p as a ranking.",
         ]
-        rows = slice(min(top, attracted))
+
+    def tables(self, top: int) -> list[str]:
+        columns, names = (
+            self.columns,
+            ["first", "second"] if self.options.word is None else ["word"],
+        )
+        rows = slice(min(top, int(columns["attracted"].sum())))
         table = {name: columns[name][rows].tolist() for name in names}
         for heading, name, spec in [
             ("count", "count", ","),
@@ -83,9 +92,28 @@ class Collocations(Result):
             table[heading] = [format(value, spec) for value in columns[name][rows].tolist()]
         table["Fisher's p"] = [format_p(value) for value in columns["log10_p_fisher"][rows]]
         body = format_table(list(table), zip(*table.values(), strict=True), left=len(names))
-        remarks = paragraphs(f"Note: {note}" for note in self.notes)
-        return "\n\n".join(
-            filter(None, [paragraphs(opening), body if rows.stop else None, remarks])
+        return [body] if rows.stop else []
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        options, corpus = self.options, phrases.corpus(self.corpora[0])
+        if options.window is None:
+            yield (
+                f"We counted the {plural(self.total, 'pair')} of neighbouring words in {corpus}. "
+                f"No pair crossed {describe_limits(options.cross_sentences)}."
+            )
+        else:
+            yield (
+                f"We counted the words up to {plural(options.window[0], 'token')} before and "
+                f"{options.window[1]:,} after “{options.word}” in {corpus}, within a "
+                f"{'document' if options.cross_sentences else 'sentence'}."
+            )
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        yield (
+            f"The {len(self):,} distinct {'words' if options.window else 'pairs'} found at least "
+            f"{times(max(options.min_count, 1))} were ranked by G² of their 2 × 2 tables "
+            f"{cite('Dunning 1993')}, attracted ones first. The null hypothesis was that words "
+            "occur independently of each other; p-values are from Fisher's exact test and were "
+            "not corrected."
         )
 
     def _describe_counting(self) -> str:
@@ -111,9 +139,15 @@ def collocations(
     """Rank the pairs of neighbouring words by G², attracted pairs first.
 
     A pair's table counts the pairs that have its first word first and its second word second.
-    `min_count` drops rows but changes no table.
 
-        collocations("austen/", min_count=5).table
+    Args:
+        corpus: A corpus or a path.
+        min_count: List only the pairs that occur this often. It changes no pair's table.
+        cross_sentences: Let a pair run on into the next sentence.
+        threads: By default, one for each core.
+
+    >>> collocations(speeches).table["first", "second"].head(20).rows().count(("health", "care"))
+    1
     """
     options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
     aligned, words = _alphabetical(corpus, threads)
@@ -122,7 +156,7 @@ def collocations(
         first, second, count = _core.count_pairs(text, workers)
     total = int(count.sum())
     weights = count.astype(np.float64)
-    as_first, as_second = (np.bincount(own, weights).astype(np.uint32) for own in (first, second))
+    as_first, as_second = (np.bincount(x, weights).astype(np.uint32) for x in (first, second))
     if options.min_count > 1:
         kept = np.flatnonzero(count >= options.min_count)
         first, second, count = first[kept], second[kept], count[kept]
@@ -146,7 +180,16 @@ def collocates(
     A collocate's table sets the tokens inside the windows against those outside. Each token
     counts once, however many windows hold it, and those of `word` itself never do.
 
-        collocates("austen/", "brother", window=(3, 0)).table
+    Args:
+        corpus: A corpus or a path.
+        word: The node, which is read as the corpus was.
+        window: The tokens on each side of it, or (left, right).
+        min_count: List only the words that stand near it this often.
+        cross_sentences: Let a window run on into the next sentence.
+        threads: By default, one for each core.
+
+    >>> collocates(speeches, "united", window=(0, 1)).table["word"][0]
+    'states'
     """
     reach = _reach(window)
     options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
@@ -154,7 +197,8 @@ def collocates(
         raise ValueError(f"word must be a string, not {word!r}")
     aligned, words = _alphabetical(corpus, threads)
     corpus = aligned.corpora[0]
-    options = replace(options, word=corpus.tokenizer.normalize(word), window=reach)
+    node = " ".join(terms_of(word, [Index(corpus, corpus.name)]))
+    options = replace(options, word=node, window=reach)
     text = Running.of(aligned, cross_sentences=cross_sentences, cross_removed=True)
     frequencies = np.bincount(text.tokens, minlength=len(words))
     if not (nodes := np.flatnonzero((words == options.word) & (frequencies > 0))).size:

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict, Unpack, get_args
+from numbers import Integral
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from lexperm._base.checks import check_choice, whole_number
-from lexperm._base.wording import cell_width, paragraphs, plural, printable, shorten, times
-from lexperm.analyses.keywords.comparison import Comparison
-from lexperm.corpora.queries import Index, Positions, indexes, terms_of, word_of
+from lexperm._base.wording import cell_width, listing, paragraphs, plural, printable, shorten, times
+from lexperm.corpora.corpus import Corpus, as_corpus
+from lexperm.corpora.queries import Index, Positions, terms_of
+from lexperm.results import phrases
+from lexperm.results.citations import Citations
 from lexperm.results.result import Result
+from lexperm.results.words import WordResult
 from lexperm.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from lexperm.corpora.corpus import Corpus
     from lexperm.reading.files.listing import Source
 
 Sort = Literal["position", "left", "word", "right"]
@@ -29,25 +32,13 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _SORTER = Tokenizer(keep_numbers=True)
 
 
-class LineOptions(TypedDict, total=False):
-    """The keywords of `concordance`. See `Selection`."""
-
-    width: int
-    sort: Sort
-    sample: int | None
-    seed: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """Which lines to give, and how."""
+    """Which lines to give, and how, as `concordance` explains."""
 
     width: int = 40
-    """The most characters of context on each side."""
     sort: Sort = "position"
-    """With "left" and "right", the nearest word on that side decides first."""
     sample: int | None = None
-    """The most lines from each corpus, drawn at random."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -80,10 +71,20 @@ class Concordance(Result):
 
     @classmethod
     def of(
-        cls, source: Comparison | Corpus | Source, word: str | int, **options: Unpack[LineOptions]
+        cls,
+        source: WordResult | Corpus | Source,
+        word: str | int,
+        *,
+        width: int = Selection.width,
+        sort: Sort = Selection.sort,
+        sample: int | None = None,
+        seed: int = Selection.seed,
     ) -> Concordance:
         """`concordance` as a result, which prints aligned lines and saves in every format."""
-        selection, word = Selection(**options), word_of(source, word)
+        selection, word = (
+            Selection(width=width, sort=sort, sample=sample, seed=seed),
+            word_of(source, word),
+        )
         searched = indexes(source)
         terms = terms_of(word, searched)
         rows: list[tuple[str, ...]] = []
@@ -96,11 +97,14 @@ class Concordance(Result):
             if selection.sort != "position":
                 lines.sort(key=lambda line: _sort_key(line, selection.sort))
             rows += [(*line, index.name) for line in lines]
-        names = [*Line._fields, *(["corpus"] if isinstance(source, Comparison) else [])]
+        names = [*Line._fields, *(["corpus"] if isinstance(source, WordResult) else [])]
         columns = {name: np.array([row[i] for row in rows], object) for i, name in enumerate(names)}
         return cls(columns, word, selection, [index.corpus for index in searched], occurrences)
 
     def summary(self, top: int = 25) -> str:
+        return super().summary(top)
+
+    def tables(self, top: int) -> list[str]:
         parts = []
         for name, count in self.occurrences.items():
             rows = np.flatnonzero(self.columns.get("corpus", np.full(len(self), name)) == name)
@@ -111,20 +115,68 @@ class Concordance(Result):
                 opening += f" The first {plural(top, 'line')}:"
             lines = [Line(*(self.columns[key][row] for key in Line._fields)) for row in rows[:top]]
             parts.append("\n".join([paragraphs([opening]), *_align(lines)]))
-        return "\n\n".join(parts)
+        return parts
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        places = (
+            f"{times(count)} in {name} ({plural(corpus.n_tokens, 'token')})"
+            for (name, count), corpus in zip(self.occurrences.items(), self.corpora, strict=True)
+        )
+        yield f"We searched for “{self.word}”, which occurred {listing(places)}."
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        if len(self) < sum(self.occurrences.values()):
+            each = " from each corpus" if len(self.corpora) > 1 else ""
+            yield (
+                f"We drew a simple random sample of at most {self.options.sample:,} lines{each} "
+                f"(seed {self.options.seed})."
+            )
 
 
 def concordance(
-    source: Comparison | Corpus | Source, word: str | int, **options: Unpack[LineOptions]
+    source: WordResult | Corpus | Source,
+    word: str | int,
+    *,
+    width: int = Selection.width,
+    sort: Sort = Selection.sort,
+    sample: int | None = None,
+    seed: int = Selection.seed,
 ) -> pl.DataFrame:
     """A table of the lines that hold a word, lemma or phrase: document, left, word, right.
 
-    The source is a corpus, a path, or a comparison, for which `word` may be a row's number.
-    The word is read as the corpus was, so its case and, among lemmas, its form do not matter.
+    Args:
+        source: A corpus, a path, or a comparison.
+        word: What to look for, or the number of a comparison's row. It is read as the corpus was,
+            so its case and, among lemmas, its form do not matter.
+        width: The most characters of context on each side.
+        sort: "position", or "left", "word" or "right" to sort by the nearest words there.
+        sample: The most lines from each corpus, drawn at random.
+        seed: The same seed draws the same lines.
 
-        concordance(austen, "brother", sort="right", sample=50)
+    >>> concordance(lp.Corpus.from_texts(["The cat sat."]), "cat").row(0)[1:]
+    ('The ', 'cat', ' sat.')
     """
-    return Concordance.of(source, word, **options).table
+    return Concordance.of(source, word, width=width, sort=sort, sample=sample, seed=seed).table
+
+
+def indexes(source: Result | Corpus | Source) -> list[Index]:
+    """An index of one corpus, or of all those of a result."""
+    if not isinstance(source, Result):
+        corpus = as_corpus(source)
+        return [Index(corpus, corpus.name or "the corpus")]
+    if isinstance(source, WordResult) and (found := source.indexes()):
+        return found
+    if source.sources and all(isinstance(corpus, Corpus) for corpus in source.sources):
+        raise ValueError(f"look the word up in a corpus of this {type(source).__name__} instead")
+    raise ValueError("this result holds only counts; read the corpus, and look the word up there")
+
+
+def word_of(source: object, word: str | int) -> str:
+    """The word that was given, or the one in a comparison's row with this number."""
+    if isinstance(source, WordResult) and isinstance(word, Integral):
+        return str(source.columns["word"][whole_number("the row", word, 0, len(source) - 1)])
+    if not isinstance(word, str) or not word.strip():
+        raise ValueError(f"the word to look for must be some text, not {word!r}")
+    return word
 
 
 def draw(positions: Positions, most: int | None, seed: int) -> Positions:
@@ -141,11 +193,13 @@ def read_lines(index: Index, starts: Positions, lengths: Positions, width: int) 
     corpus, documents = index.corpus, index.documents(starts)
     order = np.argsort(starts, kind="stable")
     lines = {}
-    for own in np.split(order, np.flatnonzero(np.diff(documents[order])) + 1) if len(order) else ():
-        document = int(documents[own[0]])
+    for rows in (
+        np.split(order, np.flatnonzero(np.diff(documents[order])) + 1) if len(order) else ()
+    ):
+        document = int(documents[rows[0]])
         text, spans = corpus.locate(document)
-        firsts = starts[own] - corpus.offsets[document]
-        places = np.column_stack([own, spans[firsts, 0], spans[firsts + lengths[own] - 1, 1]])
+        firsts = starts[rows] - corpus.offsets[document]
+        places = np.column_stack([rows, spans[firsts, 0], spans[firsts + lengths[rows] - 1, 1]])
         for row, start, end in places.tolist():
             # Four times the width leaves room for the white space that is then dropped.
             left = _clip(text[max(start - 4 * width - 1, 0) : start][::-1], width)[::-1]

@@ -1,227 +1,208 @@
-"""The steps from counted words to tested ones, which every comparison shares."""
+"""The one way from counts to a table: choose the words, test them, correct, tabulate."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm import _core
-from lexperm._base.workers import Workers
-from lexperm.counting import histograms as tally
-from lexperm.counting.histograms import Tally
-from lexperm.counting.matrix import Aligned, Margins, Matrix
-from lexperm.counting.units import ROLES, Units
-from lexperm.results import notes, tabulation
-from lexperm.results.result import Columns
-from lexperm.stats import approximations, corrections, engine
+from lexperm.corpora.sources import ROLES
+from lexperm.counting.counts import Counts, Numbers, Side
+from lexperm.counting.matrix import Matrix
+from lexperm.counting.units import Units
+from lexperm.results import tabulation
+from lexperm.results.notes import on_check, on_test
+from lexperm.stats import approximations, engine, rules
 from lexperm.stats.design import Design
-from lexperm.stats.measures import Keyness, dispersion, signed_g2
+from lexperm.stats.measures import Keyness, dispersion
 from lexperm.stats.options import Options
-from lexperm.stats.problem import Problem
-from lexperm.stats.pvalues import Floats, PValues
+from lexperm.stats.pvalues import PValues
+from lexperm.stats.testing import Facts, Tested, correct, test_matrix
 
 if TYPE_CHECKING:
     from distributed import Client
 
-PART_ENTRIES = 1 << 23
-"""About the most entries that `p_documents` holds at once, which would set the peak of memory."""
 
+@dataclass(frozen=True)
+class Outcome:
+    """A comparison, before it gets its sentences."""
 
-def beyond_histograms(options: Options) -> str | None:
-    """An option whose test needs more of the pages than each word's histogram."""
-    enough: dict[str, Sequence[object]] = {
-        "unit": ["page"],
-        "strata": [None],
-        "cluster": [None],
-        "statistic": ["mean_difference", "g2"],
-        "method": ["auto", "exact", "asymptotic"],
-        "correction": [name for name in corrections.NAMES if name != "westfall-young"],
-    }
-    beyond = (name for name, values in enough.items() if getattr(options, name) not in values)
-    return next((f"{name}={getattr(options, name)!r}" for name in beyond), None)
+    tables: list[dict[str, NDArray[Any]]]
+    """One for each target, with the words in the order in which they were chosen."""
+    sides: list[Side]
+    facts: tuple[Facts, ...]
+    check_facts: tuple[Facts, ...]
+
+    def notes(self, target: int, options: Options, unit: str) -> list[str]:
+        """What there is to say about one target's tests."""
+        checks = self.check_facts[target : target + 1]
+        on_checks = (note for facts in checks for note in on_check(facts, options))
+        return [*on_test(self.facts[target], options, unit), *on_checks]
 
 
 @dataclass(frozen=True)
 class Trial:
-    """One corpus tested against the others, before it becomes a table."""
+    """The words to test. Of two sides the first is the target, and of more each is in turn."""
 
-    chosen: Chosen
-    tested: Tested
-    further: Columns
-    units: Sequence[int | None]
-    """The pages or documents in the test, on each side."""
-
-    @classmethod
-    def run(
-        cls, aligned: Aligned, options: Options, target: int = 0, client: Client | None = None
-    ) -> Trial:
-        has_units = options.method != "asymptotic"
-        by_page = options.unit == "page" and has_units
-        pages = Units.pages(aligned.corpora, options, target) if by_page else None
-        documents = Units.documents(aligned.corpora, options, target)
-        units, groups = pages or documents, len(aligned.corpora)
-
-        sides = tally.of_sides(aligned, options.page_size, target)
-        margins = tally.margins(*sides)
-        chosen = Chosen.alphabetical(
-            aligned.words, margins, [own.n_tokens for own in sides], options
-        )
-        chosen = replace(chosen, client=client, families=groups if groups > 2 else 1)
-        further = chosen.ranges(margins)
-        tested = chosen.test_corpora(aligned, units, sides)
-        del sides, margins  # With millions of words, these would raise the peak of memory.
-
-        by_document: PValues | None = tested.pvalues
-        if options.unit == "page" or not has_units:
-            entries = further["range_target"] + further["range_reference"]
-            by_document, remarks = chosen.p_documents(aligned, documents, entries)
-            tested = replace(tested, notes=[*tested.notes, *remarks])
-        further |= tabulation.by_document(by_document, len(chosen.words), options)
-        if "dp" in tabulation.wanted_measures(options):
-            matrix = aligned.count(documents.spans, options.threads)
-            further |= chosen.dispersions(matrix, documents.sizes, documents.is_target)
-        n_units = [int(own.sum()) for own in (units.is_target, ~units.is_target)]
-        return cls(chosen, tested, further, n_units if has_units else [None, None])
-
-
-@dataclass(frozen=True)
-class Tested:
-    pvalues: PValues
-    ln_adjusted: Floats
-    notes: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Chosen:
-    """The words that are frequent enough to test, and the steps from them to a table."""
-
-    words: NDArray[np.object_]
-    columns: NDArray[np.intp]
-    counts: Keyness
+    counts: Counts
+    numbers: Numbers
     options: Options
     client: Client | None = None
     """The cluster that takes the shuffles."""
-    families: int = 1
-    """The number of such tests that one correction covers."""
 
     @classmethod
-    def alphabetical(
-        cls, words: Sequence[str], margins: Margins, tokens: Sequence[int], options: Options
-    ) -> Chosen:
-        # A sub-corpus's vocabulary has words that it never uses.
-        columns = tabulation.frequent(margins, replace(options, min_count=options.min_count or 1))
-        names = [words[column] for column in columns.tolist()]
-        order = _core.alphabetical(names)
-        counts = tabulation.keyness(margins, columns[order], tokens, options)
-        return cls(np.array(names, dtype=object)[order], columns[order], counts, options)
+    def of(cls, counts: Counts, options: Options, client: Client | None = None) -> Trial:
+        """The trial of the words that are frequent enough."""
+        numbers = counts.frequent(options.min_count)
+        if not numbers.size:
+            raise ValueError(f"no word has the min_count of {options.min_count or 1:,} tokens")
+        return cls(counts, numbers, options, client)
 
-    def test_corpora(
-        self, aligned: Aligned, units: Units, sides: Sequence[Tally] | None = None
-    ) -> Tested:
-        """The test of these units, with no matrix if it can be. `sides` are their tallies."""
+    @property
+    def words(self) -> NDArray[np.object_]:
+        return np.array(self.counts.words, dtype=object)[self.numbers]
+
+    @property
+    def targets(self) -> range:
+        return range(sides if (sides := len(self.counts.sides)) > 2 else 1)
+
+    @property
+    def family(self) -> int:
+        """The number of p-values that one correction covers."""
+        return len(self.targets) * len(self.numbers)
+
+    def with_options(self, **changes: Any) -> Trial:
+        """The same words under other options."""
+        return replace(self, options=replace(self.options, **changes))
+
+    def run(self) -> Outcome:
+        """Test, check by document, correct and tabulate."""
+        options, counts, words = self.options, self.counts, self.words
+        tests = self.test()
+        is_by_document = options.unit == "document" and options.method != "asymptotic"
+        checks = [] if is_by_document or not counts.corpora else self._check_by_document()
+        by_document = [test.pvalues for test in tests] if is_by_document else [p for p, _ in checks]
+        further: list[dict[str, Any]] = [{} for _ in tests]
+        if counts.ranges is not None:
+            for target, ranges in enumerate(self._against_rest(counts.ranges)):
+                further[target] |= dict(
+                    zip(("range_target", "range_reference"), ranges, strict=True)
+                )
+                pvalues = by_document[target] if by_document else None
+                further[target] |= tabulation.by_document(pvalues, len(words), options)
+        if "dp" in options.wanted_measures:
+            further = [a | b for a, b in zip(further, self._dispersions(), strict=True)]
+        tables = [
+            tabulation.tabulate(words, keyness, test.pvalues, ln_adjusted, more, options)
+            for keyness, test, ln_adjusted, more in zip(
+                self.keyness(), tests, correct(tests, options), further, strict=True
+            )
+        ]
+        sides = list(counts.sides)
+        if designs := [test.facts.design for test in tests if test.facts.design]:
+            rows = designs[0].rows if len(designs) == 1 else [design.rows[0] for design in designs]
+            sides = [replace(side, units=units) for side, units in zip(sides, rows, strict=True)]
+        facts = tuple(test.facts for test in tests)
+        return Outcome(tables, sides, facts, tuple(facts for _, facts in checks))
+
+    def keyness(self) -> list[Keyness]:
+        """Each target's counts against those of all other sides."""
+        sizes = [side.tokens for side in self.counts.sides]
+        total = sum(sizes)
+        return [
+            Keyness(a, float(size), b, float(total - size), self.options.alpha)
+            for size, (a, b) in zip(sizes, self._against_rest(self.counts.tokens), strict=False)
+        ]
+
+    def test(self) -> list[Tested]:
+        """Each target's test, from the least that will do: totals, histograms or units."""
         options = self.options
         if options.method == "asymptotic":
-            return self.test_asymptotically()
-        if not beyond_histograms(options):
-            sides = sides or tally.of_sides(aligned, options.page_size, target=0)
-            if tested := self.test_histograms(*sides):
-                return tested
-        matrix = aligned.count(units.spans, options.threads)
-        return self.test(matrix, units.sizes, units.design, options.unit)
-
-    def test(self, matrix: Matrix, sizes: NDArray[np.uint64], design: Design, unit: str) -> Tested:
-        if self.options.method == "asymptotic":
-            return self.test_asymptotically()
-        problem = Problem.of_words(matrix, self.columns, sizes, design, self.options)
-        pvalues = engine.find_p(
-            problem, self.options, self._name, self.client, families=self.families
-        )
-        remarks = list(notes.on_test(problem, pvalues, self.options, unit, self.families))
-        if self.options.correction == "westfall-young":
-            return Tested(pvalues, engine.westfall_young(problem, pvalues, self.options), remarks)
-        return Tested(pvalues, corrections.adjust(pvalues.ln_p, self.options.correction), remarks)
-
-    def test_asymptotically(self) -> Tested:
-        options, counts = self.options, self.counts
-        if options.strata or options.cluster or options.statistic in ("rank", "presence"):
+            found = (approximations.chi_squared_test(k.g2(), options) for k in self.keyness())
+            return [Tested(pvalues, Facts(None, self.family)) for pvalues in found]
+        if not rules.beyond_histograms(options) and (tests := self._test_histograms()):
+            return tests
+        if (units := self.counts.units(options)) is None:
             raise ValueError(
-                "method='asymptotic' tests G² of the pooled counts, so it takes no strata, no "
-                "clusters and no other statistic"
+                "an exact p is out of reach for some words, and streamed corpora cannot be "
+                "sampled; choose a smaller page_size, or read the corpora into memory"
             )
-        g2 = signed_g2(counts.a, counts.n1, counts.b, counts.n2)
-        pvalues = approximations.chi_squared_test(g2, options)
-        return Tested(pvalues, corrections.adjust(pvalues.ln_p, options.correction))
+        designs = self._designs(units)
+        return self._test_parts([(self.counts.matrix(units), self.numbers)], units, designs)
 
-    def test_histograms(self, target: Tally, reference: Tally) -> Tested | None:
-        """The exact page test, which needs no matrix. None if a word is past the budget."""
-        options = self.options
-        pages = [own.n_pages(options.page_size) for own in (target, reference)]
-        sums = target.sums()[self.columns], reference.sums()[self.columns]
-        histograms, observed = (
-            tally.histograms(target, reference, self.columns),
-            (sums[0], options.alternative),
-        )
-        with Workers("Testing", options.threads) as workers:
-            ln_p = _core.exact_of_histograms(
-                histograms, observed, pages, engine.EXACT_BUDGET, workers
-            )
-        if np.isnan(ln_p).any():
+    def _test_histograms(self) -> list[Tested] | None:
+        histograms = self.counts.histograms(self.options.page_size, self.numbers)
+        if histograms is None:
             return None
-        pvalues = PValues(np.sign(sums[0] / pages[0] - sums[1] / pages[1]).astype(np.int8), ln_p)
-        design = Design.of(np.arange(sum(pages)) < pages[0])
-        limit = notes.on_design_limit(design, options, "page", self.families * len(ln_p))
-        return Tested(
-            pvalues, corrections.adjust(ln_p, options.correction), [limit] if limit else []
-        )
+        side_of, tests = np.repeat(range(len(histograms.pages)), histograms.pages), []
+        for target in self.targets:
+            if (pvalues := engine.find_p_of_pages(histograms, target, self.options)) is None:
+                return None
+            tests.append(Tested(pvalues, Facts(Design.of(side_of == target), self.family)))
+        return tests
 
-    def p_documents(
-        self, aligned: Aligned, documents: Units, entries: NDArray[np.int64]
-    ) -> tuple[PValues | None, list[str]]:
-        """The unadjusted p from shuffling whole documents, and what to say about it.
+    def _test_parts(
+        self,
+        parts: Iterable[tuple[Matrix, Numbers]],
+        units: Units,
+        designs: Sequence[Design],
+        few_arrangements: int = engine.FEW_ARRANGEMENTS,
+    ) -> list[Tested]:
+        tests: list[list[Tested]] = [[] for _ in designs]
+        for matrix, numbers in parts:
+            for tested, design in zip(tests, designs, strict=True):
+                tested.append(
+                    test_matrix(
+                        matrix, numbers, units.sizes, design, self.options,
+                        family=self.family,
+                        name_of=lambda row: repr(self.words[row]),
+                        client=self.client,
+                        few_arrangements=few_arrangements,
+                    )
+                )  # fmt: skip
+            del matrix
+        return [Tested.joined(tested) for tested in tests]
 
-        `entries` is the number of documents that hold each word.
-        """
-        if reason := notes.on_too_few_documents(documents.design, self.options):
-            return None, [reason]
-        draws = engine.document_draws(self.options, int(entries.sum()))
-        options = replace(self.options, method="auto", n_resamples=draws, correction="none")
-        ends = np.flatnonzero(np.diff(np.cumsum(entries) // PART_ENTRIES)) + 1
-        parts, remarks = [], []
-        for columns in np.split(self.columns, ends):
-            # The whole matrix is thinned just as it is for unit="document".
-            only, columns = (columns, np.arange(len(columns))) if ends.size else (None, columns)
-            matrix = aligned.count(documents.spans, options.threads, only)
-            problem = Problem.of_words(matrix, columns, documents.sizes, documents.design, options)
-            parts.append(
-                engine.find_p(problem, options, self._name, self.client, few_arrangements=3 * draws)
-            )
-            if problem.tokens_cut:
-                remarks = [notes.on_length_matching(problem, options, "p_documents")]
-            del matrix, problem
-        pvalues = PValues.joined(parts)
-        if pvalues.draws.any():
-            remarks.insert(0, notes.on_document_draws(draws))
-        return pvalues, remarks
+    def _check_by_document(self) -> list[tuple[PValues | None, Facts]]:
+        """The unadjusted p from shuffling whole documents, where they are enough to reach alpha."""
+        options, units, ranges = self.options, self._documents(), self.counts.ranges
+        assert ranges is not None
+        designs = self._designs(units)
+        is_able = [design.smallest_p(options.sides) <= options.alpha for design in designs]
+        draws = engine.document_draws(options, int(ranges[:, self.numbers].sum()))
+        trial = self.with_options(method="auto", n_resamples=draws, correction="none")
+        able = [design for design, can in zip(designs, is_able, strict=True) if can]
+        parts = self.counts.parts(units, self.numbers) if able else []
+        tests = iter(trial._test_parts(parts, units, able, few_arrangements=3 * draws))
+        return [
+            ((test := next(tests)).pvalues, test.facts) if can else (None, Facts(design, 0))
+            for design, can in zip(designs, is_able, strict=True)
+        ]
 
-    def ranges(self, margins: Margins) -> dict[str, NDArray[Any]]:
-        return {f"range_{role}": getattr(margins, f"range_{role}")[self.columns] for role in ROLES}
+    def _dispersions(self) -> list[dict[str, Any]]:
+        units = self._documents()
+        matrix = self.counts.matrix(units).select(self.numbers)
+        return [
+            {
+                f"dp_{role}": dispersion(matrix, units.sizes, rows)
+                for role, rows in zip(ROLES, (is_target, ~is_target), strict=True)
+            }
+            for is_target in (units.side_of == target for target in self.targets)
+        ]
 
-    def dispersions(
-        self, matrix: Matrix, sizes: NDArray[np.uint64], is_target: NDArray[np.bool_]
-    ) -> dict[str, Floats]:
-        own_rows = zip(ROLES, (is_target, ~is_target), strict=True)
-        return {
-            f"dp_{role}": dispersion(matrix, sizes, own)[self.columns] for role, own in own_rows
-        }
+    def _documents(self) -> Units:
+        units = self.counts.units(replace(self.options, unit="document"))
+        assert units is not None
+        return units
 
-    def tabulate(self, tested: Tested, further: Columns) -> Columns:
-        return tabulation.tabulate(
-            self.words, self.counts, tested.pvalues, tested.ln_adjusted, further, self.options
-        )
+    def _designs(self, units: Units) -> list[Design]:
+        return [Design.of(units.side_of == n, units.strata, units.clusters) for n in self.targets]
 
-    def _name(self, row: int) -> str:
-        return repr(self.words[row])
+    def _against_rest(self, by_side: NDArray[np.int64]) -> list[tuple[Any, Any]]:
+        """For each target, its row of the chosen words and the sum of the other rows."""
+        rows = by_side[:, self.numbers]
+        total = rows.sum(0)
+        return [(rows[target], total - rows[target]) for target in self.targets]

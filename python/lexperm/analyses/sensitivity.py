@@ -2,39 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Unpack
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.checks import whole_number
-from lexperm._base.wording import format_table, paragraphs, plural, some_of
-from lexperm.analyses.pipeline import Chosen
-from lexperm.analyses.richness import richness as diversity
-from lexperm.corpora.sources import read_pair
-from lexperm.counting import histograms as tally
-from lexperm.counting.matrix import Aligned
-from lexperm.counting.phrases import align
-from lexperm.counting.units import ROLES, TooShortError, Units
-from lexperm.results import notes, tabulation
+from lexperm._base.wording import format_table, listing, plural, some_of
+from lexperm.analyses.pipeline import Trial
+from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
+from lexperm.analyses.richness.richness import score_pair, test_scores
+from lexperm.corpora.queries import Index, terms_of
+from lexperm.corpora.sources import ROLES, notes_on, read_pair
+from lexperm.counting.counts import Side
+from lexperm.counting.texts import Texts
+from lexperm.counting.units import TooShortError
+from lexperm.results import notes, phrases, tabulation
 from lexperm.results.cells import cells
-from lexperm.results.result import Columns, Result
-from lexperm.stats import corrections
-from lexperm.stats.design import Design
+from lexperm.results.citations import Citations
+from lexperm.results.columns import Table
+from lexperm.results.provenance import NO_SETTING
+from lexperm.results.result import Result
+from lexperm.stats import corrections, rules
 from lexperm.stats.options import (
     PAGE_SIZES,
+    Alternative,
+    Correction,
+    Method,
     Options,
-    RichnessMeasure,
-    RichnessOptions,
-    SensitivityKeywords,
+    Resamples,
+    Statistic,
 )
-from lexperm.stats.pvalues import from_logarithm
+from lexperm.stats.testing import Facts, Tested, correct
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
     from lexperm.reading.files.listing import Source
+
+_MOST_NAMED = 10
+_COLUMNS = ("direction", "p", "log10_p", "p_adjusted", "log10_p_adjusted", "method", "at_floor")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +54,11 @@ class Sensitivity(Result):
     """The page sizes and "document", as the column `unit` spells them."""
     corpora: tuple[Corpus, Corpus]
     notes: tuple[str, ...]
+    facts: tuple[Facts, ...] = field(metadata=NO_SETTING)
+
+    figures: ClassVar = {
+        "sensitivity": "How conclusions depend on the unit. Colour marks the significant."
+    }
 
     def leading_features(self, top: int) -> list[NDArray[np.intp]]:
         """The rows of each measure, the first words, and the first that depend on the unit."""
@@ -62,35 +75,63 @@ class Sensitivity(Result):
         bounds = np.flatnonzero(is_new)
         return bounds, kind[bounds[:-1]] == "word", self.columns["depends_on_unit"][bounds[:-1]]
 
-    def summary(self, top: int = 10) -> str:
-        options, (_, is_word, depends) = self.options, self._features()
-        rows = [self._line(own) for own in self.leading_features(top)]
-
+    def description(self) -> list[str]:
+        _, is_word, depends = self._features()
         sizes = [
-            f"{role.capitalize()}: {own.name and own.name + ', '}{plural(own.n_tokens, 'token')}."
-            for role, own in zip(ROLES, self.corpora, strict=True)
+            f"{role.capitalize()}: {c.name and c.name + ', '}{plural(c.n_tokens, 'token')}."
+            for role, c in zip(ROLES, self.corpora, strict=True)
         ]
         found = [
-            f"{int(depends[own].sum()):,} of {plural(int(own.sum()), noun)}"
-            for own, noun in [(is_word, "word"), (~is_word, "measure")]
-            if own.any()
+            f"{int(depends[kind].sum()):,} of {plural(int(kind.sum()), noun)}"
+            for kind, noun in [(is_word, "word"), (~is_word, "measure")]
+            if kind.any()
         ]
-        opening = [
+        return [
             " ".join(sizes),
-            notes.on_null(self.options, "page, or any document,"),
+            phrases.on_null(self.options, "page, or any document,"),
             f"The conclusion depends on the unit for {' and '.join(found)}.",
         ]
-        legend = (
-            f"Each cell is p ({options.alternative}). * Significant at {options.alpha:g} with "
-            f"{corrections.NAMES[options.correction]}, among this table's words or among its "
-            "measures. ≤ No shuffle was as extreme."
-        )
-        parts = [
-            paragraphs(opening),
-            format_table(["", "higher in", *self.units, "depends"], rows, left=2) if rows else "",
-            paragraphs([*([legend] if rows else []), *(f"Note: {note}" for note in self.notes)]),
+
+    def tables(self, top: int) -> list[str]:
+        rows = [self._line(feature) for feature in self.leading_features(top)]
+        return [format_table(["", "higher in", *self.units, "depends"], rows, left=2)] * bool(rows)
+
+    def legend(self) -> list[str]:
+        return [
+            f"Each cell is p ({self.options.alternative}). * {phrases.level(self.options)}, among "
+            "this table's words or among its measures. ≤ No shuffle was as extreme."
         ]
-        return "\n\n".join(part for part in parts if part)
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        options, columns = self.options, self.columns
+        yield phrases.compared(*map(Side.of, self.corpora))
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        sizes = [f"{int(unit):,}" for unit in self.units if unit.isdigit()]
+        units = [f"by pages of {listing(sizes)} tokens"] if sizes else []
+        units += ["by documents"] if "document" in self.units else []
+        ways = ", and ".join(units)
+        yield f"To see which conclusions depend on the unit, we ran each test {ways}."
+        for kind, what, compared in [
+            ("word", phrases.noun(options), phrases.statistic(options, "unit")),
+            ("richness", "richness measure", "the difference in means"),
+        ]:
+            if features := dict.fromkeys(columns["feature"][columns["kind"] == kind].tolist()):
+                named = f" ({listing(features)})" if len(features) <= _MOST_NAMED else ""
+                test = phrases.test(options, compared, cite)
+                yield f"We tested {plural(len(features), what)}{named} with {test}."
+        yield phrases.null_hypothesis(options, "unit")
+        if sampled := int((columns["method"] == "sample").sum()):
+            draws = (
+                "at least 100,000" if options.n_resamples == "auto" else f"{options.n_resamples:,}"
+            )
+            yield (
+                f"Of the {len(self):,} p-values, {sampled:,} came from {draws} random shuffles "
+                f"(seed {options.seed}), and the others were exact."
+            )
+        else:
+            yield phrases.p_values(columns, options, cite)
+        yield phrases.matching(self.facts, options, "documents")
+        yield phrases.correction(options, "the words, or the measures, at each unit", cite)
 
     def _line(self, rows: NDArray[np.intp]) -> list[str]:
         columns = self.columns
@@ -114,22 +155,51 @@ def sensitivity(
     words: Iterable[str] | None = None,
     richness: RichnessMeasure | Iterable[RichnessMeasure] = ("ttr",),
     page_sizes: Iterable[int] = PAGE_SIZES,
-    **options: Unpack[SensitivityKeywords],
+    ngram: int = Options.ngram,
+    cross_sentences: bool = Options.cross_sentences,
+    strata: str | None = None,
+    statistic: Statistic = Options.statistic,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: Resamples = Options.n_resamples,
+    correction: Correction = Options.correction,
+    match_lengths: bool = Options.match_lengths,
+    min_count: int | None = None,
+    alpha: float = Options.alpha,
+    seed: int = Options.seed,
+    threads: int | None = None,
 ) -> Sensitivity:
     """Repeat the tests of words and of richness for each page size, and by document.
 
-    `words` are by default all that have `min_count` tokens. The correction covers the words that
-    are tested, and apart from them the measures, at each unit. Other options are as in `compare`.
+    At each unit, the correction covers the words that are tested, and apart from them the measures.
 
-        sensitivity("austen/", "shakespeare/", words=["woman", "brother"], alpha=0.01)
+    Args:
+        target: A corpus or a path.
+        reference: The same, to compare it with.
+        words: The words or phrases to test. By default, all that have `min_count` tokens.
+        richness: The measures of richness to test.
+        page_sizes: The sizes of page to try.
+        ngram: Compare phrases of this many words.
+        cross_sentences: Let a phrase run on into the next sentence.
+        strata: A metadata column. Units are shuffled only among those with the same value.
+        statistic: "mean_difference" of rates, "g2", "rank" or "presence".
+        alternative: "two-sided", "greater" (more in the target) or "less".
+        method: "auto" is exact wherever that is affordable, and samples the rest. The others are
+            "exact", "sample", "t", "welch" and "asymptotic".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        correction: "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        match_lengths: Keep a difference in the documents' lengths from passing for one in words.
+        min_count: The fewest tokens, in all corpora together, of a word that is tested.
+        alpha: The significance level.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> sensitivity(democrats, republicans, words=["jobs"], page_sizes=[100, 500]).units
+    ('100', '500', 'document')
     """
-    if unknown := options.keys() - SensitivityKeywords.__optional_keys__:
-        raise ValueError(f"sensitivity takes no {unknown.pop()}")
-    settings = Options(**options)
-    if settings.method == "asymptotic" or settings.correction == "westfall-young":
-        name = "method" if settings.method == "asymptotic" else "correction"
-        raise ValueError(f"{name}={getattr(settings, name)!r} does not apply to every unit")
-    if words is not None and "min_count" in options:
+    settings = Options.of(locals(), min_count=Options.min_count if min_count is None else min_count)
+    rules.check_for_every_unit(settings)
+    if words is not None and min_count is not None:
         raise ValueError("min_count chooses the words, so it has no effect beside words=")
     sizes = sorted({whole_number("page_sizes", size, 1, 2**32 - 1) for size in page_sizes})
     choices = {str(size): replace(settings, page_size=size) for size in sizes}
@@ -144,140 +214,113 @@ def sensitivity(
         raise ValueError("there is nothing to test: name some words or a measure of richness")
 
     corpora = read_pair(target, reference, settings.threads)
-    trials = _Trials(list(notes.on_corpora(corpora)))
-    tables = [trials.of_measures(corpora, measures, choices)] if measures else []
-    if named != []:
-        tables.append(trials.of_words(corpora, named, choices))
-    if not (filled := [table for table in tables if table]):
+    trials = _Trials(corpora, choices, notes_on(corpora))
+    tables = [trials.of_measures(measures), trials.of_words(named) if named != [] else {}]
+    if not any(tables):
         raise ValueError(f"nothing could be tested. {' '.join(trials.notes)}")
-    columns = {name: np.concatenate([table[name] for table in filled]) for name in filled[0]}
+    columns = tabulation.stacked([table for table in tables if table])
     tested = set(columns["unit"].tolist())
     units = tuple(unit for unit in choices if unit in tested)
-    return Sensitivity(columns, settings, units, corpora, tuple(dict.fromkeys(trials.notes)))
+    remarks = tuple(dict.fromkeys(trials.notes))
+    return Sensitivity(columns, settings, units, corpora, remarks, tuple(trials.facts))
 
 
 @dataclass(frozen=True)
 class _Trials:
     """Runs the tests at each unit, and gathers what there is to say about them."""
 
+    corpora: Sequence[Corpus]
+    choices: dict[str, Options]
     notes: list[str]
+    facts: list[Facts] = field(default_factory=list)
 
-    def of_words(
-        self, corpora: Sequence[Corpus], named: list[str] | None, choices: dict[str, Options]
-    ) -> Columns:
-        by_document = choices["document"]
+    def of_words(self, named: list[str] | None) -> Table:
+        options = self.choices["document"]
+        options = options if named is None else replace(options, min_count=1)
+        trial = Trial.of(Texts(self.corpora, options, options.min_count, options.threads), options)
         if named is not None:
-            by_document = replace(by_document, min_count=1)
-        aligned = align(corpora, by_document)
-        documents = Units.documents(corpora, by_document)
-        margins = tally.margins(*tally.of_sides(aligned, by_document.page_size, target=0))
-        tokens = [corpus.n_tokens for corpus in corpora]
-        chosen = Chosen.alphabetical(aligned.words, margins, tokens, by_document)
-        if named is not None:
-            rows = _find(named, chosen.words, aligned, by_document.ngram)
-            counts = tabulation.keyness(margins, chosen.columns[rows], tokens, by_document)
-            chosen = Chosen(chosen.words[rows], chosen.columns[rows], counts, by_document)
-        parts = []
-        for unit, options in choices.items():
+            trial = replace(trial, numbers=trial.numbers[self._find(named, trial.words)])
+        parts, words = list[Table](), trial.words
+        for unit, options in self.choices.items():
             try:
-                units = documents if unit == "document" else Units.pages(corpora, options)
+                [tested] = replace(trial, options=options).test()
             except TooShortError:
                 self.notes.append(f"No words are tested at {unit}: a corpus has no such page.")
                 continue
-            tested = replace(chosen, options=options).test_corpora(aligned, units)
-            self.notes.extend(tested.notes)
-            found = tabulation.outcomes(tested.pvalues, tested.ln_adjusted, options)
-            found |= {"feature": chosen.words, "place": np.arange(len(chosen.words))}
-            parts.append(found | self._about(unit, units.design, options, len(chosen.words)))
-        columns = _stack(parts, "word", by_document.alpha)
-        if named is None:
-            # The strongest words come first, by their mean over the units.
-            strength = np.bincount(columns["place"], weights=np.round(columns["log10_p"], 9))
-            columns["place"] = np.argsort(np.argsort(strength, kind="stable"))[columns["place"]]
-        return _in_order(columns)
+            self.notes.extend(notes.on_test(tested.facts, options, options.unit))
+            parts += self._rows([tested], [(words, np.arange(len(words)))], "word", unit)
+        return _concluded(parts, options.alpha, by_strength=named is None)
 
-    def of_measures(
-        self,
-        corpora: Sequence[Corpus],
-        measures: Sequence[RichnessMeasure],
-        choices: dict[str, Options],
-    ) -> Columns:
-        parts = []
-        for unit, options in choices.items():
-            rows: list[dict[str, Any]] = []
+    def of_measures(self, measures: Sequence[RichnessMeasure]) -> Table:
+        parts: list[Table] = []
+        for unit, options in self.choices.items():
+            tests, features = [], []
             for place, measure in enumerate(measures):
-                settings = RichnessOptions.like(options, measure)
+                settings = RichnessOptions.of(vars(options), measure=measure)
                 try:
-                    scores = diversity.score_pair(corpora, settings)
+                    scores = score_pair(self.corpora, settings)
                 except TooShortError:
                     self.notes.append(f"{settings.name} has no scores to test at {unit}.")
                     continue
-                if undefined := sum(len(own.undefined) for own in scores):
+                if undefined := sum(len(scored.undefined) for scored in scores):
                     self.notes.append(
                         f"Documents or pages without a score for {settings.name} at {unit}: "
                         f"{undefined:,}."
                     )
-                tested, design = diversity.test_scores(corpora, scores, settings)
-                found = tabulation.outcomes(tested._pvalues, tested._pvalues.ln_p, options)
-                found |= {"feature": np.array([settings.name], dtype=object)}
-                rows.append(
-                    found | {"place": place} | self._about(unit, design, options, len(measures))
+                tested, design = test_scores(self.corpora, scores, settings)
+                tests.append(Tested(tested._pvalues, Facts(design, len(measures))))
+                features.append((np.array([settings.name], dtype=object), np.array([place])))
+            parts += self._rows(tests, features, "richness", unit) if tests else []
+        return _concluded(parts, options.alpha, by_strength=False) if parts else {}
+
+    def _rows(
+        self, tests: list[Tested], features: list[tuple[Any, Any]], kind: str, unit: str
+    ) -> Iterator[Table]:
+        """The rows of tests that one correction covers, given their features' names and places."""
+        options = self.choices[unit]
+        for tested, adjusted, (names, places) in zip(
+            tests, correct(tests, options), features, strict=True
+        ):
+            self.facts.append(tested.facts)
+            design = tested.facts.design
+            assert design
+            bar = options.alpha / corrections.divisor(options.correction, tested.facts.family)
+            if is_blind := design.smallest_p(options.sides) > bar:
+                self.notes.append(
+                    f"{notes.on_floor(design, options, options.unit)}, so where that is too large "
+                    f"to pass, a miss at '{unit}' does not count in depends_on_unit."
                 )
-            ln_p = np.array([row["log10_p"][0] for row in rows]) * np.log(10)
-            for row, ln in zip(rows, corrections.adjust(ln_p, options.correction), strict=True):
-                row["p_adjusted"] = np.maximum(from_logarithm(np.array([ln])), row["p"])
-                row["log10_p_adjusted"] = ln / np.log(10)
-            parts += rows
-        return _in_order(_stack(parts, "richness", choices["document"].alpha)) if parts else {}
+            found = tabulation.outcomes(tested.pvalues, adjusted, options)
+            yield {
+                "feature": names,
+                "kind": np.full(len(names), kind, dtype=object),
+                "unit": np.full(len(names), unit, dtype=object),
+                "units_target": np.full(len(names), design.rows[0]),
+                "units_reference": np.full(len(names), design.rows[1]),
+                **{name: found[name] for name in _COLUMNS},
+                "place": places,
+                "is_blind": np.full(len(names), is_blind),
+            }
 
-    def _about(self, unit: str, design: Design, options: Options, tests: int) -> dict[str, Any]:
-        bar = options.alpha / corrections.divisor(options.correction, tests)
-        is_blind = design.smallest_p(options.sides) > bar
-        if is_blind:
-            self.notes.append(
-                f"{notes.on_floor(design, options, options.unit)}, so where that is too large to "
-                f"pass, a miss at '{unit}' does not count in depends_on_unit."
-            )
-        targets = int(design.is_target.sum())
-        return {
-            "unit": np.array(unit, dtype=object),
-            "units_target": targets,
-            "units_reference": len(design.is_target) - targets,
-            "is_blind": is_blind,
-        }
+    def _find(self, named: Sequence[str], words: NDArray[np.object_]) -> list[int]:
+        """The places of a user's words or phrases, once spelled as the corpora spell them."""
+        indexes = [Index(corpus, corpus.name) for corpus in self.corpora]
+        spelled = [" ".join(terms_of(name, indexes)) for name in named]
+        places = {word: place for place, word in enumerate(words.tolist())}
+        if missing := [repr(word) for word in spelled if word not in places]:
+            raise ValueError(f"neither corpus has {some_of(missing)}")
+        return [places[word] for word in dict.fromkeys(spelled)]
 
 
-def _stack(parts: Sequence[dict[str, Any]], kind: str, alpha: float) -> dict[str, NDArray[Any]]:
-    """One table from the parts, whose single values hold for all of their rows."""
-    names = [
-        "feature", "kind", "unit", "units_target", "units_reference", "direction", "p", "log10_p",
-        "p_adjusted", "log10_p_adjusted", "method", "at_floor", "place", "is_blind",
-    ]  # fmt: skip
-    parts = [part | {"kind": np.array(kind, dtype=object)} for part in parts]
-    columns = {
-        name: np.concatenate([np.broadcast_to(part[name], len(part["p"])) for part in parts])
-        for name in names
-    }
-    significant, place = columns["p_adjusted"] <= alpha, columns["place"]
+def _concluded(parts: Sequence[Table], alpha: float, by_strength: bool) -> Table:
+    """One table in which each feature's rows stand together, and say whether they agree."""
+    columns = tabulation.stacked(parts)
+    significant, place = columns["p_adjusted"] <= alpha, columns.pop("place")
     conclusion = np.where(significant, 1 + (columns["direction"] == "target"), 0)
     counts = significant | ~columns.pop("is_blind")
     is_drawn = np.zeros((place.max() + 1, 3), bool)
     is_drawn[place[counts], conclusion[counts]] = True
-    return columns | {"significant": significant, "depends_on_unit": (is_drawn.sum(1) > 1)[place]}
-
-
-def _in_order(columns: dict[str, NDArray[Any]]) -> Columns:
-    order = np.argsort(columns.pop("place"), kind="stable")
+    columns |= {"significant": significant, "depends_on_unit": (is_drawn.sum(1) > 1)[place]}
+    strength = np.bincount(place, weights=np.round(columns["log10_p"], 9))
+    order = np.lexsort([place, strength[place] * by_strength])
     return {name: values[order] for name, values in columns.items()}
-
-
-def _find(
-    named: Sequence[str], words: NDArray[np.object_], aligned: Aligned, ngram: int
-) -> list[int]:
-    """The places of a user's words or phrases, once spelled as the corpora spell them."""
-    normalize = aligned.corpora[0].tokenizer.normalize
-    spelled = [" ".join(map(normalize, name.split() if ngram > 1 else [name])) for name in named]
-    places = {word: place for place, word in enumerate(words.tolist())}
-    if missing := [repr(word) for word in spelled if word not in places]:
-        raise ValueError(f"neither corpus has {some_of(missing)}")
-    return [places[word] for word in dict.fromkeys(spelled)]

@@ -5,19 +5,18 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lexperm._base.wording import format_p
+from lexperm._base.wording import state_p
 from lexperm.counting.matrix import as_numbers
-from lexperm.results.tabulation import DIRECTIONS
-from lexperm.stats import engine
+from lexperm.stats import engine, rules
 from lexperm.stats.design import Design
-from lexperm.stats.options import Alternative, Method, Options, check_tests_means
+from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.problem import Problem
-from lexperm.stats.pvalues import PValues, p_intervals
+from lexperm.stats.pvalues import DIRECTIONS, PValues, p_intervals
 
 # Checking the options anew would take longer than a small test.
 _options = lru_cache(maxsize=64, typed=True)(Options)
@@ -63,7 +62,7 @@ class PermutationResult:
         how = (
             self.method if self.draws is None else f"{self.hits:,} hits in {self.draws:,} shuffles"
         )
-        p = f"p {'≤' if self.at_floor else '='} {format_p(self.log10_pvalue)}"
+        p = state_p(self.log10_pvalue, self.at_floor)
         return f"difference in means {self.statistic:.6g}, {p} ({self.alternative}, {how})"
 
 
@@ -73,7 +72,7 @@ def permutation_test(
     *,
     alternative: Alternative = Options.alternative,
     method: Method = Options.method,
-    n_resamples: int | Literal["auto"] = Options.n_resamples,
+    n_resamples: Resamples = Options.n_resamples,
     seed: int = Options.seed,
     threads: int | None = Options.threads,
 ) -> PermutationResult:
@@ -81,6 +80,16 @@ def permutation_test(
 
     p is exact for integers, for values in equal steps such as counts divided by one page size, and
     wherever the arrangements are few. It is sampled otherwise.
+
+    Args:
+        x: The first sample.
+        y: The second.
+        alternative: "two-sided", "greater" (x has the higher mean) or "less".
+        method: "auto" is exact wherever that is affordable, and samples the rest. The others are
+            "exact", "sample", "t" and "welch".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
 
     >>> permutation_test([70, 74, 72], [67, 69, 71], alternative="greater").pvalue
     0.1
@@ -99,7 +108,7 @@ def permutation_test(
 
 def test_values(values: NDArray[Any], design: Design, options: Options) -> PermutationResult:
     """Test the difference in mean of one finite value for each row of any design."""
-    check_tests_means(options.method)
+    rules.check_for_means(options.method)
     problem = Problem.of_values(values, design)
     pvalues = engine.find_p(problem, options, lambda _: "these values")
     is_target, is_sampled = design.by_row(design.is_target), bool(pvalues.draws[0])

@@ -10,6 +10,7 @@ import lexperm
 from lexperm.cli.command import analysis
 from lexperm.cli.reading import Corpora
 from lexperm.cli.testing import TEST_OPTIONS
+from lexperm.stats import rules
 from lexperm.stats.options import CHOICES, Options
 
 if TYPE_CHECKING:
@@ -72,9 +73,7 @@ def compare(
     if list_tokens is not None and word_list not in ("target", "reference"):
         raise click.UsageError("--list-tokens needs --word-list target or reference.")
     if word_list is not None:
-        from lexperm.analyses.keywords.lists import check_list_options
-
-        check_list_options(settings)
+        rules.check_for_lists(settings)
         if corpora.by is not None or len(corpora.sources) != 2 or stream or client:
             raise click.UsageError(
                 "--word-list takes a target and a reference, and no --by, --stream or --scheduler."
@@ -113,7 +112,7 @@ def agreement(corpora: Corpora, against: str, **options: Any) -> Result:
 
 
 def _read_or_scan(corpora: Corpora, stream: bool | None, options: Options) -> list[Any]:
-    from lexperm.analyses.keywords.streaming import is_worth_streaming
+    from lexperm.analyses.keywords.compare import is_worth_streaming
 
     needs_metadata = corpora.by is not None or corpora.given.keys() & {"where", "metadata"}
     is_streamable = len(corpora.sources) == 2 and not needs_metadata

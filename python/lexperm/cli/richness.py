@@ -8,10 +8,11 @@ import click
 from click.core import ParameterSource
 
 import lexperm
+from lexperm.analyses.richness.options import RICHNESS, RichnessOptions
 from lexperm.cli.command import analysis
 from lexperm.cli.options import NAMES, names
 from lexperm.cli.reading import Corpora
-from lexperm.stats.options import PAGE_SIZES, RICHNESS, RichnessOptions
+from lexperm.stats.options import PAGE_SIZES
 
 if TYPE_CHECKING:
     from lexperm.results.result import Result

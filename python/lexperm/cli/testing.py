@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from lexperm.cli.options import NAMES
-from lexperm.stats.options import CHOICES, MEASURES, RANKINGS, Options
+from lexperm.stats.options import CHOICES, Options
 
 
 def _draws(text: str) -> int | str:
@@ -36,12 +36,8 @@ TEST_OPTIONS: dict[str, dict[str, Any]] = {
     "match_lengths": {"help": "Cut documents to matching lengths if one group's are longer."},
     "min_count": {"metavar": "N", "help": "Test words with this many tokens in all."},
     "alpha": {"metavar": "P", "help": "The significance level."},
-    "measures": NAMES | {"help": f"Further columns: {', '.join(MEASURES)}."},
-    "rank_by": {
-        "type": click.Choice(RANKINGS),
-        "metavar": "MEASURE",
-        "help": "p, g2, log_ratio or a measure.",
-    },
+    "measures": NAMES | {"help": "Further columns, such as odds_ratio,dp. A wrong name lists all."},
+    "rank_by": {"metavar": "MEASURE", "help": "p, g2, log_ratio or a measure."},
     "seed": {"metavar": "N", "help": "The same seed gives the same result on any machine."},
     "threads": {"type": int, "metavar": "N", "help": "By default, one for each core."},
 }

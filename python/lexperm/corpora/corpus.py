@@ -188,8 +188,10 @@ class Corpus:
     def where(self, /, **conditions: object) -> Corpus:
         """The documents whose metadata has these values. A list or a range allows any of several.
 
-        >>> speeches.where(party="Whig")
-        >>> speeches.where(party=["Whig", "Federalist"], year=range(1790, 1850))
+        >>> speeches.where(party="Democratic").n_documents
+        14
+        >>> speeches.where(president=["Clinton", "Obama"], year=range(1999, 2011)).n_documents
+        3
         """
         labelled = [(self._labels(name), wanted) for name, wanted in conditions.items()]
         is_chosen, names, notes = np.ones(self.n_documents, bool), [], Notes()

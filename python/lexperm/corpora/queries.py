@@ -4,22 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import compress
-from numbers import Integral
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
-from lexperm._base.checks import whole_number
 from lexperm._base.wording import plural, times
-from lexperm.analyses.keywords.comparison import Comparison
-from lexperm.analyses.keywords.summary import names
-from lexperm.corpora.corpus import REMOVED, SENTENCE, Corpus, as_corpus
-from lexperm.results.result import Result
-
-if TYPE_CHECKING:
-    from lexperm.reading.files.listing import Source
+from lexperm.corpora.corpus import REMOVED, SENTENCE, Corpus
 
 Positions = NDArray[np.intp]
 SLICES = 100
@@ -72,30 +63,6 @@ class Index:
         slices = min(SLICES, tokens)
         edges = np.arange(slices + 1) * tokens // max(slices, 1)
         return np.asarray(1000 * np.diff(np.searchsorted(positions, edges)) / np.diff(edges))
-
-
-def indexes(source: Comparison | Corpus | Source) -> list[Index]:
-    """An index of one corpus, or of both that were compared."""
-    if isinstance(source, Result) and not isinstance(source, Comparison):
-        raise ValueError(f"look the word up in a corpus of this {type(source).__name__} instead")
-    if not isinstance(source, Comparison):
-        corpus = as_corpus(source)
-        return [Index(corpus, corpus.name or "the corpus")]
-    if source.corpora is None:
-        raise ValueError(
-            "this result holds only counts; read the corpus, and look the word up there"
-        )
-    named = zip(source.corpora, names(source), strict=True)
-    return [Index(own, name, source.options.cross_sentences) for own, name in named]
-
-
-def word_of(source: object, word: str | int) -> str:
-    """The word that was given, or the one in a comparison's row with this number."""
-    if isinstance(source, Comparison) and isinstance(word, Integral):
-        return str(source.columns["word"][whole_number("the row", word, 0, len(source) - 1)])
-    if not isinstance(word, str) or not word.strip():
-        raise ValueError(f"the word to look for must be some text, not {word!r}")
-    return word
 
 
 def terms_of(word: str, indexes: Sequence[Index]) -> list[str]:

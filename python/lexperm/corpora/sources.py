@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
+import numpy as np
+
+from lexperm import _core
+from lexperm._base.wording import plural
 from lexperm.corpora.corpus import Corpus, as_corpus, check_comparable
+from lexperm.corpora.scan import Scan
 from lexperm.corpora.word_list import WordList
-from lexperm.counting.units import ROLES, roles
 
 if TYPE_CHECKING:
     from lexperm.reading.files.listing import Source
+
+ROLES = ("target", "reference")
 
 
 def read_pair(
@@ -21,16 +27,53 @@ def read_pair(
     return first, second
 
 
-def read_all(sources: Sequence[Corpus | Source], threads: int | None) -> list[Corpus]:
+def read_all(sources: Sequence[Corpus | Scan | Source], threads: int | None) -> list[Corpus]:
     """Comparable corpora. A path is read with the tokenizer of the first that is already read."""
     if any(isinstance(source, WordList) for source in sources):
         raise ValueError("this analysis needs the texts, and a word list has none")
     like = next((given for given in sources if isinstance(given, Corpus)), None)
-    corpora = [as_corpus(source, like=like, threads=threads) for source in sources]
+    read = (source.read(threads) if isinstance(source, Scan) else source for source in sources)
+    corpora = [as_corpus(source, like=like, threads=threads) for source in read]
     for role, corpus in zip(roles(corpora), corpora, strict=True):
         check_has_tokens(role, corpus.name, corpus.n_tokens)
     check_comparable(*corpora)
     return corpora
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def roles(corpora: Sequence[Named]) -> Sequence[str]:
+    """What a message calls each corpus."""
+    if len(corpora) <= len(ROLES):
+        return ROLES if len(corpora) > 1 else ["given"]
+    return [repr(corpus.name) if corpus.name else f"#{n}" for n, corpus in enumerate(corpora, 1)]
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """What to call both sides: by name, unless one has none or both have the same."""
+    return [
+        name if name and names[0] != names[1] else f"the {role}"
+        for name, role in zip(names, ROLES, strict=True)
+    ]
+
+
+def notes_on(corpora: Sequence[Corpus]) -> list[str]:
+    """What reading left out or guessed."""
+    notes = list(dict.fromkeys(note for corpus in corpora for note in corpus.notes))
+    notes += on_empty(sum(int((np.diff(c.offsets) == 0).sum()) for c in corpora), "document")
+    return notes + [
+        f"{corpus.name or 'A corpus'} was read as running text, but has a number or a removed word "
+        "beside nearly every word. If it is a word list, use WordList.read or --word-list."
+        for corpus in corpora
+        if corpus.n_documents == 1 and (corpus.gaps & _core.REMOVED != 0).mean() > 0.9
+    ]
+
+
+def on_empty(number: int, noun: str) -> list[str]:
+    return [f"Left out of the test: {plural(number, f'empty {noun}')}."] if number else []
 
 
 def check_has_tokens(role: str, name: str, tokens: int) -> None:

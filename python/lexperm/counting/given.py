@@ -1,44 +1,36 @@
-"""Checks the matrix, labels and sizes that a user hands to `compare_counts`."""
+"""The counts of a user's own matrix, with its labels and sizes checked."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexperm._base.wording import plural
+from lexperm.corpora.sources import ROLES, on_empty
+from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.matrix import Matrix, as_numbers, check_counts
-from lexperm.counting.units import ROLES, as_labels
-from lexperm.results.notes import on_empty
-from lexperm.stats.design import Design
+from lexperm.counting.options import UnitOptions
+from lexperm.counting.units import Labels, Units, as_labels
 
 _MOST_TOKENS = 2**53
 
 
-@dataclass(frozen=True)
-class Rows:
-    """A user's matrix without its empty rows."""
+class Given(Counts):
+    """A matrix without its empty rows, which are the units. The arguments are `compare_counts`'."""
 
-    matrix: Matrix
-    words: NDArray[np.object_]
-    sizes: NDArray[np.uint64]
-    is_target: NDArray[np.bool_]
-    design: Design
-    notes: Sequence[str]
-
-    @classmethod
-    def check(
-        cls,
+    def __init__(
+        self,
         counts: Any,
         is_target: ArrayLike,
         words: Sequence[str] | Mapping[str, int] | None,
         sizes: ArrayLike | None,
         strata: ArrayLike | None,
         cluster: ArrayLike | None,
-    ) -> Rows:
+        threads: int | None,
+    ) -> None:
         matrix, n_rows = Matrix.from_array(counts)
         labels = _one_per_row("is_target", is_target, n_rows)
         if labels.dtype != bool and not set(labels.tolist()) <= {0, 1}:
@@ -48,28 +40,42 @@ class Rows:
             raise ValueError(
                 "the labels in is_target are all alike, so there is nothing to compare"
             )
-        names = [f"{word}" for word in _words(words, counts, matrix.n_words)]
-        if len(names) != matrix.n_words:
+        self.words = [f"{word}" for word in _words(words, counts, matrix.n_words)]
+        if len(self.words) != matrix.n_words:
             raise ValueError(
-                f"words has {len(names):,} names for {plural(matrix.n_words, 'column')}"
+                f"words has {len(self.words):,} names for {plural(matrix.n_words, 'column')}"
             )
 
         lengths = _sizes(matrix, sizes, n_rows)
         kept = np.flatnonzero(lengths)
-        if len(kept) < n_rows:
-            matrix = matrix.without_empty_rows(lengths > 0)
-        for role, own in zip(ROLES, (labels, ~labels), strict=True):
-            if not own[kept].any():
+        self._matrix = matrix.without_empty_rows(lengths > 0) if len(kept) < n_rows else matrix
+        labels, lengths = labels[kept], lengths[kept]
+        self.sides = [
+            Side("", int(lengths[r].sum()), units=int(r.sum())) for r in (labels, ~labels)
+        ]
+        for role, side in zip(ROLES, self.sides, strict=True):
+            if not side.units:
                 raise ValueError(f"the {role} is empty: none of its rows has a token")
 
-        def groups(name: str, given: ArrayLike | None) -> NDArray[np.str_] | None:
+        def groups(name: str, given: ArrayLike | None) -> Labels:
             if given is None:
                 return None
             return as_labels(_one_per_row(name, given, n_rows, object), kept, name, "row {}".format)
 
-        design = Design.of(labels[kept], groups("strata", strata), groups("cluster", cluster))
-        notes = on_empty(n_rows - len(kept), "row")
-        return cls(matrix, np.array(names, object), lengths[kept], labels[kept], design, notes)
+        side_of = (~labels).astype(np.intp)
+        self._units = Units(lengths, side_of, groups("strata", strata), groups("cluster", cluster))
+        self.tokens = self._matrix.totals(labels, threads)
+        self.notes = on_empty(n_rows - len(kept), "row")
+
+    def frequent(self, min_count: int) -> Numbers:
+        """In the user's own order, and with a `min_count` of 0 even the empty columns."""
+        return np.flatnonzero(self.tokens.sum(0) >= min_count)
+
+    def units(self, options: UnitOptions) -> Units:
+        return self._units
+
+    def matrix(self, units: Units) -> Matrix:
+        return self._matrix
 
 
 def _words(words: Any, counts: Any, n_words: int) -> Iterable[object]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.workers import Workers
-from lexperm.counting.matrix import Aligned, Margins, Matrix
+from lexperm.corpora.sources import roles
+from lexperm.counting.counts import Numbers, Side
+from lexperm.counting.matrix import Matrix
+from lexperm.counting.units import check_has_page
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -46,10 +49,19 @@ class Tally:
         return cls(np.array(counter.words()), repeats, counter.loose(), *counter.documents())
 
     @classmethod
-    def of_corpus(cls, corpus: Corpus, page_size: int) -> Tally:
-        return cls.of(
-            _stretches(corpus.tokens, corpus.offsets[1:], len(corpus.vocabulary)), page_size
-        )
+    def of_corpus(
+        cls, corpus: Corpus, page_size: int, numbers: NDArray[np.uint32], n_words: int
+    ) -> Tally:
+        """The tally of a corpus whose words have these numbers among so many."""
+        stretches = _stretches(corpus.tokens, corpus.offsets[1:], len(corpus.vocabulary))
+        tally = cls()
+        tally.absorb(cls.of(stretches, page_size), numbers, n_words)
+        return tally
+
+    @staticmethod
+    def totals(tallies: Sequence[Tally]) -> list[NDArray[np.int64]]:
+        """The words' tokens and their documents, each with a row for each tally."""
+        return [np.array([tally.by_word[row] for tally in tallies]) for row in (0, 1)]
 
     @property
     def n_tokens(self) -> int:
@@ -61,8 +73,8 @@ class Tally:
     def absorb(self, later: Tally, numbers: NDArray[np.uint32], n_words: int) -> None:
         """Add the tally of further documents, whose words have these numbers here."""
         self.grow(n_words)
-        for own, more in zip(self.by_word, later.by_word, strict=True):
-            own[numbers] += more
+        for row, more in zip(self.by_word, later.by_word, strict=True):
+            row[numbers] += more
         self._add_repeats(numbers[later.repeats[0]], *later.repeats[1:])
         self.loose = np.concatenate([self.loose, numbers[later.loose]])
         self.n_documents += later.n_documents
@@ -92,31 +104,36 @@ class Tally:
         ).astype(np.uint32)
 
 
-def of_sides(aligned: Aligned, page_size: int, target: int) -> list[Tally]:
-    """The tallies of one corpus and of all the others, each corpus on pages of its own."""
-    sides = [Tally(), Tally()]
-    for number, (corpus, columns) in enumerate(zip(aligned.corpora, aligned.columns, strict=True)):
-        sides[number != target].absorb(
-            Tally.of_corpus(corpus, page_size), columns, len(aligned.words)
-        )
-    return sides
+@dataclass(frozen=True)
+class Histograms:
+    """Some words on the full pages of all sides, each side on pages of its own."""
 
+    pooled: Matrix
+    """Counts as rows, and the numbers of pages with each count as entries."""
+    sums: NDArray[np.int64]
+    """For each side, each word's tokens on those pages."""
+    total: NDArray[np.int64]
+    """The same for all sides together."""
+    pages: list[int]
+    """Each side's number of pages."""
 
-def margins(target: Tally, reference: Tally) -> Margins:
-    return Margins(*(tally.by_word[row] for row in (0, 1) for tally in (target, reference)))
-
-
-def histograms(target: Tally, reference: Tally, columns: NDArray[np.intp]) -> Matrix:
-    """These words' histograms over both sides: counts as rows, and numbers of pages as entries."""
-    both = Tally(repeats=target.repeats)
-    both._add_repeats(*reference.repeats)
-    words, counts, pages = both.repeats
-    # Each word's entry for a count of 1 goes before its repeats.
-    once: NDArray[Any] = target.by_word[2] + reference.by_word[2]
-    firsts = np.searchsorted(words, np.arange(len(once) + 1))
-    starts = (firsts + np.arange(len(firsts))).astype(np.uintp)
-    whole = Matrix(starts, np.insert(counts, firsts[:-1], 1), np.insert(pages, firsts[:-1], once))
-    return whole.select(columns)
+    @classmethod
+    def of(
+        cls, sides: Sequence[Side], tallies: Sequence[Tally], page_size: int, numbers: Numbers
+    ) -> Histograms:
+        pages = [tally.n_pages(page_size) for tally in tallies]
+        for role, side, number in zip(roles(sides), sides, pages, strict=True):
+            check_has_page(role, side.tokens, number, page_size)
+        pooled = Tally()
+        pooled._add_repeats(*np.concatenate([tally.repeats for tally in tallies], axis=1))
+        words, counts, repeated = pooled.repeats
+        # Each word's entry for a count of 1 goes before its repeats.
+        once: Any = sum(tally.by_word[2] for tally in tallies)
+        firsts = np.searchsorted(words, np.arange(len(once) + 1))
+        starts = (firsts + np.arange(len(firsts))).astype(np.uintp)
+        entries = np.insert(counts, firsts[:-1], 1), np.insert(repeated, firsts[:-1], once)
+        sums = np.array([tally.sums()[numbers] for tally in tallies])
+        return cls(Matrix(starts, *entries).select(numbers), sums, sums.sum(0), pages)
 
 
 def _stretches(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +17,6 @@ if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
 
 LARGEST_COUNT = 2**32 - 1
-
-
-class Margins(NamedTuple):
-    """Each word's tokens on both sides, and the units that hold it."""
-
-    count_target: NDArray[np.int64]
-    count_reference: NDArray[np.int64]
-    range_target: NDArray[np.int64]
-    range_reference: NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -63,9 +54,10 @@ class Matrix:
     def n_words(self) -> int:
         return len(self.starts) - 1
 
-    def margins(self, is_target: NDArray[np.bool_], threads: int | None) -> Margins:
+    def totals(self, is_target: NDArray[np.bool_], threads: int | None) -> NDArray[np.int64]:
+        """Two rows: each word's tokens in the target, and in the reference."""
         with Workers("Counting", threads) as workers:
-            return Margins(*_core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T)
+            return _core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T[:2]
 
     def select(self, columns: NDArray[np.integer]) -> Matrix:
         lengths = self.entries_per_word()[columns]
@@ -98,7 +90,7 @@ class Aligned:
         if all(corpus.vocabulary is words for corpus in corpora):
             return cls(corpora, words, [np.arange(len(words), dtype=np.uint32)] * len(corpora))
         lexicon = Lexicon()
-        return cls(corpora, lexicon.words, [lexicon.number(own.vocabulary) for own in corpora])
+        return cls(corpora, lexicon.words, [lexicon.number(each.vocabulary) for each in corpora])
 
     def count(
         self,
@@ -114,7 +106,7 @@ class Aligned:
         if only is not None:
             numbers = np.full(words, _core.LEFT_OUT, np.uint32)
             numbers[only] = np.arange(len(only))
-            columns, words = [numbers[own] for own in columns], len(only)
+            columns, words = [numbers[places] for places in columns], len(only)
         tokens = [_as_uint32(corpus.tokens) for corpus in self.corpora]
         parts = list(zip(tokens, columns, spans, strict=True))
         with Workers("Counting", threads) as workers:

@@ -13,7 +13,7 @@ from lexperm import _core
 from lexperm._base.wording import plural
 from lexperm._base.workers import Workers
 from lexperm.counting.matrix import LARGEST_COUNT, Aligned
-from lexperm.stats.options import Options
+from lexperm.counting.options import UnitOptions
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -46,7 +46,7 @@ class Running:
         return cls(np.concatenate(tokens), np.concatenate(breaks), len(aligned.words))
 
 
-def align(corpora: Sequence[Corpus], options: Options) -> Aligned:
+def align(corpora: Sequence[Corpus], options: UnitOptions, min_count: int) -> Aligned:
     """The corpora over one list of words, or of the phrases that are frequent enough to test.
 
     A phrase takes the place of its first word, so pages and sizes are those of the words.
@@ -56,10 +56,10 @@ def align(corpora: Sequence[Corpus], options: Options) -> Aligned:
         return aligned
     text = Running.of(aligned, cross_sentences=options.cross_sentences)
     with Workers("Finding phrases") as workers:
-        tokens, starts = _core.number_phrases(text, options.ngram, options.min_count, workers)
+        tokens, starts = _core.number_phrases(text, options.ngram, min_count, workers)
     if not starts.size:
         raise ValueError(
-            f"no phrase of {options.ngram} words occurs {plural(options.min_count or 1, 'time')}; "
+            f"no phrase of {options.ngram} words occurs {plural(min_count or 1, 'time')}; "
             "choose a smaller ngram or min_count"
         )
     words = np.array(aligned.words, dtype=object)
@@ -68,8 +68,8 @@ def align(corpora: Sequence[Corpus], options: Options) -> Aligned:
     each = np.split(tokens, np.cumsum([corpus.n_tokens for corpus in corpora[:-1]]))
     return Aligned.of(
         *(
-            replace(corpus, vocabulary=phrases, tokens=own)
-            for corpus, own in zip(corpora, each, strict=True)
+            replace(corpus, vocabulary=phrases, tokens=part)
+            for corpus, part in zip(corpora, each, strict=True)
         )
     )
 

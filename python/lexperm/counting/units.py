@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm.corpora.sources import roles
+from lexperm.counting.options import UnitOptions
 from lexperm.reading.labels import key
-from lexperm.stats.design import Design
-from lexperm.stats.options import Options
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
 
-ROLES = ("target", "reference")
+Labels = NDArray[np.str_] | None
+"""Each unit's stratum or cluster, if there are any."""
 
 
 class TooShortError(ValueError):
@@ -25,79 +26,65 @@ class TooShortError(ValueError):
 
 @dataclass(frozen=True)
 class Units:
-    """The units of two or more corpora, numbered together. One corpus is the target."""
+    """The units of one or more corpora, numbered together."""
 
-    spans: Sequence[NDArray[np.uint64]]
-    """For each corpus, rows of (first token, end, unit)."""
     sizes: NDArray[np.uint64]
-    is_target: NDArray[np.bool_]
-    design: Design
+    side_of: NDArray[np.intp]
+    """The number of each unit's corpus."""
+    strata: Labels = None
+    clusters: Labels = None
+    spans: Sequence[NDArray[np.uint64]] = ()
+    """For each corpus in memory, rows of (first token, end, unit)."""
 
     @classmethod
-    def documents(cls, corpora: Sequence[Corpus], options: Options, target: int = 0) -> Units:
+    def documents(cls, corpora: Sequence[Corpus], options: UnitOptions) -> Units:
         """The documents that have a token."""
-        kept = [np.flatnonzero(np.diff(corpus.offsets)) for corpus in corpora]
-        spans = [
-            np.column_stack([corpus.offsets[own], corpus.offsets[own + 1], np.arange(len(own))])
-            for corpus, own in zip(corpora, kept, strict=True)
-        ]
-        return cls._join(spans, target, *group_labels(corpora, kept, options))
+        kept, texts = zip(*map(filled_documents, corpora), strict=True)
+        spans = [np.column_stack([rows, np.arange(len(rows))]) for rows in texts]
+        return cls._join(spans, *group_labels(corpora, kept, options))
 
     @classmethod
-    def pages(cls, corpora: Sequence[Corpus], options: Options, target: int = 0) -> Units:
+    def pages(cls, corpora: Sequence[Corpus], options: UnitOptions) -> Units:
         """The full pages of each corpus's documents, joined within each stratum."""
-        if options.cluster is not None:
-            raise ValueError("cluster= moves whole documents together, so it needs unit='document'")
         spans, strata = [], []
         for role, corpus in zip(roles(corpora), corpora, strict=True):
-            if options.strata is None:
-                whole = np.array([[0, corpus.n_tokens]])
-                own, _ = page_spans(whole, np.zeros(1), options.page_size)
-            else:
-                kept = np.flatnonzero(np.diff(corpus.offsets))
+            texts, names = np.array([[0, corpus.n_tokens]]), np.array([""])
+            if options.strata is not None:
+                kept, texts = filled_documents(corpus)
                 names = _labels(corpus, options.strata, kept)
-                order = np.argsort(names, kind="stable")
-                texts = np.column_stack([corpus.offsets[kept], corpus.offsets[kept + 1]])
-                own, page_strata = page_spans(texts[order], names[order], options.page_size)
-                strata.append(page_strata)
-            check_has_page(role, corpus.n_tokens, len(own), options)
-            spans.append(own)
-        return cls._join(spans, target, np.concatenate(strata) if strata else None, None)
+            order = np.argsort(names, kind="stable")
+            pages, page_strata = page_spans(texts[order], names[order], options.page_size)
+            check_has_page(role, corpus.n_tokens, len(pages), options.page_size)
+            spans.append(pages)
+            strata.append(page_strata)
+        return cls._join(spans, None if options.strata is None else np.concatenate(strata), None)
 
     @classmethod
-    def _join(
-        cls,
-        spans: list[NDArray[np.int64]],
-        target: int,
-        strata: NDArray[Any] | None,
-        clusters: NDArray[Any] | None,
-    ) -> Units:
-        counts = [own[-1, 2] + 1 for own in spans]
-        for own, before in zip(spans, np.cumsum(counts) - counts, strict=True):
-            own[:, 2] += before
+    def _join(cls, spans: list[NDArray[np.int64]], strata: Labels, clusters: Labels) -> Units:
+        counts = [rows[-1, 2] + 1 for rows in spans]
+        for rows, before in zip(spans, np.cumsum(counts) - counts, strict=True):
+            rows[:, 2] += before
         starts, ends, units = np.concatenate(spans).T
         sizes = np.bincount(units, weights=ends - starts).astype(np.uint64)
-        is_target = np.repeat(np.arange(len(spans)) == target, counts)
-        design = Design.of(is_target, strata, clusters)
-        return cls([own.view(np.uint64) for own in spans], sizes, is_target, design)
+        side_of = np.repeat(np.arange(len(spans)), counts)
+        return cls(sizes, side_of, strata, clusters, [rows.view(np.uint64) for rows in spans])
 
 
-def roles(corpora: Sequence[Corpus]) -> Sequence[str]:
-    """What a message calls each corpus."""
-    if len(corpora) <= len(ROLES):
-        return ROLES if len(corpora) > 1 else ["given"]
-    return [repr(corpus.name) if corpus.name else f"#{n}" for n, corpus in enumerate(corpora, 1)]
+def filled_documents(corpus: Corpus) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+    """The numbers of the documents that have a token, and their rows of (first token, end)."""
+    kept = np.flatnonzero(np.diff(corpus.offsets))
+    return kept, np.column_stack([corpus.offsets[kept], corpus.offsets[kept + 1]])
 
 
 def group_labels(
-    corpora: Sequence[Corpus], documents: Sequence[NDArray[np.intp]], options: Options
-) -> list[NDArray[np.str_] | None]:
+    corpora: Sequence[Corpus], documents: Sequence[NDArray[np.intp]], options: UnitOptions
+) -> list[Labels]:
     """The strata and the clusters of these documents of each corpus, where the options ask."""
     pairs = list(zip(corpora, documents, strict=True))
     return [
         None
         if column is None
-        else np.concatenate([_labels(corpus, column, own) for corpus, own in pairs])
+        else np.concatenate([_labels(corpus, column, kept) for corpus, kept in pairs])
         for column in (options.strata, options.cluster)
     ]
 
@@ -127,12 +114,12 @@ def page_spans(
     return np.column_stack([first, last, page]), np.repeat(groups[is_first], pages)
 
 
-def check_has_page(role: str, tokens: int, pages: int, options: Options) -> None:
+def check_has_page(role: str, tokens: int, pages: int, page_size: int) -> None:
     if not pages:
-        where = " in any stratum" if options.strata and tokens >= options.page_size else ""
+        where = " in any stratum" if tokens >= page_size else ""
         raise TooShortError(
             f"the {role} corpus, with {tokens:,} tokens, is shorter than one page of "
-            f"{options.page_size:,}{where}; choose a smaller page_size or unit='document'"
+            f"{page_size:,}{where}; choose a smaller page_size or unit='document'"
         )
 
 

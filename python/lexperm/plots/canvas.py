@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from lexperm._base.wording import plural, printable, shorten
+from lexperm._base.wording import format_p, plural, printable, shorten
 from lexperm.results.saving import check_destination, replacing
 
 if TYPE_CHECKING:
@@ -101,11 +101,10 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
         place.set_text(text)
 
 
-def typeset_p(p: str, equals: str = "") -> str:
-    """A cell such as "≤2.0e-5" as "≤ 2.0 × 10⁻⁵". One without a sign follows `equals`."""
-    digits, _, exponent = p.removeprefix("≤").partition("e")
-    power = exponent and f" × 10{exponent.translate(_SUPERSCRIPTS)}"
-    return f"{'≤ ' if p.startswith('≤') else equals}{digits}{power}"
+def typeset_p(log10_p: float, is_bound: bool, equals: str = "") -> str:
+    """Such as "≤ 2.0 × 10⁻⁵". A p that is no bound follows `equals`."""
+    digits = format_p(log10_p, lambda power: f" × 10{str(power).translate(_SUPERSCRIPTS)}")
+    return ("≤ " if is_bound else equals) + digits
 
 
 def round_ticks() -> MaxNLocator:

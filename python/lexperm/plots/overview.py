@@ -11,9 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from lexperm._base.checks import whole_number
-from lexperm.analyses.keywords import summary
 from lexperm.analyses.keywords.comparison import Comparison
-from lexperm.counting.units import ROLES
+from lexperm.corpora.sources import ROLES
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
@@ -41,7 +40,7 @@ def keywords(
     result = expect(result, Comparison, "compare")
     top, effects = whole_number("top", top, 1, 200), result.columns["log_ratio"]
     sides = [result.leading_rows(role, top) for role in ROLES]
-    rows = np.concatenate([own[np.argsort(-effects[own], kind="stable")] for own in sides])
+    rows = np.concatenate([side[np.argsort(-effects[side], kind="stable")] for side in sides])
     is_weak, is_bursty = ~result.is_significant[rows], result.fails_by_document[rows]
     meanings = _meanings(result, names)
     with drawing(ax, height=1.3 + 0.17 * max(len(rows), 4)) as ax:
@@ -82,13 +81,15 @@ def volcano(
     meanings = _meanings(result, names)
     with drawing(ax, height=5.3) as ax:
         entries: list[tuple[Artist, str]] = []
-        for is_own, role in [*groups, (~is_significant, "")]:
+        for is_shown, role in [*groups, (~is_significant, "")]:
             # Rare words share their figures, and one dot does for all of them.
-            own = np.unique(points[is_own] @ [1, 1j])
-            dots = ax.scatter(own.real, own.imag, s=9, color=COLOURS.get(role, GREY), linewidths=0)
-            dots.set(rasterized=len(own) > 500, zorder=2 if role else 1)
+            spots = np.unique(points[is_shown] @ [1, 1j])
+            dots = ax.scatter(
+                spots.real, spots.imag, s=9, color=COLOURS.get(role, GREY), linewidths=0
+            )
+            dots.set(rasterized=len(spots) > 500, zorder=2 if role else 1)
             meaning = meanings[role] if role else "Not significant"
-            entries.append((dots, f"{meaning} ({is_own.sum():,})"))
+            entries.append((dots, f"{meaning} ({is_shown.sum():,})"))
         if np.any(at_floor := columns.get("at_floor", False)):
             floor = points[at_floor, 1].max()
             line = ax.axhline(floor, color=GREY, linewidth=0.6, linestyle="--", zorder=0)
@@ -128,5 +129,5 @@ def _bar(colour: str, is_weak: bool, is_bursty: bool) -> dict[str, Any]:
 
 
 def _meanings(result: Comparison, names: Sequence[str] | None) -> dict[str, str]:
-    sides = side_names(summary.names(result), names)
+    sides = side_names(result.names, names)
     return {role: f"More in {name}" for role, name in zip(ROLES, sides, strict=True)}

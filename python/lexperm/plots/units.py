@@ -11,10 +11,9 @@ from matplotlib.patches import Patch, Rectangle
 
 from lexperm._base.checks import whole_number
 from lexperm._base.wording import plural
-from lexperm.analyses.keywords.summary import distinct_names
 from lexperm.analyses.richness.richness import Richness, describe_measure
 from lexperm.analyses.sensitivity import Sensitivity
-from lexperm.counting.units import ROLES
+from lexperm.corpora.sources import ROLES, distinct_names
 from lexperm.plots.canvas import (
     COLOURS,
     INK,
@@ -27,7 +26,7 @@ from lexperm.plots.canvas import (
     side_names,
     typeset_p,
 )
-from lexperm.results.cells import cells
+from lexperm.results.cells import p_at
 
 _TINTS = {role: to_rgba(colour, 0.45) for role, colour in COLOURS.items()}
 
@@ -54,13 +53,13 @@ def richness(
         )
         for box, role in zip(parts["boxes"], ROLES, strict=True):
             box.set_facecolor(_TINTS[role])
-        sizes = (plural(len(own), result.unit) for own in scores)
+        sizes = (plural(len(side), result.unit) for side in scores)
         ax.set_xticks(
             [1, 2], [f"{name}\n({size})" for name, size in zip(names, sizes, strict=True)]
         )
         ax.set_ylabel(fill(measure[0].upper() + measure[1:], 36))
         ax.yaxis.set_major_formatter(NUMBERS)
-        p = typeset_p(cells(result.columns, "p", slice(1))[0], equals="= ")
+        p = typeset_p(*p_at(result.columns, "p", 0), equals="= ")
         means = f"Means {result.mean_target:.4g} and {result.mean_reference:.4g}, p {p}"
         legend(ax, [(parts["means"][0], means)])
     return ax
@@ -78,12 +77,13 @@ def sensitivity(
     features = result.leading_features(whole_number("top", top, 0, 200))
     with drawing(ax, height=1.3 + 0.25 * max(len(features), 2)) as ax:
         for place, rows in enumerate(features):
-            for row, p in zip(rows, cells(columns, "p", rows), strict=True):
+            for row in rows:
+                p = typeset_p(*p_at(columns, "p", row))
                 x = result.units.index(columns["unit"][row])
                 side = columns["direction"][row] if columns["significant"][row] else None
                 corner = (x - 0.5, place - 0.5)
                 ax.add_patch(Rectangle(corner, 1, 1, fc=_TINTS.get(side or "", PALE), ec="white"))
-                ax.text(x, place, typeset_p(p), ha="center", va="center", size=8, color=INK)
+                ax.text(x, place, p, ha="center", va="center", size=8, color=INK)
         firsts = [(columns["feature"][rows[0]], columns["kind"][rows[0]]) for rows in features]
         titles = [label(name) + ("" if kind == "word" else f" ({kind})") for name, kind in firsts]
         ax.set_yticks(range(len(features)), titles)

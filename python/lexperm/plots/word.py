@@ -13,10 +13,10 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
 from lexperm._base.wording import plural
-from lexperm.analyses.keywords import summary
+from lexperm.analyses.concordance import indexes, word_of
 from lexperm.analyses.keywords.comparison import Comparison
-from lexperm.corpora.queries import indexes, terms_of, word_of
-from lexperm.nulls import null_distribution
+from lexperm.analyses.keywords.nulls import null_distribution
+from lexperm.corpora.queries import terms_of
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
@@ -31,7 +31,7 @@ from lexperm.plots.canvas import (
     side_names,
     typeset_p,
 )
-from lexperm.results.cells import cells
+from lexperm.results.cells import p_at
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -65,8 +65,8 @@ def null(
     if not rows.size:
         raise ValueError(f"{word!r} is not among the words that were tested")
     values, observed, statistic = null_distribution(result, word, draws)
-    [p] = cells(result.columns, "p", rows)
-    sides = " minus ".join(side_names(summary.names(result), names))
+    p = p_at(result.columns, "p", rows[0])
+    sides = " minus ".join(side_names(result.names, names))
     with drawing(ax, height=3.4) as ax:
         centres, widths, counts = _histogram(values)
         bars = ax.bar(centres, counts / len(values), widths, color=GREY, linewidth=0)
@@ -83,7 +83,7 @@ def null(
             ax,
             [
                 (bars[0], f"{plural(len(values), 'shuffle')} of {label(moved)}"),
-                (line, f"Observed for “{label(word)}”, p {typeset_p(p, equals='= ')}"),
+                (line, f"Observed for “{label(word)}”, p {typeset_p(*p, equals='= ')}"),
             ],
         )
     return ax
@@ -101,7 +101,7 @@ def dispersion(
     Each bar is a hundredth of a corpus. Where documents are few, every second one is shaded.
     """
     word, searched = word_of(source, word), indexes(source)
-    terms, names = terms_of(word, searched), side_names([own.name for own in searched], names)
+    terms, names = terms_of(word, searched), side_names([index.name for index in searched], names)
     with drawing(ax, height=1.5 + len(searched)) as ax:
         entries: list[tuple[Artist, str]] = []
         highest = 0.0

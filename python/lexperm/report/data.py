@@ -9,11 +9,10 @@ import numpy as np
 
 from lexperm._base.wording import printable, shorten
 from lexperm.analyses.concordance import draw, read_lines
-from lexperm.analyses.keywords.comparison import Comparison
-from lexperm.analyses.keywords.summary import name
-from lexperm.corpora.queries import Index, indexes, terms_of
-from lexperm.counting.units import ROLES
-from lexperm.results.cells import alignment, cells, heading, magnitudes
+from lexperm.corpora.queries import Index, terms_of
+from lexperm.results.cells import alignment, cells, magnitudes
+from lexperm.results.columns import heading
+from lexperm.results.words import WordResult
 from lexperm.results.writers import Excerpt
 
 LEADING_WORDS = 100
@@ -36,18 +35,21 @@ def table(excerpt: Excerpt) -> tuple[str, int]:
         data: dict[str, Any] = {
             "columns": [_column(excerpt, name, slice(rows)) for name in excerpt.main_names]
         }
-        if isinstance(result, Comparison):
-            data["filters"] = _filters(result, rows)
+        if isinstance(result, WordResult) and (standings := result.standings()):
+            digits, choices = "".join(map(str, standings[0][:rows].tolist())), standings[1]
+            data["filters"] = {"standing": digits, "choices": [(_plain(a), b) for a, b in choices]}
         embedded = embed(data)
         if (size := len(embedded.encode())) <= _MOST_TABLE_BYTES:
             return embedded, rows
         rows = int(0.9 * rows * _MOST_TABLE_BYTES / size)
 
 
-def evidence(result: Comparison, rows: int) -> dict[int, list[dict[str, Any]]]:
+def evidence(
+    result: WordResult, searched: list[Index], rows: int
+) -> dict[int, list[dict[str, Any]]]:
     """By row, each corpus's dispersion and sample of lines for the leading words among `rows`."""
-    leading = np.concatenate([result.leading_rows(role, LEADING_WORDS) for role in ROLES])
-    leading, searched = leading[leading < rows], indexes(result)
+    leading = result.leading(LEADING_WORDS)
+    leading = leading[leading < rows]
     terms = [terms_of(word, searched) for word in result.columns["word"][leading]]
     sides = [_in_corpus(index, terms, result.options.seed) for index in searched] if terms else []
     return {row: list(both) for row, *both in zip(leading.tolist(), *sides, strict=True)}
@@ -69,20 +71,6 @@ def _column(excerpt: Excerpt, name: str, rows: slice) -> dict[str, Any]:
         "cells": [_plain(text) for _, text in places],
         "places": [places[pair] for pair in pairs],
     }
-
-
-def _filters(result: Comparison, rows: int) -> dict[str, Any]:
-    """Each row's standing as one digit, and the digits that each choice of the menu admits."""
-    is_target = result.columns["direction"] == "target"
-    standing = result.is_significant * (2 - is_target + 2 * result.fails_by_document)
-    choices = [("All", "01234"), ("Significant", "1234")]
-    choices += [
-        (f"Significant, more in {_plain(name(result, role))}", digits)
-        for role, digits in zip(ROLES, ("13", "24"), strict=True)
-    ]
-    if result.has_p_documents:
-        choices += [("Significant by document too", "12"), ("Significant by page only", "34")]
-    return {"standing": "".join(map(str, standing[:rows].tolist())), "choices": choices}
 
 
 def _in_corpus(index: Index, words: list[list[str]], seed: int) -> list[dict[str, Any]]:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from lexperm._base.wording import shorten
 from lexperm.report import text_of
-from lexperm.results.cells import alignment, cells, heading
+from lexperm.results.cells import alignment, cells
+from lexperm.results.columns import heading
 
 if TYPE_CHECKING:
     from lexperm.results.result import Result

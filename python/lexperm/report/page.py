@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
@@ -12,12 +11,9 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from lexperm.analyses.keywords import summary
-from lexperm.analyses.keywords.comparison import Comparison
-from lexperm.counting.units import ROLES
 from lexperm.report import data, text_of
-from lexperm.results.notes import on_null
 from lexperm.results.result import Result
+from lexperm.results.words import WordResult
 from lexperm.results.writers import Excerpt, open_text
 
 
@@ -36,7 +32,7 @@ def write_report(excerpt: Excerpt, path: Path) -> None:
     )
     paragraph, *works = result.methods().splitlines()
     page = Template(template).substitute(
-        title=text_of(_title(result)),
+        title=text_of(result.title),
         style=style,
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -53,19 +49,11 @@ def write_report(excerpt: Excerpt, path: Path) -> None:
         file.write(page)
 
 
-def _title(result: Result) -> str:
-    if isinstance(result, Comparison):
-        return "Keywords: " + " against ".join(summary.names(result))
-    return re.sub("(?<=[a-z])(?=[A-Z])", " ", type(result).__name__).capitalize()
-
-
 def _summary(result: Result) -> str:
-    if not isinstance(result, Comparison):
+    if not (findings := " ".join(result.findings())):
         return f'<h2>What was found</h2><pre tabindex="0">{escape(result.summary(0))}</pre>'
-    tested = [summary.describe_side(result, role) for role in ROLES]
-    tested += [summary.describe_test(result), on_null(result.options, result.unit)]
-    findings = " ".join(summary.describe_findings(result))
-    notes = _paragraphs(f"Note: {note}" for note in result.notes)
+    tested = result.description()
+    notes = _paragraphs(f"Note: {note}" for note in getattr(result, "notes", ()))
     return (
         f'<p class="lead">{text_of(findings)}</p><h2>What was tested</h2>{_paragraphs(tested)}'
         f'<div class="small">{notes}</div>'
@@ -74,20 +62,11 @@ def _summary(result: Result) -> str:
 
 def _evidence(result: Result, rows: int) -> tuple[object, list[str]]:
     """The leading words' evidence, and how to read the table."""
-    if not isinstance(result, Comparison):
-        return {}, []
-    target, reference = summary.names(result)
-    guide = [
-        f"Target and Reference are the counts in {target} and {reference}. A Log Ratio of 1 is "
-        f"twice the rate in {target}, and -1 twice the rate in {reference}.",
-        *summary.legend(result),
-    ]
-    if result.has_p_documents:
-        guide.append("The column “p by document” is p_documents in the text and in other files.")
-    if result.corpora is None:
+    guide = result.guide()
+    if not (isinstance(result, WordResult) and (searched := result.indexes())):
         return {}, guide
     try:
-        evidence = data.evidence(result, rows)
+        evidence = data.evidence(result, searched, rows)
     except (OSError, ValueError):
         # The message would put a path from the user's disk into a file that is made for sharing.
         return {}, [*guide, "There are no concordance lines: the texts could not be read again."]

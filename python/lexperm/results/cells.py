@@ -2,64 +2,25 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import format_p
+from lexperm.results.columns import Table, column, is_p
 
-if TYPE_CHECKING:
-    from lexperm.results.result import Columns
-
-Rows = slice | NDArray[np.intp]
-
-_P_COLUMN = re.compile(r"(?!log10_)(.*_)?p(_.*)?")
-_HEADINGS = {
-    "count_target": "Target",
-    "count_reference": "Reference",
-    "log_ratio": "Log Ratio",
-    "g2": "G²",
-    "chi2": "χ²",
-    "p_adjusted": "Adjusted p",
-    "p_documents": "p by document",
-    "p_fisher": "Fisher's p",
-    "g2_all": "G² of all",
-    "chi2_applicable": "χ² applies",
-    "pct_diff": "%DIFF",
-    "log_dice": "logDice",
-    "dp_target": "DP target",
-    "dp_reference": "DP reference",
-    **{name: name.upper() for name in ("bic", "ell", "lrc", "pmi")},
-}
-_FLOORS = {"p": "at_floor", "p_documents": "at_floor_documents"}
-_DECIMALS = {
-    "g2": 1, "g2_all": 1, "chi2": 1, "log_likelihood": 1, "bic": 1, "pct_diff": 1,
-    "per_million_target": 1, "per_million_reference": 1,
-    "log_ratio": 2, "lrc": 2, "pmi": 2, "log_dice": 2,
-}  # fmt: skip
+Selected = slice | NDArray[np.intp]
 
 
-def heading(name: str) -> str:
-    """What to call a column above a table."""
-    spaced = name.replace("_", " ")
-    is_symbol = len(name.partition("_")[0]) == 1
-    return _HEADINGS.get(name, spaced if is_symbol else spaced[:1].upper() + spaced[1:])
-
-
-def alignment(columns: Columns, name: str) -> str:
+def alignment(columns: Table, name: str) -> str:
     """Text goes to the left, but for the context that leads up to a word."""
     return "left" if columns[name].dtype.kind in "Ob" and name != "left" else "right"
 
 
-def is_p(columns: Columns, name: str) -> bool:
-    return columns[name].dtype.kind == "f" and bool(_P_COLUMN.fullmatch(name))
-
-
-def magnitudes(columns: Columns, name: str, rows: Rows) -> NDArray[np.float64]:
+def magnitudes(columns: Table, name: str, rows: Selected) -> NDArray[np.float64]:
     """A numeric column as floats, with NaN for null. A p-value is its logarithm."""
     if not is_p(columns, name):
         return np.ma.filled(columns[name][rows].astype(float), np.nan)
@@ -69,7 +30,7 @@ def magnitudes(columns: Columns, name: str, rows: Rows) -> NDArray[np.float64]:
         return np.log10(columns[name][rows])
 
 
-def cells(columns: Columns, name: str, rows: Rows) -> list[str]:
+def cells(columns: Table, name: str, rows: Selected) -> list[str]:
     """These rows of a column, rounded. Null is blank, and a p at its floor has the sign ≤."""
     values = columns[name][rows]
     if values.dtype == object:
@@ -79,15 +40,26 @@ def cells(columns: Columns, name: str, rows: Rows) -> list[str]:
     if values.dtype.kind != "f":
         return spell_each(values, "{:,}".format)
     if not is_p(columns, name):
-        return spell_each(values, lambda value: _number(value, _DECIMALS.get(name)))
+        return spell_each(values, lambda value: _number(value, column(name).decimals))
     texts = spell_each(magnitudes(columns, name, rows), format_p)
-    # Without a column of logarithms, p stops at the smallest normal float.
-    is_bound = (values == sys.float_info.min) & (f"log10_{name}" not in columns)
-    if (flags := _FLOORS.get(name, "")) in columns:
-        is_bound |= columns[flags][rows]
-    for row in np.flatnonzero(is_bound).tolist():
+    for row in np.flatnonzero(is_bound(columns, name, rows)).tolist():
         texts[row] = f"≤{texts[row]}"
     return texts
+
+
+def is_bound(columns: Table, name: str, rows: Selected) -> NDArray[np.bool_]:
+    """Where the true p may be smaller than the one in this column."""
+    # Without a column of logarithms, p stops at the smallest normal float.
+    stops: NDArray[np.bool_] = columns[name][rows] == sys.float_info.min
+    stops &= f"log10_{name}" not in columns
+    floor = column(name).floor or ""
+    return stops | columns[floor][rows] if floor in columns else stops
+
+
+def p_at(columns: Table, name: str, row: int) -> tuple[float, bool]:
+    """One p as its logarithm, and whether it is only a bound."""
+    rows = slice(row, row + 1)
+    return magnitudes(columns, name, rows).item(), is_bound(columns, name, rows).item()
 
 
 def spell_each(values: NDArray[Any], spell: Callable[[Any], str], null: str = "") -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,9 @@ from lexperm.text.tokenizer import Tokenizer
 if TYPE_CHECKING:
     from lexperm.results.result import Result
 
-_NO_SETTINGS = ("_", "columns", "disagreements")
+
+NO_SETTING = {"setting": False}
+"""Marks a field of a result as data, which its settings leave out."""
 
 
 def settings(result: Result) -> dict[str, Any]:
@@ -49,9 +51,13 @@ def _plain(value: Any) -> Any:
         case Iterable():
             return [_plain(item) for item in value]
     if is_dataclass(value):
-        names = [item.name for item in fields(value) if not item.name.startswith(_NO_SETTINGS)]
+        names = [item.name for item in fields(value) if _is_setting(item)]
         return _plain({name: getattr(value, name) for name in names})
     return name_of(value) if callable(value) else str(value)
+
+
+def _is_setting(item: Field[Any]) -> bool:
+    return not item.name.startswith("_") and item.metadata.get("setting", True)
 
 
 def _corpus(corpus: Corpus) -> dict[str, Any]:

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm import _core
+from lexperm._base.wording import paragraphs, printable
+from lexperm.results.citations import Citations
+from lexperm.results.columns import Table, column
+from lexperm.results.provenance import NO_SETTING, settings
+from lexperm.results.saving import save
+
 if TYPE_CHECKING:
     import polars as pl
-
-Columns = Mapping[str, NDArray[Any]]
-"""Named arrays. Text has the object type; NaN, None and masked values stand for null."""
-
-_DETAILS = {
-    "hits", "draws", "at_floor", "method", "per_million_target", "per_million_reference",
-    "range_target", "range_reference", "count_first_only", "count_second_only", "count_neither",
-    "count_others_near", "count_elsewhere", "direction_documents", "at_floor_documents",
-}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,9 +29,13 @@ class Result:
 
     The columns are NumPy arrays until `table` is asked for. So the command line does not wait for
     Polars to load, and an analysis never starts Polars's threads, which hang in a forked child.
+
+    An analysis writes the parts from `title` on, and gets its summary, methods and report here.
     """
 
-    columns: Columns
+    columns: Table = field(metadata=NO_SETTING)
+    figures: ClassVar[dict[str, str]] = {}
+    """The report's plots, by their names in `lexperm.plots`, with their captions."""
 
     @cached_property
     def table(self) -> pl.DataFrame:
@@ -71,31 +74,62 @@ class Result:
 
         `head` keeps the first rows only, and `select` names the columns to keep.
         """
-        from lexperm.results.saving import save
-
         save(self, path, head=head, select=select)
 
     def summary(self, top: int = 10) -> str:
         """What was done and found, in words, with at most `top` rows of each kind."""
-        raise NotImplementedError
+        closing = [*self.legend(), *(f"Note: {note}" for note in getattr(self, "notes", ()))]
+        opening = paragraphs(self.description()), paragraphs(self.findings())
+        return "\n\n".join(filter(None, [*opening, *self.tables(top), paragraphs(closing)]))
 
     def methods(self) -> str:
         """A paragraph for a paper's methods section, and the works that it cites."""
-        from lexperm.results.methods import methods
-
-        return methods(self)
+        cite, closing = Citations(), f"The analysis used lexperm {_core.__version__}."
+        paragraph = printable(" ".join([*filter(None, self.sentences(cite)), closing]))
+        return "\n".join([paragraph, "", *cite.works()]).rstrip()
 
     def settings(self) -> dict[str, Any]:
         """The version, options and inputs that repeat this result, in a form that JSON can hold."""
-        from lexperm.results.provenance import settings
-
         return settings(self)
 
     @property
     def main_columns(self) -> list[str]:
         """The columns that tables for people show."""
-        hidden = _DETAILS | {f"log10_{name}" for name in self.columns}
-        return [name for name in self.columns if name not in hidden]
+        logarithms = {f"log10_{name}" for name in self.columns}
+        return [n for n in self.columns if not (column(n).is_detail or n in logarithms)]
+
+    @property
+    def sources(self) -> Sequence[object]:
+        """The corpora, scans and word lists that the result was made from."""
+        return getattr(self, "corpora", None) or ()
+
+    @property
+    def title(self) -> str:
+        return re.sub("(?<=[a-z])(?=[A-Z])", " ", type(self).__name__).capitalize()
+
+    def description(self) -> list[str]:
+        """Paragraphs on what was tested."""
+        return []
+
+    def findings(self) -> list[str]:
+        """Paragraphs on what was found."""
+        return []
+
+    def tables(self, top: int) -> list[str]:
+        """The summary's tables, with at most `top` rows of each kind."""
+        return []
+
+    def legend(self) -> list[str]:
+        """Paragraphs on how to read those tables."""
+        return []
+
+    def guide(self) -> list[str]:
+        """The same for the report's table."""
+        return []
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        """The methods paragraph, in the past tense. Empty sentences are dropped."""
+        raise NotImplementedError
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

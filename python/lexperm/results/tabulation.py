@@ -8,32 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm.counting.matrix import Margins
-from lexperm.counting.phrases import NO_PHRASE
-from lexperm.results.result import Columns
-from lexperm.stats.measures import Keyness, signed_g2
+from lexperm.results.columns import Table
+from lexperm.stats.measures import MEASURES, Keyness
 from lexperm.stats.options import Options
-from lexperm.stats.pvalues import Floats, PValues, from_logarithm, p_intervals
-
-DIRECTIONS = np.array(["neither", "target", "reference"], dtype=object)
-
-
-def frequent(margins: Margins, options: Options) -> NDArray[np.intp]:
-    """The columns to test. The choice never looks at the labels."""
-    totals = margins.count_target + margins.count_reference
-    if options.ngram > 1:
-        totals[NO_PHRASE] = -1
-    columns = np.flatnonzero(totals >= options.min_count)
-    if not columns.size:
-        raise ValueError(f"no word has the min_count of {options.min_count:,} tokens")
-    return columns
-
-
-def keyness(
-    margins: Margins, columns: NDArray[np.intp], tokens: Sequence[int], options: Options
-) -> Keyness:
-    counts = margins.count_target[columns], margins.count_reference[columns]
-    return Keyness(counts[0], float(tokens[0]), counts[1], float(tokens[1]), options.alpha)
+from lexperm.stats.pvalues import DIRECTIONS, Floats, PValues, from_logarithm, p_intervals
 
 
 def tabulate(
@@ -41,10 +19,10 @@ def tabulate(
     counts: Keyness,
     pvalues: PValues,
     ln_adjusted: Floats,
-    further: Columns,
+    further: Table,
     options: Options,
-) -> Columns:
-    """The table, ranked. `further` has the columns that only some inputs can give."""
+) -> dict[str, NDArray[Any]]:
+    """The table, not yet ranked. `further` has the columns that only some inputs can give."""
     tested = outcomes(pvalues, ln_adjusted, options)
     columns: dict[str, NDArray[Any]] = {
         "word": words,
@@ -54,17 +32,19 @@ def tabulate(
         "per_million_reference": 1e6 * counts.b / counts.n2,
         "direction": tested.pop("direction"),
         "log_ratio": counts.log_ratio(),
-        "g2": np.abs(signed_g2(counts.a, counts.n1, counts.b, counts.n2)),
+        "g2": np.abs(counts.g2()),
         **{name: tested.pop(name) for name in ("p", "log10_p", "p_adjusted", "method")},
         **further,
         **tested,
     }
-    for measure in wanted_measures(options):
-        if measure == "p_interval":
+    for name in options.wanted_measures:
+        if of_two := MEASURES[name].of_two:
+            columns[name] = of_two(counts)
+        elif of_all := MEASURES[name].of_all:
+            columns[name] = of_all(counts.spread())
+        elif name == "p_interval":
             columns["p_low"], columns["p_high"] = p_intervals(pvalues, options.sides, 0.95)
-        elif measure != "dp":
-            columns[measure] = getattr(counts, measure)()
-    return ranked(columns, options.rank_by)
+    return columns
 
 
 def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[str, NDArray[Any]]:
@@ -95,27 +75,27 @@ def by_document(pvalues: PValues | None, rows: int, options: Options) -> dict[st
     )
 
 
-def wanted_measures(options: Options) -> list[str]:
-    """The optional columns: those asked for, and the one to rank by."""
-    ranking = [] if options.rank_by in ("p", "g2", "log_ratio") else [options.rank_by]
-    return list(dict.fromkeys([*options.measures, *ranking]))
+def stacked(tables: Sequence[Table]) -> dict[str, NDArray[Any]]:
+    """The rows of tables with the same columns, one after another."""
+    return {
+        name: (np.ma.concatenate if hasattr(first, "mask") else np.concatenate)(
+            [table[name] for table in tables]
+        )
+        for name, first in tables[0].items()
+    }
 
 
-def ranked(columns: dict[str, NDArray[Any]], rank_by: str) -> Columns:
+def ranked(columns: dict[str, NDArray[Any]], rank_by: str) -> Table:
     """The strongest first, on either side. Ties go by p, then G², then the words' own order."""
     # Rounding keeps the last bits, which differ between processors, from deciding ties.
     keys = [-columns["g2"], np.round(columns["log10_p"], 9)]
-    if rank_by == "dp":
-        is_target = columns["direction"] == "target"
-        keys.append(np.where(is_target, columns["dp_target"], columns["dp_reference"]))
-    elif rank_by != "p":
-        values = columns[rank_by]
-        with np.errstate(divide="ignore"):
-            if rank_by in ("relative_risk", "odds_ratio", "simple_maths"):
-                values = np.log(values)
-            elif rank_by == "pct_diff":
-                values = np.log1p(np.maximum(values / 100, -1))
-        keys.append(-values if rank_by in ("bic", "ell") else -np.abs(values))
+    if rank_by != "p":
+        values = columns.get(rank_by)
+        if values is None:  # Such a measure has a column for each side.
+            sides = columns[f"{rank_by}_target"], columns[f"{rank_by}_reference"]
+            values = np.where(columns["direction"] == "target", *sides)
+        strength = MEASURES[rank_by].strength if rank_by in MEASURES else None
+        keys.append(-(strength or np.abs)(values))
     order = np.lexsort(keys)
     # In place, so that a table of millions of words is not held twice.
     for name, values in columns.items():

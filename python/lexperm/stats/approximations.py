@@ -68,7 +68,7 @@ def t_test(
         t = np.where(difference == 0, 0.0, difference / np.sqrt(variance))
     # Where neither group varies t has no distribution, but one arrangement is the most extreme.
     ln_one = math.lgamma(n_target + 1) + math.lgamma(n - n_target + 1) - math.lgamma(n + 1)
-    upper, lower = (np.where(own == np.inf, ln_one, _ln_upper_t(own, freedom)) for own in (t, -t))
+    upper, lower = (np.where(x == np.inf, ln_one, _ln_upper_t(x, freedom)) for x in (t, -t))
     ln_p = ln_p_of_tails(upper, lower, options.alternative)
     # A constant column ties in every arrangement.
     ln_p[(difference == 0) & (variance == 0)] = 0.0

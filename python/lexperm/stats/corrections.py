@@ -9,15 +9,6 @@ import numpy as np
 from lexperm.stats.options import Correction
 from lexperm.stats.pvalues import Floats
 
-NAMES: dict[Correction, str] = {
-    "holm": "Holm's correction",
-    "bonferroni": "Bonferroni's correction",
-    "bh": "the Benjamini-Hochberg correction",
-    "by": "the Benjamini-Yekutieli correction",
-    "westfall-young": "the Westfall-Young correction",
-    "none": "no correction",
-}
-
 
 def divisor(correction: Correction, tests: int) -> float:
     """A word passes on its own, whatever the others' p, if its p is at most alpha over this."""

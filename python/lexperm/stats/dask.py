@@ -18,12 +18,13 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.workers import Workers
+from lexperm.counting.streams import Counted, Shard
 from lexperm.stats.problem import Problem
 
 if TYPE_CHECKING:
     from distributed import Client
 
-    from lexperm.corpora.scan import Counted, Scan
+    from lexperm.corpora.scan import Scan
 
 _TASKS_PER_THREAD = 3
 _FEWEST_DRAWS = 10_240
@@ -51,9 +52,7 @@ def count(client: Client, source: Scan, page_size: int) -> Iterator[Counted]:
 
     A shard's pages depend on how many tokens precede it, so a first pass only counts tokens.
     """
-    from lexperm.corpora.scan import Shard
-
-    shards = source.shards(_tasks(client), threads=1)
+    shards = Shard.of(source, _tasks(client), threads=1)
     lengths = _each(client, "Measuring shards", Shard.n_tokens, [(shard,) for shard in shards[:-1]])
     starts = accumulate(lengths, initial=0)
     tasks = [(shard, page_size, start) for shard, start in zip(shards, starts, strict=True)]

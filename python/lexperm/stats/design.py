@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm.stats.pvalues import p_of_tail
+
 # More arrangements than this change nothing that lexperm decides or says.
 _COUNTLESS = 10**30
 
@@ -59,6 +61,12 @@ class Design:
             return of_rows
         return np.bincount(self.cluster_of, weights=of_rows).astype(np.uint64)
 
+    @property
+    def rows(self) -> tuple[int, int]:
+        """The pages or documents of the target, and of the reference."""
+        is_target = self.by_row(self.is_target)
+        return int(is_target.sum()), int((~is_target).sum())
+
     @cached_property
     def strata(self) -> list[tuple[int, int]]:
         """Each stratum's number of units, and of the target's units."""
@@ -76,7 +84,7 @@ class Design:
 
     def smallest_p(self, sides: int) -> float:
         """The p of a word whose observed arrangement is the most extreme of all."""
-        return min(1.0, sides / self.arrangements)
+        return float(p_of_tail(1 / self.arrangements, sides))
 
 
 def _number(names: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:

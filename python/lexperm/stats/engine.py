@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.workers import Workers
-from lexperm.stats import approximations
-from lexperm.stats import dask as cluster
+from lexperm.counting.histograms import Histograms
+from lexperm.stats import approximations, dask
 from lexperm.stats.corrections import divisor
 from lexperm.stats.design import Design
 from lexperm.stats.options import MOST_DRAWS, Options
 from lexperm.stats.problem import Problem
-from lexperm.stats.pvalues import Floats, PValues
+from lexperm.stats.pvalues import Floats, PValues, p_of_tail, sampled_p, tested_tail
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -45,11 +45,11 @@ def find_p(
     name_of: Callable[[int], str],
     client: Client | None = None,
     few_arrangements: int = FEW_ARRANGEMENTS,
-    families: int = 1,
+    family: int = 1,
 ) -> PValues:
     """The p of each feature. `name_of` names one in an error.
 
-    `families` is the number of such problems that one correction will cover.
+    `family` is the number of p-values that one correction will cover.
     """
     with Workers("Testing", options.threads) as workers:
         pvalues = PValues(
@@ -65,8 +65,8 @@ def find_p(
     listable = {"auto": few_arrangements, "exact": MOST_ARRANGEMENTS}.get(options.method, 0)
     if arrangements <= listable:
         tails = _count_hits(problem.select(left), None, range(arrangements), options, client)
-        share = options.sides * _tested_tail(tails, options) / arrangements
-        pvalues.ln_p[left] = np.log(np.minimum(share, 1.0))
+        hits = tested_tail(tails[:, 0], tails[:, 1], options.alternative)
+        pvalues.ln_p[left] = np.log(p_of_tail(hits / arrangements, options.sides))
     elif options.method == "exact":
         others = f" and {left.size - 1:,} more" if left.size > 1 else ""
         raise ValueError(
@@ -74,9 +74,21 @@ def find_p(
             "than the budget of work; method='auto' samples those and is exact for the rest"
         )
     else:
-        cap = draw_cap(options, families * len(pvalues.ln_p))
+        cap = draw_cap(options, family)
         _sample(problem, left, cap, options, pvalues, client)
     return pvalues
+
+
+def find_p_of_pages(histograms: Histograms, target: int, options: Options) -> PValues | None:
+    """The exact page test, which needs no matrix. None if a word is past the budget."""
+    pages = [histograms.pages[target], sum(histograms.pages) - histograms.pages[target]]
+    sums = histograms.sums[target]
+    with Workers("Testing", options.threads) as workers:
+        ln_p = _core.exact_of_histograms(
+            histograms.pooled, (sums, options.alternative), pages, EXACT_BUDGET, workers
+        )
+    sides = np.sign(sums / pages[0] - (histograms.total - sums) / pages[1]).astype(np.int8)
+    return None if np.isnan(ln_p).any() else PValues(sides, ln_p)
 
 
 def draw_cap(options: Options, tests: int) -> int:
@@ -120,7 +132,7 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
             )
         observed = (ln_p, options.alternative)
         hits = _core.min_p_hits(problem, observed, EXACT_BUDGET, seed, draws, workers)
-    share = hits / draws if seed is None else (hits + 1) / (draws + 1)
+    share = hits / draws if seed is None else sampled_p(hits, draws, 1)
     return np.maximum(np.log(share), pvalues.ln_p)
 
 
@@ -143,9 +155,9 @@ def _sample(
     tails = np.zeros((len(rows), 2), np.int64)
     while rows.size and draws:
         tails += _count_hits(problem.select(rows), options.seed, draws, options, client)
-        hits = _tested_tail(tails, options)
+        hits = tested_tail(tails[:, 0], tails[:, 1], options.alternative)
         pvalues.hits[rows], pvalues.draws[rows] = hits, draws.stop
-        pvalues.ln_p[rows] = np.log(np.minimum(options.sides * (hits + 1) / (draws.stop + 1), 1.0))
+        pvalues.ln_p[rows] = np.log(sampled_p(hits, draws.stop, options.sides))
         rows, tails = rows[hits < ENOUGH_HITS], tails[hits < ENOUGH_HITS]
         draws = range(draws.stop, min(2 * draws.stop, cap))
 
@@ -155,13 +167,8 @@ def _count_hits(
 ) -> NDArray[np.int64]:
     """For each feature, the draws at least as high as observed and those at most as high."""
     if client is not None:
-        hits = cluster.hits(client, problem, seed, draws)
+        hits = dask.hits(client, problem, seed, draws)
     else:
         with Workers(f"Shuffling, up to {draws.stop:,}", options.threads) as workers:
             hits = _core.hits(problem, seed, draws.start, draws.stop, workers)
     return hits.view(np.int64).reshape(-1, 2)
-
-
-def _tested_tail(tails: NDArray[np.int64], options: Options) -> NDArray[np.int64]:
-    upper, lower = tails[:, 0], tails[:, 1]
-    return {"greater": upper, "less": lower}.get(options.alternative, np.minimum(upper, lower))

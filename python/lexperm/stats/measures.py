@@ -1,76 +1,17 @@
-"""Keyness measures of a word's counts in two corpora."""
+"""Keyness measures of a word's counts in two corpora. `MEASURES` lists the optional ones."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from lexperm import _core
-from lexperm.counting.matrix import Matrix, as_numbers
+from lexperm.counting.matrix import Matrix
+from lexperm.stats.g2 import g2_table, signed_g2
 from lexperm.stats.pvalues import Floats, clopper_pearson
-
-
-@overload
-def g2(count_a: float, size_a: float, count_b: float, size_b: float) -> float: ...
-@overload
-def g2(count_a: ArrayLike, size_a: ArrayLike, count_b: ArrayLike, size_b: ArrayLike) -> Floats: ...
-def g2(
-    count_a: ArrayLike, size_a: ArrayLike, count_b: ArrayLike, size_b: ArrayLike
-) -> float | Floats:
-    """Dunning's G² of `count_a` in `size_a` tokens against `count_b` in `size_b`.
-
-    It has four cells, no sign and no continuity correction. Arrays broadcast.
-
-    >>> round(g2(7, 1000, 2, 1000), 4)
-    2.9545
-    """
-    given = {"count_a": count_a, "size_a": size_a, "count_b": count_b, "size_b": size_b}
-    cells = {name: _as_cells(name, values) for name, values in given.items()}
-    for side in "ab":
-        if (cells[f"size_{side}"] == 0).any():
-            raise ValueError(f"size_{side} must be positive")
-        if (cells[f"count_{side}"] > cells[f"size_{side}"]).any():
-            raise ValueError(f"count_{side} must be at most size_{side}")
-    result = np.abs(signed_g2(*cells.values()))
-    return result if result.ndim else float(result)
-
-
-def g2_table(table: ArrayLike) -> float | Floats:
-    """The multinomial G² of a table of counts with any number of rows and columns.
-
-    With more than two dimensions, the last two are the table and the result is an array.
-
-    >>> round(g2_table([[7, 993], [2, 998]]), 4)
-    2.9545
-    """
-    cells = _as_cells("table", table)
-    if cells.ndim < 2 or min(cells.shape[-2:]) < 2:
-        raise ValueError(f"table must have at least two rows and two columns, not {cells.shape}")
-    # G² splits exactly into 2 × 2 tables, each cell against the sums above it and to its left
-    # (Lancaster 1949). Their terms are never negative, so nothing cancels.
-    row, column = cells.cumsum(-1), cells.cumsum(-2)
-    block = row.cumsum(-2)
-    parts = cells[..., 1:, 1:], row[..., 1:, 1:], column[..., :-1, 1:], block[..., :-1, 1:]
-    result = np.nansum(np.abs(signed_g2(*parts)), axis=(-2, -1))
-    return result if result.ndim else float(result)
-
-
-def _as_cells(name: str, given: ArrayLike) -> Floats:
-    values = as_numbers(name, given).astype(np.float64)
-    if (wrong := values[~((values >= 0) & (values <= 1e150))]).size:
-        raise ValueError(
-            f"{name} must be from 0 to 1e150, not negative or NaN, but holds {wrong[0]}"
-        )
-    return values
-
-
-def signed_g2(*cells: ArrayLike) -> Floats:
-    """G² of valid (count, size, count, size), negative where the first rate is the lower."""
-    arrays = np.broadcast_arrays(*(np.asarray(cell, np.float64) for cell in cells))
-    return _core.signed_g2([array.ravel() for array in arrays]).reshape(arrays[0].shape)
 
 
 @dataclass(frozen=True)
@@ -115,13 +56,14 @@ class Keyness:
     n2: Any
     alpha: float = 0.05
 
+    def g2(self) -> Floats:
+        """Negative where the target's rate is the lower."""
+        return signed_g2(self.a, self.n1, self.b, self.n2)
+
     def log_ratio(self) -> Floats:
         """Hardie's Log Ratio, or 0 where counting an absent word as 0.5 would reverse its sign."""
         ratio = np.log2(np.maximum(self.a, 0.5) / self.n1 / (np.maximum(self.b, 0.5) / self.n2))
         return np.where(np.sign(ratio) == np.sign(self._excess()), ratio, 0.0)
-
-    def log_likelihood(self) -> Floats:
-        return self._spread().log_likelihood()
 
     def chi2(self) -> Floats:
         """Pearson's χ² without Yates's correction."""
@@ -133,12 +75,6 @@ class Keyness:
     def pct_diff(self) -> Floats:
         """Gabrielatos and Marchi's %DIFF, with their 1e-18 for a rate of 0."""
         return np.asarray(100 * self._excess() / np.where(self.b > 0, self.b / self.n2, 1e-18))
-
-    def bic(self) -> Floats:
-        return self._spread().bic()
-
-    def ell(self) -> Floats:
-        return self._spread().ell()
 
     def relative_risk(self) -> Floats:
         return _quotient(self.a / self.n1, self.b / self.n2)
@@ -157,11 +93,50 @@ class Keyness:
             low, high = np.log2(self.n2 / self.n1 * shares / (1 - shares))
         return np.asarray(np.maximum(low, 0.0) + np.minimum(high, 0.0))
 
-    def _spread(self) -> Spread:
+    def spread(self) -> Spread:
         return Spread(np.array([self.a, self.b]), np.array([[self.n1], [self.n2]]))
 
     def _excess(self) -> Floats:
         return np.asarray(self.a / self.n1 - self.b / self.n2)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """An optional column, which `measures=` and `rank_by=` name."""
+
+    of_two: Callable[[Keyness], Floats] | None = None
+    of_all: Callable[[Spread], Floats] | None = None
+    """In place of `of_two`, for a measure that takes any number of corpora."""
+    heading: str | None = None
+    decimals: int | None = None
+    strength: Callable[[Floats], Floats] | None = np.abs
+    """What ranks a word higher, on either side."""
+
+
+def _from_one(ratios: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.abs(np.log(ratios))
+
+
+def _from_equal(percentages: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.abs(np.log1p(np.maximum(percentages / 100, -1)))
+
+
+MEASURES = {
+    "log_likelihood": Measure(of_all=Spread.log_likelihood, decimals=1),
+    "chi2": Measure(Keyness.chi2, heading="χ²", decimals=1),
+    "pct_diff": Measure(Keyness.pct_diff, heading="%DIFF", decimals=1, strength=_from_equal),
+    "bic": Measure(of_all=Spread.bic, heading="BIC", decimals=1, strength=np.positive),
+    "ell": Measure(of_all=Spread.ell, heading="ELL", strength=np.positive),
+    "relative_risk": Measure(Keyness.relative_risk, strength=_from_one),
+    "odds_ratio": Measure(Keyness.odds_ratio, strength=_from_one),
+    "simple_maths": Measure(Keyness.simple_maths, strength=_from_one),
+    "lrc": Measure(Keyness.lrc, heading="LRC", decimals=2),
+    # These two need more than the totals: the documents, and the shuffles.
+    "dp": Measure(strength=np.negative),
+    "p_interval": Measure(strength=None),
+}
 
 
 def _quotient(numerator: Floats, denominator: Floats) -> Floats:

@@ -97,7 +97,7 @@ class Problem:
             return replace(problem, statistic="mean_difference", weights=weights)
         if (
             tokens > LARGEST_COUNT
-            and max(matrix.margins(np.ones(len(sizes), bool), options.threads)[0]) > LARGEST_COUNT
+            and matrix.totals(np.ones(len(sizes), bool), options.threads).max() > LARGEST_COUNT
         ):
             raise ValueError(f"statistic='g2' takes at most {LARGEST_COUNT:,} tokens of one word")
         return replace(problem, statistic="g2", weights=weights)

@@ -6,14 +6,16 @@ import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.checks import check_share
-from lexperm.stats.options import Alternative
 
 Floats = NDArray[np.float64]
+DIRECTIONS = np.array(["neither", "target", "reference"], dtype=object)
+"""The name of each side that `PValues.sides` numbers."""
 
 
 @dataclass
@@ -40,7 +42,7 @@ class PValues:
         """The outcomes of one permutation test, which was run on its features part by part."""
         names = "sides", "ln_p", "hits", "draws"
         sides, ln_p, hits, draws = (
-            np.concatenate([getattr(own, name) for own in parts]) for name in names
+            np.concatenate([getattr(part, name) for part in parts]) for name in names
         )
         whole = cls(sides, ln_p)
         whole.hits, whole.draws = hits, draws
@@ -54,7 +56,7 @@ class PValues:
     def p(self, sides: int) -> Floats:
         p, sampled = from_logarithm(self.ln_p), self.draws.nonzero()[0]
         if sampled.size:
-            p[sampled] = np.minimum(sides * (self.hits[sampled] + 1) / (self.draws[sampled] + 1), 1)
+            p[sampled] = sampled_p(self.hits[sampled], self.draws[sampled], sides)
         return p
 
 
@@ -68,10 +70,27 @@ def from_logarithm(ln_p: Floats) -> Floats:
     return np.where(np.abs(p - short) <= 1e-12 * p, short, p)
 
 
-def ln_p_of_tails(ln_upper: Floats, ln_lower: Floats, alternative: Alternative) -> Floats:
-    if alternative == "two-sided":
-        return np.minimum(np.minimum(ln_upper, ln_lower) + math.log(2), 0.0)
-    return ln_upper if alternative == "greater" else ln_lower
+def p_of_tail(tail: Any, sides: int, *, in_logs: bool = False) -> Floats:
+    """A test's p from its tail. A two-sided p is twice the smaller tail, and at most 1."""
+    p: Floats = (
+        np.minimum(tail + math.log(sides), 0.0) if in_logs else np.minimum(tail * sides, 1.0)
+    )
+    return p
+
+
+def tested_tail(upper: NDArray[Any], lower: NDArray[Any], alternative: str) -> NDArray[Any]:
+    """The tail that p is taken from, as chances, logarithms or hits."""
+    return {"greater": upper, "less": lower}.get(alternative, np.minimum(upper, lower))
+
+
+def ln_p_of_tails(ln_upper: Floats, ln_lower: Floats, alternative: str) -> Floats:
+    sides = 2 if alternative == "two-sided" else 1
+    return p_of_tail(tested_tail(ln_upper, ln_lower, alternative), sides, in_logs=True)
+
+
+def sampled_p(hits: Any, draws: Any, sides: int) -> Floats:
+    """The data count as one more shuffle, so that p is valid and never 0."""
+    return p_of_tail((hits + 1) / (draws + 1), sides)
 
 
 def clopper_pearson(
@@ -92,5 +111,5 @@ def p_intervals(pvalues: PValues, sides: int, confidence: float) -> tuple[Floats
     low, high, sampled = pvalues.p(sides), pvalues.p(sides), pvalues.draws > 0
     if sampled.any():
         bounds = clopper_pearson(pvalues.hits[sampled], pvalues.draws[sampled], confidence)
-        low[sampled], high[sampled] = np.minimum(np.multiply(bounds, sides), 1.0)
+        low[sampled], high[sampled] = p_of_tail(np.array(bounds), sides)
     return low, high

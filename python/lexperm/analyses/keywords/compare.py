@@ -3,66 +3,118 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
 from numpy.typing import ArrayLike
 
-from lexperm.analyses.keywords.comparison import Comparison, Side
-from lexperm.analyses.keywords.lists import compare_lists
-from lexperm.analyses.keywords.streaming import compare_streams, is_worth_streaming
-from lexperm.analyses.pipeline import Chosen, Trial
+from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.scan import Scan, scan
-from lexperm.corpora.sources import read_pair
+from lexperm.corpora.sources import read_all
 from lexperm.corpora.word_list import WordList
-from lexperm.counting.given import Rows
-from lexperm.counting.phrases import align
-from lexperm.results import notes, tabulation
-from lexperm.stats.options import CorpusKeywords, CountKeywords, Options
+from lexperm.counting import streams
+from lexperm.counting.counts import Counts
+from lexperm.counting.given import Given
+from lexperm.counting.lists import Lists
+from lexperm.counting.options import Unit
+from lexperm.counting.texts import Texts
+from lexperm.results.notes import on_options
+from lexperm.results.tabulation import ranked
+from lexperm.stats import dask, rules
+from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
 
 if TYPE_CHECKING:
     from distributed import Client
 
     from lexperm.reading.files.listing import Source
 
+_STREAMED = (
+    "The corpora were streamed and no document was kept, so p_documents is left empty, with its "
+    "direction and floor."
+)
+
 
 def compare(
     target: Corpus | Scan | WordList | Source,
     reference: Corpus | Scan | WordList | Source,
     *,
+    unit: Unit = Options.unit,
+    page_size: int = Options.page_size,
+    ngram: int = Options.ngram,
+    cross_sentences: bool = Options.cross_sentences,
+    strata: str | None = None,
+    cluster: str | None = None,
+    statistic: Statistic = Options.statistic,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: Resamples = Options.n_resamples,
+    correction: Correction = Options.correction,
+    match_lengths: bool = Options.match_lengths,
+    min_count: int = Options.min_count,
+    alpha: float = Options.alpha,
+    measures: Sequence[str] = Options.measures,
+    rank_by: str = Options.rank_by,
+    seed: int = Options.seed,
+    threads: int | None = None,
     client: Client | None = None,
-    **options: Unpack[CorpusKeywords],
 ) -> Comparison:
-    """Test every word for a difference in frequency between two corpora, or two paths.
+    """Test every word for a difference in frequency between two corpora.
 
     By default this shuffles pages of 250 tokens, gives each word its exact two-sided p, corrects
-    with Holm's method, and adds the p from shuffling whole documents. `Options` has the rest.
-    Large paths, and corpora from `scan`, are streamed. A Dask `client` shares out the work.
+    for the number of words, and checks the result by shuffling whole documents.
 
-        result = compare("austen/", "shakespeare/")
-        result = compare(novels, plays, unit="document", strata="decade")
-        result = compare(novels, WordList.read("reference.txt"), method="asymptotic")
+    Args:
+        target: A corpus, a path or a word list. Large paths, and a `scan`, are streamed.
+        reference: The same, to compare it with.
+        unit: What is shuffled: "page" or "document".
+        page_size: The tokens on a page.
+        ngram: Compare phrases of this many words.
+        cross_sentences: Let a phrase run on into the next sentence.
+        strata: A metadata column. Units are shuffled only among those with the same value.
+        cluster: A metadata column. Documents with the same value move together.
+        statistic: "mean_difference" of rates, "g2", "rank" or "presence".
+        alternative: "two-sided", "greater" (more in the target) or "less".
+        method: "auto" is exact wherever that is affordable, and samples the rest. The others are
+            "exact", "sample", "t", "welch" and "asymptotic".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        correction: "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        match_lengths: Keep a difference in the documents' lengths from passing for one in words.
+        min_count: The fewest tokens, in all corpora together, of a word that is tested.
+        alpha: The significance level.
+        measures: Further columns, such as "odds_ratio" or "dp".
+        rank_by: "p", "g2", "log_ratio" or a measure.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+        client: A Dask client, whose workers share the work.
+
+    >>> result = compare(democrats, republicans, unit="document")
+    >>> result.target.documents, result.reference.documents
+    (14, 10)
     """
-    settings = Options(**options)
+    options = Options.of(locals())
+    rules.check_for_corpora(options)
     given = [target, reference]
-    if any(isinstance(own, WordList) for own in given):
-        return compare_lists(given, settings)
-    like = next((own.tokenizer for own in given if isinstance(own, Corpus | Scan)), None)
+    if any(isinstance(source, WordList) for source in given):
+        rules.check_for_lists(options)
+        lists = [s if isinstance(s, WordList) else read_all([s], threads)[0] for s in given]
+        return comparison(Lists(lists), options, unit, sources=lists)
+    like = next((source.tokenizer for source in given if isinstance(source, Corpus | Scan)), None)
     sources = [
-        own if isinstance(own, Corpus | Scan) else scan(cast("Source", own), tokenizer=like)
-        for own in given
+        source
+        if isinstance(source, Corpus | Scan)
+        else scan(cast("Source", source), tokenizer=like)
+        for source in given
     ]
-    if any(isinstance(own, Scan) for own in given) or is_worth_streaming(sources, settings):
-        return compare_streams(sources, settings, client)
-
-    threads = settings.threads
-    first, second = (own.read(threads) if isinstance(own, Scan) else own for own in sources)
-    corpora = read_pair(first, second, threads)
-    trial = Trial.run(align(corpora, settings), settings, client=client)
-    sides = list(map(Side.of, corpora, trial.units))
-    remarks = (*notes.on_corpora(corpora), *notes.on_options(settings), *trial.tested.notes)
-    table = trial.chosen.tabulate(trial.tested, trial.further)
-    return Comparison(table, settings, sides[0], sides[1], settings.unit, remarks, corpora)
+    if any(isinstance(source, Scan) for source in given) or is_worth_streaming(sources, options):
+        rules.check_for_streams(options)
+        count = partial(dask.count, client) if client else streams.count_here(options.threads)
+        counts = streams.Streams(sources, options.page_size, count)
+        return comparison(counts, options, unit, sources=sources, last_notes=[_STREAMED])
+    corpora = tuple(read_all(sources, options.threads))
+    texts = Texts(corpora, options, options.min_count, options.threads)
+    return comparison(texts, options, unit, client, sources=corpora)
 
 
 def compare_counts(
@@ -71,38 +123,88 @@ def compare_counts(
     words: Sequence[str] | Mapping[str, int] | None = None,
     sizes: ArrayLike | None = None,
     *,
+    unit: Unit | None = None,
     strata: ArrayLike | None = None,
     cluster: ArrayLike | None = None,
+    statistic: Statistic = Options.statistic,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: Resamples = Options.n_resamples,
+    correction: Correction = Options.correction,
+    match_lengths: bool = Options.match_lengths,
+    min_count: int = Options.min_count,
+    alpha: float = Options.alpha,
+    measures: Sequence[str] = Options.measures,
+    rank_by: str = Options.rank_by,
+    seed: int = Options.seed,
+    threads: int | None = None,
     client: Client | None = None,
-    **options: Unpack[CountKeywords],
 ) -> Comparison:
-    """Test every column of a units × features matrix of counts, dense or from scipy.sparse.
+    """Test every column of a matrix of counts, whose rows are the units that are shuffled.
 
-    `is_target` labels the rows, and `words` names the columns. `sizes` is each row's length in
-    tokens: its sum by default, or one number for equal pages. `strata` and `cluster` take a value
-    for each row. The other options are those of `compare`.
+    Args:
+        counts: Units by features, as an array, a data frame or a matrix from scipy.sparse.
+        is_target: For each row, whether it is the target's.
+        words: The columns' names.
+        sizes: Each row's length in tokens: its sum by default, or one number for equal pages.
+        unit: What the summary calls a row: "page" or "document".
+        strata: A value for each row. Rows are shuffled only among those with the same value.
+        cluster: A value for each row. Rows with the same value move together.
+        statistic: "mean_difference" of rates, "g2", "rank" or "presence".
+        alternative: "two-sided", "greater" (more in the target) or "less".
+        method: "auto" is exact wherever that is affordable, and samples the rest. The others are
+            "exact", "sample", "t", "welch" and "asymptotic".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        correction: "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        match_lengths: Keep a difference in the documents' lengths from passing for one in words.
+        min_count: The fewest tokens, in all corpora together, of a word that is tested.
+        alpha: The significance level.
+        measures: Further columns, such as "odds_ratio" or "dp".
+        rank_by: "p", "g2", "log_ratio" or a measure.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+        client: A Dask client, whose workers share the shuffles.
 
-        compare_counts([[3, 0], [4, 1], [0, 2], [1, 2]], [True, True, False, False], sizes=10)
+    >>> counts = [[3, 0], [4, 1], [0, 2], [1, 2]]
+    >>> compare_counts(counts, [True, True, False, False], sizes=10).table["p"].round(3).to_list()
+    [0.333, 0.333]
     """
-    if only_for_corpora := options.keys() & {"page_size", "ngram", "cross_sentences"}:
-        raise ValueError(f"{only_for_corpora.pop()} is for corpora; here the rows are the units")
-    settings = Options(
-        **options,
+    options = Options.of(
+        locals(),
+        unit=Options.unit if unit is None else unit,
         strata=None if strata is None else "stratum",
         cluster=None if cluster is None else "cluster",
     )
-    rows = Rows.check(counts, is_target, words, sizes, strata, cluster)
-    margins = rows.matrix.margins(rows.is_target, settings.threads)
-    columns = tabulation.frequent(margins, settings)
-    sides = [
-        Side("", int(rows.sizes[own].sum()), units=int(own.sum()))
-        for own in (rows.is_target, ~rows.is_target)
-    ]
-    keyness = tabulation.keyness(margins, columns, [side.tokens for side in sides], settings)
-    chosen = Chosen(rows.words[columns], columns, keyness, settings, client)
-    unit = options.get("unit", "unit")
-    tested = chosen.test(rows.matrix, rows.sizes, rows.design, unit)
-    wants_dp = "dp" in tabulation.wanted_measures(settings)
-    further = chosen.dispersions(rows.matrix, rows.sizes, rows.is_target) if wants_dp else {}
-    table = chosen.tabulate(tested, further)
-    return Comparison(table, settings, sides[0], sides[1], unit, (*rows.notes, *tested.notes))
+    given = Given(counts, is_target, words, sizes, strata, cluster, options.threads)
+    return comparison(given, options, unit or "unit", client)
+
+
+def is_worth_streaming(sources: Sequence[Corpus | Scan], options: Options) -> bool:
+    return streams.is_large(sources) and rules.beyond_streams(options) is None
+
+
+def comparison(
+    counts: Counts,
+    options: Options,
+    unit: str,
+    client: Client | None = None,
+    *,
+    sources: Sequence[object] = (),
+    last_notes: Sequence[str] = (),
+) -> Comparison:
+    """Put the counts of two sides through the pipeline."""
+    outcome = Trial.of(counts, options, client).run()
+    notes = (*counts.notes, *on_options(options), *outcome.notes(0, options, unit), *last_notes)
+    return Comparison(
+        ranked(outcome.tables[0], options.rank_by),
+        options,
+        outcome.sides[0],
+        outcome.sides[1],
+        unit,
+        notes,
+        (counts.corpora[0], counts.corpora[1]) if counts.corpora else None,
+        counts.tokenizer,
+        facts=outcome.facts,
+        check_facts=outcome.check_facts,
+        _sources=sources,
+    )

@@ -2,42 +2,38 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm.results.result import Result
-from lexperm.stats.options import Options
+from lexperm._base.wording import plural
+from lexperm.analyses.concordance import Concordance, Selection, Sort
+from lexperm.corpora.queries import Index
+from lexperm.corpora.sources import ROLES, distinct_names
+from lexperm.counting.counts import Side
+from lexperm.results import phrases
+from lexperm.results.citations import Citations
+from lexperm.results.words import WordResult
 
 if TYPE_CHECKING:
-    from lexperm.analyses.concordance import Concordance, LineOptions
     from lexperm.corpora.corpus import Corpus
     from lexperm.text.tokenizer import Tokenizer
 
-
-@dataclass(frozen=True)
-class Side:
-    """The target or the reference, in numbers."""
-
-    name: str
-    tokens: int
-    documents: int | None = None
-    """None for a matrix of counts or a word list."""
-    units: int | None = None
-    """The pages or documents in the test, if it has any."""
-
-    @classmethod
-    def of(cls, corpus: Corpus, units: int | None = None) -> Side:
-        return cls(corpus.name, corpus.n_tokens, corpus.n_documents, units)
+_TAILS = {
+    "two-sided": "two-sided",
+    "greater": "one-sided (more frequent in the target)",
+    "less": "one-sided (less frequent in the target)",
+}
+_AT_FLOOR = "≤ No shuffle was as extreme, so p sits at the floor that the draws allow"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Result):
+class Comparison(WordResult):
     """A row for each word, with the strongest evidence first."""
 
-    options: Options
     target: Side
     reference: Side
     unit: str
@@ -48,11 +44,22 @@ class Comparison(Result):
     """The target and the reference, where they are in memory."""
     tokenizer: Tokenizer | None = None
     """What made the tokens of corpora that are not in memory."""
+    _sources: Sequence[object] = field(default=(), kw_only=True)
+
+    figures: ClassVar = {
+        "keywords": "The leading words of each side. Longer bars are larger differences.",
+        "volcano": "Effect size against evidence. Each dot is a word, and chance explains the "
+        "higher ones less easily.",
+    }
 
     @property
-    def is_significant(self) -> NDArray[np.bool_]:
-        """Which rows have an adjusted p of at most alpha."""
-        return self.columns["p_adjusted"] <= self.options.alpha
+    def sources(self) -> Sequence[object]:
+        return self._sources
+
+    @property
+    def names(self) -> list[str]:
+        """What to call the target and the reference."""
+        return distinct_names([self.target.name, self.reference.name])
 
     @property
     def fails_by_document(self) -> NDArray[np.bool_]:
@@ -81,13 +88,146 @@ class Comparison(Result):
             top = 0
         return np.flatnonzero(self.columns["direction"] == role)[:top]
 
-    def concordance(self, word: str | int, **options: Unpack[LineOptions]) -> Concordance:
-        """The lines of a word, or of the row with this number, in both corpora."""
-        from lexperm.analyses.concordance import Concordance
+    def concordance(
+        self,
+        word: str | int,
+        *,
+        width: int = Selection.width,
+        sort: Sort = Selection.sort,
+        sample: int | None = None,
+        seed: int = Selection.seed,
+    ) -> Concordance:
+        """The lines of a word, or of the row with this number. See `lexperm.concordance`."""
+        return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
 
-        return Concordance.of(self, word, **options)
+    def indexes(self) -> list[Index]:
+        named = zip(self.corpora or (), self.names, strict=False)
+        return [Index(corpus, name, self.options.cross_sentences) for corpus, name in named]
 
-    def summary(self, top: int = 10) -> str:
-        from lexperm.analyses.keywords.summary import summarize
+    def leading(self, top: int) -> NDArray[np.intp]:
+        return np.concatenate([self.leading_rows(role, top) for role in ROLES])
 
-        return summarize(self, top)
+    def standings(self) -> tuple[NDArray[np.integer], list[tuple[str, str]]]:
+        is_target = self.columns["direction"] == "target"
+        target, reference = (f"Significant, more in {name}" for name in self.names)
+        choices = [("All", "01234"), ("Significant", "1234"), (target, "13"), (reference, "24")]
+        if self.has_p_documents:
+            choices += [("Significant by document too", "12"), ("Significant by page only", "34")]
+        return self.is_significant * (2 - is_target + 2 * self.fails_by_document), choices
+
+    @property
+    def title(self) -> str:
+        return "Keywords: " + " against ".join(self.names)
+
+    def description(self) -> list[str]:
+        null = phrases.on_null(self.options, self.unit)
+        return [*map(self._describe_side, ROLES), self.describe_test(), null]
+
+    def _describe_side(self, role: str) -> str:
+        side: Side = getattr(self, role)
+        text = (
+            f"{role.capitalize()}: {side.name and side.name + ', '}{plural(side.tokens, 'token')}"
+        )
+        if side.documents is not None:
+            text += f" in {plural(side.documents, 'document')}"
+        if side.units is None or (self.unit == "document" and side.units == side.documents):
+            return f"{text}."
+        if side.documents is None or self.unit != "page":
+            return f"{text}; {plural(side.units, self.unit)} tested."
+        page_size = self.options.page_size
+        text += f"; {plural(side.units, 'page')} of {page_size:,}"
+        left = side.tokens - side.units * page_size
+        return (
+            f"{text}, with {plural(left, 'token')} left out of the shuffle." if left else f"{text}."
+        )
+
+    def describe_test(self) -> str:
+        options = self.options
+        tails = _TAILS[options.alternative]
+        words = plural(len(self), self.noun)
+        words += f" with at least {plural(options.min_count, 'token')}"
+        if options.method == "asymptotic":
+            return f"Test: {phrases.APPROXIMATIONS[options.method]}, {tails}, for {words}."
+        test = phrases.APPROXIMATIONS.get(options.method, "permutation test")
+        text = f"Test: {test} of {phrases.statistic(options, self.unit)}, {tails}, for {words}."
+        if not options.is_permutation:
+            return text
+        sampled, shuffles = phrases.sampling(self.columns)
+        if not sampled:
+            return f"{text} Every p is exact."
+        exact = f"exact for {len(self) - sampled:,} and " if sampled < len(self) else ""
+        drawn = f"{shuffles} shuffles, seed {options.seed}"
+        return f"{text} p is {exact}sampled for {sampled:,} ({drawn})."
+
+    def findings(self) -> list[str]:
+        directions = self.columns["direction"][self.is_significant]
+        text = f"{phrases.level(self.options)}: {plural(len(directions), self.noun)}"
+        if not len(directions):
+            return [f"{text}."]
+        sides = zip(ROLES, self.names, strict=True)
+        each = " and ".join(f"{(directions == role).sum():,} for {name}" for role, name in sides)
+        check = (
+            f"Of these, {int(self.fails_by_document.sum()):,} do not hold up when whole documents "
+            f"are shuffled (p_documents above {self.options.alpha:g}, or for the other side)."
+        )
+        return [f"{text}, {each}.", *[check] * self.has_p_documents]
+
+    def tables(self, top: int) -> list[str]:
+        headings = {"count_target": "target", "count_reference": "reference"}
+        headings |= {"log_ratio": "log ratio", "g2": "G²", "p": "p", "p_adjusted": "adjusted"}
+        if self.has_p_documents:
+            headings["p_documents"] = "by document"
+        if (rank_by := self.options.rank_by) in self.columns:
+            headings.setdefault(rank_by, rank_by)
+        marks = np.where(self.fails_by_document, " *", "")
+        return [
+            self.leaders(f"More frequent in {name}", rows, headings, marks[rows])
+            for role, name in zip(ROLES, self.names, strict=True)
+            for rows in [self.leading_rows(role, top)]
+        ]
+
+    def legend(self) -> list[str]:
+        lines = []
+        if self.fails_by_document.any():
+            lines.append("* Significant by page, but not from document to document.")
+        if at_floor := int(np.sum(self.columns.get("at_floor", 0))):
+            lines.append(f"{_AT_FLOOR} ({plural(at_floor, self.noun)}).")
+        elif np.any(self.columns.get("at_floor_documents", False)):
+            lines.append(f"{_AT_FLOOR}.")
+        return lines
+
+    def guide(self) -> list[str]:
+        target, reference = self.names
+        check = "The column “p by document” is p_documents in the text and in other files."
+        return [
+            f"Target and Reference are the counts in {target} and {reference}. A Log Ratio of 1 is "
+            f"twice the rate in {target}, and -1 twice the rate in {reference}.",
+            *self.legend(),
+            *[check] * self.has_p_documents,
+        ]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        yield phrases.compared(self.target, self.reference)
+        yield phrases.tokenization(self.corpora[0].tokenizer if self.corpora else self.tokenizer)
+        yield self._describe_units()
+        yield from self.test_sentences(cite, len(self), self.unit)
+        if self.has_p_documents:
+            outcome = f"each {self.noun} also got an unadjusted p"
+            yield phrases.check_by_document(self.check_facts[0], self.options, outcome)
+            yield phrases.matching(self.check_facts, self.options, "this check")
+        yield phrases.effect_sizes(cite)
+
+    def _describe_units(self) -> str:
+        target, reference, size = self.target, self.reference, self.options.page_size
+        if target.units is None or reference.units is None:
+            return ""
+        numbers = f"{target.units:,} against {reference.units:,}"
+        if self.unit != "page" or target.documents is None:
+            kind = "row of the matrix of counts" if self.unit == "unit" else self.unit
+            return f"The unit of analysis was the {kind} ({numbers})."
+        within = f" within each {self.options.strata}" if self.options.strata else ""
+        left = target.tokens + reference.tokens - (target.units + reference.units) * size
+        return (
+            f"Each corpus's documents were joined{within} and cut into pages of {size:,} tokens "
+            f"({numbers}), which left {plural(left, 'token')} on incomplete pages out of the test."
+        )

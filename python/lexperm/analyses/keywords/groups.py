@@ -2,145 +2,176 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lexperm._base.wording import format_table, paragraphs, plural, printable
-from lexperm.analyses.keywords.comparison import Side
+from lexperm._base.wording import format_table, listing, plural
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus, as_corpus
-from lexperm.corpora.sources import read_all
-from lexperm.counting.phrases import align
-from lexperm.counting.units import ROLES
-from lexperm.results import tabulation
-from lexperm.results.cells import cells
-from lexperm.results.notes import on_corpora, on_null, on_options
-from lexperm.results.result import Columns, Result
-from lexperm.stats import corrections
+from lexperm.corpora.sources import ROLES, read_all
+from lexperm.counting.counts import Side
+from lexperm.counting.options import Unit
+from lexperm.counting.texts import Texts
+from lexperm.results import phrases, tabulation
+from lexperm.results.citations import Citations
+from lexperm.results.notes import on_options
+from lexperm.results.words import WordResult
+from lexperm.stats import rules
 from lexperm.stats.approximations import ln_upper_chi_squared
-from lexperm.stats.measures import Spread
-from lexperm.stats.options import CorpusKeywords, Options
-from lexperm.stats.pvalues import Floats
+from lexperm.stats.measures import MEASURES, Spread
+from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
 
 if TYPE_CHECKING:
     from lexperm.reading.files.listing import Source
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GroupComparison(Result):
+class GroupComparison(WordResult):
     """A row for each word in each group, with the strongest evidence first.
 
     The columns are those of a `Comparison`, with `group` as the target and all others as the
     reference. Columns that end in `_all` are about the word across all groups.
     """
 
-    options: Options
     groups: tuple[Side, ...]
     corpora: tuple[Corpus, ...]
     notes: tuple[str, ...]
 
-    @property
-    def is_significant(self) -> NDArray[np.bool_]:
-        """Which rows have an adjusted p of at most alpha."""
-        return self.columns["p_adjusted"] <= self.options.alpha
-
-    def summary(self, top: int = 10) -> str:
-        columns, options = self.columns, self.options
-        side = "reference" if options.alternative == "less" else "target"
-        sizes, leaders = [], []
-        for group in self.groups:
-            own = columns["group"] == group.name
-            found = columns["direction"][own & self.is_significant]
-            counts = [group.tokens, group.documents, *((found == d).sum() for d in ROLES)]
-            sizes.append([group.name, *(f"{count:,}" for count in counts)])
-            if (rows := np.flatnonzero(own & (columns["direction"] == side))[:top]).size:
-                heading = f"{'More' if side == 'target' else 'Less'} frequent in {group.name}"
-                leaders.append(f"{printable(heading)}\n{self._leaders(rows)}")
+    def description(self) -> list[str]:
+        options = self.options
         unit = f"page of {options.page_size:,}" if options.unit == "page" else "document"
-        methods = " and ".join(sorted(set(columns["method"].tolist())))
-        opening = [
+        methods = " and ".join(sorted(set(self.columns["method"].tolist())))
+        return [
             f"Test: each of {len(self.groups):,} groups against the rest, {options.alternative}, "
             f"for {plural(len(self) // len(self.groups), 'word')}; method: {methods}.",
-            on_null(options, unit, "the group or the rest"),
-            f"Significant at {options.alpha:g} with {corrections.NAMES[options.correction]} over "
-            f"all {len(self):,} rows:",
+            phrases.on_null(options, unit, "the group or the rest"),
+            f"{phrases.level(options)} over all {len(self):,} rows:",
         ]
-        parts = [
-            paragraphs(opening),
-            format_table(["group", "tokens", "documents", "more frequent", "less frequent"], sizes),
-            *leaders,
-            paragraphs(f"Note: {note}" for note in self.notes),
-        ]
-        return "\n\n".join(filter(None, parts))
 
-    def _leaders(self, rows: NDArray[np.intp]) -> str:
-        headings = {"word": "word", "count_target": "group", "count_reference": "rest"}
-        headings |= {
-            "log_ratio": "log ratio",
-            "g2_all": "G² of all",
-            "p": "p",
-            "p_adjusted": "adjusted",
-        }
-        if self.options.unit == "page" and not np.isnan(self.columns["p_documents"][rows]).all():
+    def tables(self, top: int) -> list[str]:
+        columns, is_significant = self.columns, self.is_significant
+        side, more = (
+            ("reference", "Less") if self.options.alternative == "less" else ("target", "More")
+        )
+        headings = {"count_target": "group", "count_reference": "rest", "log_ratio": "log ratio"}
+        headings |= {"g2_all": "G² of all", "p": "p", "p_adjusted": "adjusted"}
+        if self.options.unit == "page" and not np.isnan(columns["p_documents"]).all():
             headings["p_documents"] = "by document"
-        table = {heading: cells(self.columns, name, rows) for name, heading in headings.items()}
-        return format_table(list(table), zip(*table.values(), strict=True))
+        numbers = {group.name: number for number, group in enumerate(self.groups)}
+        by_group = np.argsort([numbers[name] for name in columns["group"].tolist()], kind="stable")
+        sizes, leaders = [], []
+        for group, rows in zip(self.groups, np.split(by_group, len(numbers)), strict=True):
+            directions = columns["direction"][rows]
+            found = [(directions[is_significant[rows]] == role).sum() for role in ROLES]
+            sizes.append([group.name, *(f"{n:,}" for n in (group.tokens, group.documents, *found))])
+            title = f"{more} frequent in {group.name}"
+            leaders.append(self.leaders(title, rows[directions == side][:top], headings))
+        header = ["group", "tokens", "documents", "more frequent", "less frequent"]
+        return [format_table(header, sizes), *leaders]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        options = self.options
+        groups = listing(phrases.side(group) for group in self.groups)
+        yield f"We compared each of {len(self.groups)} corpora with the others together: {groups}."
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        if options.method != "asymptotic":
+            unit = f"page of {options.page_size:,} tokens" if options.unit == "page" else "document"
+            yield f"The unit of analysis was the {unit}."
+        yield from self.test_sentences(cite, len(self) // len(self.groups), options.unit)
+        if options.correction == "westfall-young":
+            yield "It was applied to each corpus, with Bonferroni's bound across them."
+        yield phrases.effect_sizes(cite)
 
 
 def compare_groups(
     corpora: Corpus | Source | Sequence[Corpus | Source] | Mapping[str, Corpus | Source],
     *,
     by: str | None = None,
-    **options: Unpack[CorpusKeywords],
+    unit: Unit = Options.unit,
+    page_size: int = Options.page_size,
+    ngram: int = Options.ngram,
+    cross_sentences: bool = Options.cross_sentences,
+    strata: str | None = None,
+    cluster: str | None = None,
+    statistic: Statistic = Options.statistic,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: Resamples = Options.n_resamples,
+    correction: Correction = Options.correction,
+    match_lengths: bool = Options.match_lengths,
+    min_count: int = Options.min_count,
+    alpha: float = Options.alpha,
+    measures: Sequence[str] = Options.measures,
+    rank_by: str = Options.rank_by,
+    seed: int = Options.seed,
+    threads: int | None = None,
 ) -> GroupComparison:
     """Test each of three or more corpora against the rest, and give G² across all of them.
 
-    `corpora` is a list, a dict of names, or one corpus to split `by` a metadata column. One
-    correction covers every word in every group. The other options are those of `compare`.
+    One correction covers every word in every group.
 
-        compare_groups(["austen/", "bronte/", "eliot/"])
-        compare_groups(speeches, by="party", unit="document")
+    Args:
+        corpora: A list of corpora or paths, a dict of them by name, or one corpus to split.
+        by: The metadata column to split that one corpus by.
+        unit: What is shuffled: "page" or "document".
+        page_size: The tokens on a page.
+        ngram: Compare phrases of this many words.
+        cross_sentences: Let a phrase run on into the next sentence.
+        strata: A metadata column. Units are shuffled only among those with the same value.
+        cluster: A metadata column. Documents with the same value move together.
+        statistic: "mean_difference" of rates, "g2", "rank" or "presence".
+        alternative: "two-sided", "greater" (more in the target) or "less".
+        method: "auto" is exact wherever that is affordable, and samples the rest. The others are
+            "exact", "sample", "t", "welch" and "asymptotic".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        correction: "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        match_lengths: Keep a difference in the documents' lengths from passing for one in words.
+        min_count: The fewest tokens, in all corpora together, of a word that is tested.
+        alpha: The significance level.
+        measures: Further columns, such as "odds_ratio" or "dp".
+        rank_by: "p", "g2", "log_ratio" or a measure.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> len(compare_groups(speeches, by="president", min_count=500).groups)
+    4
     """
-    settings = Options(**options)
-    groups = _read_groups(corpora, by, settings.threads)
-    names = [group.name for group in groups]
-    aligned = align(groups, settings)
-    trials = [Trial.run(aligned, settings, target) for target in range(len(groups))]
-    across = _across(trials, settings)
-    tables = [
-        trial.chosen.tabulate(
-            replace(trial.tested, ln_adjusted=ln_adjusted),
-            {"group": np.full(len(ln_adjusted), name, dtype=object), **across, **trial.further},
-        )
-        for name, trial, ln_adjusted in zip(names, trials, _adjust(trials, settings), strict=True)
+    options = Options.of(locals())
+    rules.check_for_corpora(options)
+    groups = tuple(read_groups(corpora, by, threads))
+    trial = Trial.of(Texts(groups, options, options.min_count, threads), options)
+    outcome, across = trial.run(), _across(trial)
+    tables, whose = [], dict[str, list[str]]()
+    for target, (group, table) in enumerate(zip(groups, outcome.tables, strict=True)):
+        names, group_column = list(table), np.full(len(table["word"]), group.name, dtype=object)
+        first = {name: table[name] for name in names[: names.index("range_target")]}
+        tables.append({"word": table["word"], "group": group_column} | first | across | table)
+        for note in outcome.notes(target, options, unit):
+            whose.setdefault(note, []).append(group.name)
+    notes = [*trial.counts.notes, *on_options(options)]
+    notes += [
+        note if len(names) == len(groups) else f"For {', '.join(names)}: {note}"
+        for note, names in whose.items()
     ]
-    columns = {
-        name: (np.ma.concatenate if hasattr(first, "mask") else np.concatenate)(
-            [table[name] for table in tables]
-        )
-        for name, first in tables[0].items()
-    }
-    columns = {"word": columns["word"], "group": columns["group"]} | columns
-    sides = tuple(
-        Side.of(group, trial.units[0]) for group, trial in zip(groups, trials, strict=True)
+    return GroupComparison(
+        tabulation.ranked(tabulation.stacked(tables), rank_by),
+        options,
+        tuple(outcome.sides),
+        groups,
+        tuple(notes),
+        facts=outcome.facts,
+        check_facts=outcome.check_facts,
     )
-    notes = [*on_corpora(groups), *on_options(settings)]
-    for note in dict.fromkeys(note for trial in trials for note in trial.tested.notes):
-        whose = [name for name, own in zip(names, trials, strict=True) if note in own.tested.notes]
-        notes.append(note if len(whose) == len(names) else f"For {', '.join(whose)}: {note}")
-    table = tabulation.ranked(columns, settings.rank_by)
-    return GroupComparison(table, settings, sides, tuple(groups), tuple(notes))
 
 
-def _read_groups(corpora: Any, by: str | None, threads: int | None) -> list[Corpus]:
+def read_groups(corpora: Any, by: str | None, threads: int | None) -> list[Corpus]:
     if by is not None:
         if isinstance(corpora, Mapping) or (
-            isinstance(corpora, Sequence) and any(isinstance(own, Corpus) for own in corpora)
+            isinstance(corpora, Sequence) and any(isinstance(group, Corpus) for group in corpora)
         ):
             raise ValueError("by= splits one corpus, not several")
         corpora = as_corpus(corpora, threads=threads).split(by)
@@ -158,25 +189,15 @@ def _read_groups(corpora: Any, by: str | None, threads: int | None) -> list[Corp
     return [replace(group, name=name) for group, name in zip(groups, names, strict=True)]
 
 
-def _adjust(trials: Sequence[Trial], options: Options) -> Floats:
-    """Each group's adjusted ln p, from one correction over all groups."""
-    if options.correction == "westfall-young":
-        # Each group has shuffles of its own, so Bonferroni's bound joins their corrections.
-        within = np.array([trial.tested.ln_adjusted for trial in trials])
-        return np.asarray(np.minimum(within + np.log(len(trials)), 0.0))
-    ln_p = np.array([trial.tested.pvalues.ln_p for trial in trials])
-    return corrections.adjust(ln_p.ravel(), options.correction).reshape(ln_p.shape)
-
-
-def _across(trials: Sequence[Trial], options: Options) -> Columns:
+def _across(trial: Trial) -> dict[str, Any]:
     """The columns about each word in all groups at once."""
-    counts = [trial.chosen.counts for trial in trials]
-    spread = Spread(np.array([own.a for own in counts]), np.array([[own.n1] for own in counts]))
-    g2 = spread.g2()
-    columns = {"g2_all": g2}
-    if options.method == "asymptotic":
-        columns["log10_p_all"] = ln_upper_chi_squared(g2, len(trials) - 1) / np.log(10)
-    for measure in tabulation.wanted_measures(options):
-        if measure in ("log_likelihood", "bic", "ell"):
-            columns[f"{measure}_all"] = getattr(spread, measure)()
+    sizes = np.array([[float(side.tokens)] for side in trial.counts.sides])
+    spread = Spread(trial.counts.tokens[:, trial.numbers], sizes)
+    columns = {"g2_all": spread.g2()}
+    if trial.options.method == "asymptotic":
+        ln_p = ln_upper_chi_squared(columns["g2_all"], len(sizes) - 1)
+        columns["log10_p_all"] = ln_p / np.log(10)
+    for name in trial.options.wanted_measures:
+        if of_all := MEASURES[name].of_all:
+            columns[f"{name}_all"] = of_all(spread)
     return columns

@@ -3,41 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Unpack
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from lexperm._base.wording import format_table, paragraphs, plural, some_of
-from lexperm.analyses.keywords.comparison import Side
+from lexperm._base.wording import format_table, plural, some_of, state_p
+from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.two_samples import PermutationResult, test_values
-from lexperm.corpora.sources import read_pair
-from lexperm.counting.units import ROLES, TooShortError, group_labels
-from lexperm.results import notes, tabulation
-from lexperm.results.cells import cells
-from lexperm.results.result import Columns, Result
+from lexperm.corpora.sources import ROLES, notes_on, read_pair
+from lexperm.counting.counts import Side
+from lexperm.counting.options import Unit
+from lexperm.counting.units import TooShortError, group_labels
+from lexperm.results import notes, phrases, tabulation
+from lexperm.results.cells import p_at
+from lexperm.results.citations import Citations
+from lexperm.results.columns import Table
+from lexperm.results.provenance import NO_SETTING
+from lexperm.results.result import Result
 from lexperm.stats.design import Design
 from lexperm.stats.engine import document_draws
-from lexperm.stats.options import RichnessKeywords, RichnessOptions
+from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.pvalues import Floats, PValues
+from lexperm.stats.testing import Facts
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
     from lexperm.reading.files.listing import Source
-
-_NAMES = {
-    "ttr": "type-token ratio",
-    "hapax": "share of tokens whose word occurs once",
-    "yule_k": "Yule's K (higher is more repetitive)",
-    "mattr": "moving-average type-token ratio over {window:,} tokens",
-    "mtld": "MTLD",
-}
-_UNDEFINED = {
-    "yule_k": "of one token",
-    "mattr": "shorter than the window of {window:,} tokens",
-    "mtld": "without a repeated word",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,6 +47,12 @@ class Richness(Result, PermutationResult):
     p_documents: float | None
     """p from shuffling whole documents, unless they are too few to reach alpha."""
     notes: tuple[str, ...]
+    check_facts: Facts | None = field(metadata=NO_SETTING)
+    """What the test by document did, beside a test by page."""
+
+    figures: ClassVar = {
+        "richness": "The scores of both corpora. Each box holds the middle half of them."
+    }
 
     @property
     def measure(self) -> str:
@@ -72,8 +71,10 @@ class Richness(Result, PermutationResult):
     def mean_reference(self) -> float:
         return float(self.values_reference.mean())
 
-    def summary(self, top: int = 10) -> str:
-        options = self.options
+    def description(self) -> list[str]:
+        return [f"Measure: {describe_measure(self.options)}."]
+
+    def tables(self, top: int) -> list[str]:
         rows = [
             [
                 f"{role.capitalize()}{side.name and ': ' + side.name}",
@@ -87,53 +88,95 @@ class Richness(Result, PermutationResult):
             ]
         ]
         header = ["", "tokens", f"{self.unit}s", "mean", "median", "least", "most"]
-        findings = [f"Target minus reference: {PermutationResult.__str__(self)}."]
-        if self.unit == "page" and self.p_documents is not None:
-            findings.append(self._by_document())
-        null = notes.on_null(options.test, self.unit)
-        return "\n\n".join(
-            [
-                paragraphs([f"Measure: {describe_measure(options)}."]),
-                format_table(header, rows),
-                paragraphs([*findings, null, *(f"Note: {note}" for note in self.notes)]),
-            ]
-        )
+        return [format_table(header, rows)]
 
-    def _by_document(self) -> str:
-        [p] = cells(self.columns, "p_documents", slice(1))
-        relation = f"≤ {p[1:]}" if p.startswith("≤") else f"= {p}"
-        is_reversed = {self.direction, *self.columns["direction_documents"]} == set(ROLES)
-        side = ", but for the other side" if is_reversed else ""
-        return f"When whole documents are shuffled, p {relation}{side}."
+    def legend(self) -> list[str]:
+        lines = [f"Target minus reference: {PermutationResult.__str__(self)}."]
+        if self.unit == "page" and self.p_documents is not None:
+            is_reversed = {self.direction, *self.columns["direction_documents"]} == set(ROLES)
+            side = ", but for the other side" if is_reversed else ""
+            p = state_p(*p_at(self.columns, "p_documents", 0))
+            lines.append(f"When whole documents are shuffled, {p}{side}.")
+        return [*lines, phrases.on_null(self.options.test, self.unit)]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        options, unit = self.options, self.unit
+        yield phrases.compared(self.target, self.reference)
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        yield f"Lexical richness was measured as {describe_measure(options)}."
+        if options.has_pages:
+            yield "No page crossed a document, and incomplete pages were left out."
+        yield (
+            f"We compared the scores of {self.target.units:,} against {self.reference.units:,} "
+            f"{unit}s with {phrases.test(options.test, 'the difference in means', cite)}."
+        )
+        yield phrases.null_hypothesis(options.test, unit)
+        yield phrases.p_values(self.columns, options.test, cite)
+        yield f"The significance level was {options.alpha:g}."
+        if self.check_facts and self.p_documents is not None:
+            outcome = "we also tested each document's mean score"
+            yield phrases.check_by_document(self.check_facts, options.test, outcome)
 
     __str__ = Result.__repr__
 
 
 def richness(
-    target: Corpus | Source, reference: Corpus | Source, **options: Unpack[RichnessKeywords]
+    target: Corpus | Source,
+    reference: Corpus | Source,
+    *,
+    measure: RichnessMeasure = RichnessOptions.measure,
+    window: int = RichnessOptions.window,
+    unit: Unit = Options.unit,
+    page_size: int = Options.page_size,
+    strata: str | None = None,
+    cluster: str | None = None,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: Resamples = Options.n_resamples,
+    alpha: float = Options.alpha,
+    seed: int = Options.seed,
+    threads: int | None = None,
 ) -> Richness:
     """Test whether two corpora, or two paths, differ in a measure of lexical richness.
 
     By default this is the type-token ratio of pages of 250 tokens, with an exact two-sided p.
-    `RichnessOptions` has the rest.
 
-        richness("austen/", "shakespeare/").pvalue
-        richness(novels, plays, measure="mtld", unit="document")
-        richness(novels, plays, measure=lambda words: sum(map(len, words)) / len(words))
+    Args:
+        target: A corpus or a path.
+        reference: The same, to compare it with.
+        measure: "ttr", "hapax", "yule_k", "mattr" or "mtld"; or a function from a unit's tokens to
+            a number, or to None where the unit has no score.
+        window: The tokens in a window of MATTR.
+        unit: What is shuffled: "page" or "document".
+        page_size: The tokens on a page.
+        strata: A metadata column. Units are shuffled only among those with the same value.
+        cluster: A metadata column. Documents with the same value move together.
+        alternative: "two-sided", "greater" (more in the target) or "less".
+        method: "auto" is exact wherever that is affordable, and samples the rest. The others are
+            "exact", "sample", "t" and "welch".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        alpha: The significance level.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> def word_length(words): return sum(map(len, words)) / len(words)
+    >>> round(richness(democrats, republicans, measure=word_length).mean_target)
+    5
     """
-    settings = RichnessOptions(**options)
+    settings = RichnessOptions.of(locals())
     corpora = read_pair(target, reference, settings.threads)
     scores = score_pair(corpora, settings)
     tested, design = test_scores(corpora, scores, settings)
-    remarks = [*notes.on_corpora(corpora), *on_scores(corpora, scores, settings)]
+    remarks = [*notes_on(corpora), *on_scores(corpora, scores, settings)]
     if design.smallest_p(settings.test.sides) > settings.alpha:
         remarks.append(f"{notes.on_floor(design, settings.test, settings.unit)}.")
     by_document: PValues | None = tested._pvalues
-    if settings.unit == "page":
-        by_document, remark = _test_documents(corpora, scores, settings)
-        remarks += remark
-    values = [own.values for own in scores]
-    sides = [Side.of(corpus, len(own)) for corpus, own in zip(corpora, values, strict=True)]
+    check_facts = None
+    if unit == "page":
+        by_document, check_facts = _test_documents(corpora, scores, settings)
+        remarks += notes.on_check(check_facts, settings.test)
+    values = [scored.values for scored in scores]
+    sides = [Side.of(corpus, len(side)) for corpus, side in zip(corpora, values, strict=True)]
     return Richness(
         **vars(tested),
         columns=_row(tested, values, by_document, settings),
@@ -145,14 +188,15 @@ def richness(
         values_reference=values[1],
         p_documents=None if by_document is None else by_document.p(settings.test.sides).item(),
         notes=tuple(remarks),
+        check_facts=check_facts,
     )
 
 
 def score_pair(corpora: Sequence[Corpus], options: RichnessOptions) -> list[Scores]:
     """Each corpus's scores, or an error if one has none."""
     scores = [Scores.of(corpus, options) for corpus in corpora]
-    for role, corpus, own in zip(ROLES, corpora, scores, strict=True):
-        if own.documents.size:
+    for role, corpus, scored in zip(ROLES, corpora, scores, strict=True):
+        if scored.documents.size:
             continue
         if options.has_pages and np.diff(corpus.offsets).max() < options.page_size:
             raise TooShortError(
@@ -171,8 +215,8 @@ def test_scores(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
 ) -> tuple[PermutationResult, Design]:
     design = _design(corpora, scores, options)
-    numerators = np.concatenate([own.numerators for own in scores])
-    denominators = np.concatenate([own.denominators for own in scores])
+    numerators = np.concatenate([scored.numerators for scored in scores])
+    denominators = np.concatenate([scored.denominators for scored in scores])
     if denominators.min() < denominators.max():
         return test_values(numerators / denominators, design, options.test), design
     tested = test_values(numerators, design, options.test)
@@ -180,8 +224,7 @@ def test_scores(
 
 
 def describe_measure(options: RichnessOptions) -> str:
-    measure = options.measure
-    name = options.name if callable(measure) else _NAMES[measure].format(window=options.window)
+    name = options.formula.description.format(window=options.window, name=options.name)
     page = f"page of {plural(options.page_size, 'token')}"
     if options.unit == "page":
         where = f"on each {page}"
@@ -194,14 +237,14 @@ def on_scores(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
 ) -> Iterator[str]:
     """What has no score, and why."""
-    for role, corpus, own in zip(ROLES, corpora, scores, strict=True):
+    for role, corpus, scored in zip(ROLES, corpora, scores, strict=True):
         where = f"Not scored in the {role}"
         least = options.page_size if options.has_pages else 0
         lengths = np.diff(corpus.offsets)
-        is_short = lengths[own.undefined] < least
+        is_short = lengths[scored.undefined] < least
         for documents, noun, reason in [
-            (own.undefined[is_short], "document", "shorter than one page"),
-            (own.undefined[~is_short], options.unit, _why_undefined(options)),
+            (scored.undefined[is_short], "document", "shorter than one page"),
+            (scored.undefined[~is_short], options.unit, _why_undefined(options)),
         ]:
             if documents.size:
                 names = some_of(map(corpus.names.__getitem__, documents.tolist()), 5)
@@ -212,29 +255,26 @@ def on_scores(
 
 
 def _why_undefined(options: RichnessOptions) -> str:
-    if callable(options.measure):
-        return "for which the function gave no finite number"
-    return _UNDEFINED.get(options.measure, "").format(window=options.window)
+    return options.formula.undefined.format(window=options.window)
 
 
 def _design(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
 ) -> Design:
-    documents = [own.documents for own in scores]
-    is_target = np.repeat([True, False], [len(own) for own in documents])
+    documents = [scored.documents for scored in scores]
+    is_target = np.repeat([True, False], [len(side) for side in documents])
     return Design.of(is_target, *group_labels(corpora, documents, options.test))
 
 
 def _test_documents(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> tuple[PValues | None, list[str]]:
-    """The test of each document's mean score, and what to say about it."""
+) -> tuple[PValues | None, Facts]:
+    """The test of each document's mean score, where the documents are enough to reach alpha."""
     draws = document_draws(options.test, sum(corpus.n_documents for corpus in corpora))
     options = replace(options, method="auto", n_resamples=draws)
-    tested, design = test_scores(corpora, [own.by_document() for own in scores], options)
-    if reason := notes.on_too_few_documents(design, options.test):
-        return None, [reason]
-    return tested._pvalues, [notes.on_document_draws(draws)] if tested.draws else []
+    tested, design = test_scores(corpora, [scored.by_document() for scored in scores], options)
+    is_able = design.smallest_p(options.test.sides) <= options.alpha
+    return tested._pvalues if is_able else None, Facts(design, 1, tested.draws or 0)
 
 
 def _row(
@@ -242,7 +282,7 @@ def _row(
     values: Sequence[Floats],
     by_document: PValues | None,
     options: RichnessOptions,
-) -> Columns:
+) -> Table:
     row: dict[str, Any] = {
         "measure": options.name,
         "unit": options.unit,

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.workers import Workers
-from lexperm.counting.units import page_spans
-from lexperm.stats.options import RichnessOptions
+from lexperm.analyses.richness.options import RichnessOptions
+from lexperm.counting.units import filled_documents, page_spans
 from lexperm.stats.pvalues import Floats
 
 if TYPE_CHECKING:
@@ -34,15 +34,13 @@ class Scores:
 
     @classmethod
     def of(cls, corpus: Corpus, options: RichnessOptions) -> Scores:
-        filled = np.flatnonzero(np.diff(corpus.offsets))
-        spans = np.column_stack([corpus.offsets[filled], corpus.offsets[filled + 1]])
+        filled, spans = filled_documents(corpus)
         documents = filled
         if options.has_pages:
             spans, documents = page_spans(spans, filled, options.page_size)
         lengths = (spans[:, 1] - spans[:, 0]).astype(np.float64)
-        numerators, denominators = _fractions(
-            corpus, spans[:, :2].astype(np.uintp), lengths, options
-        )
+        numerators = _numerators(corpus, spans[:, :2].astype(np.uintp), options)
+        denominators = options.formula.denominator(lengths, options.window)
         has = np.isfinite(numerators) & (denominators > 0)
         undefined = np.concatenate([np.setdiff1d(filled, documents), documents[~has]])
         scores = cls(documents[has], numerators[has], denominators[has], undefined)
@@ -59,20 +57,12 @@ class Scores:
         return Scores(documents, numerators, denominators, self.undefined)
 
 
-def _fractions(
-    corpus: Corpus, spans: NDArray[np.uintp], lengths: Floats, options: RichnessOptions
-) -> tuple[Floats, Floats]:
-    measure, window = options.measure, options.window
+def _numerators(corpus: Corpus, spans: NDArray[np.uintp], options: RichnessOptions) -> Floats:
     with Workers("Measuring", options.threads) as workers:
-        if callable(measure):
-            return _apply(measure, corpus, spans, workers), np.ones(len(spans))
+        if callable(options.measure):
+            return _apply(options.measure, corpus, spans, workers)
         tokens, words = np.ascontiguousarray(corpus.tokens), len(corpus.vocabulary)
-        numerators = _core.measure_spans(tokens, words, spans, measure, window, workers)
-    if measure == "yule_k":
-        return numerators, np.where(lengths > 1, lengths**2 / 10_000, 0.0)
-    if measure == "mattr":
-        return numerators, window * (lengths - window + 1)
-    return numerators, np.ones(len(spans)) if measure == "mtld" else lengths
+        return _core.measure_spans(tokens, words, spans, options.measure, options.window, workers)
 
 
 def _apply(

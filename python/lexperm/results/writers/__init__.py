@@ -11,7 +11,8 @@ from lexperm._base.checks import check_choice, whole_number
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from lexperm.results.result import Columns, Result
+    from lexperm.results.columns import Table
+    from lexperm.results.result import Result
 
 _ROWS_AT_ONCE = 50_000
 
@@ -35,7 +36,7 @@ class Excerpt:
         return cls(result, min(most, len(result)), names)
 
     @property
-    def columns(self) -> Columns:
+    def columns(self) -> Table:
         return self.result.columns
 
     @property

@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from lexperm._base.wording import printable
-from lexperm.results.cells import alignment, cells, heading
+from lexperm.results.cells import alignment, cells
+from lexperm.results.columns import heading
 from lexperm.results.writers import Excerpt, open_text
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$^@:{}]|(?<=www)\.")

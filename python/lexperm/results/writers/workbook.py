@@ -14,7 +14,8 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from lexperm._base.wording import printable
-from lexperm.results.cells import cells, is_p
+from lexperm.results.cells import cells
+from lexperm.results.columns import is_p
 from lexperm.results.writers import Excerpt
 
 _MOST_ROWS = 2**20 - 1

@@ -35,3 +35,18 @@ WORKS = {
         "methods for p-value adjustment. Wiley."
     ),
 }
+
+
+class Citations:
+    """Remembers the works that one paragraph cites."""
+
+    def __init__(self) -> None:
+        self._cited: set[str] = set()
+
+    def __call__(self, *keys: str) -> str:
+        """Such as "(Holm 1979)"."""
+        self._cited.update(WORKS[key] for key in keys)
+        return f"({'; '.join(keys)})"
+
+    def works(self) -> list[str]:
+        return sorted(self._cited)

@@ -1,0 +1,97 @@
+"""The measures of richness, and the options of their test. This module imports nothing heavy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lexperm._base.checks import check_choice, whole_number
+from lexperm.counting.options import Unit
+from lexperm.stats import rules
+from lexperm.stats.options import Alternative, FromArguments, Method, Options, Resamples
+
+RichnessMeasure = str | Callable[[list[str]], float | None]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A measure whose numerator the core counts, in whole numbers if it can."""
+
+    description: str
+    denominator: Callable[[Any, int], Any] = lambda tokens, window: tokens
+    undefined: str = ""
+    """The units that have no score."""
+    falls_with_length: bool = False
+
+
+RICHNESS = {
+    "ttr": Formula("type-token ratio", falls_with_length=True),
+    "hapax": Formula("share of tokens whose word occurs once", falls_with_length=True),
+    "yule_k": Formula(
+        "Yule's K (higher is more repetitive)",
+        lambda tokens, _: (tokens > 1) * tokens**2 / 10_000,
+        "of one token",
+    ),
+    "mattr": Formula(
+        "moving-average type-token ratio over {window:,} tokens",
+        lambda tokens, window: window * (tokens - window + 1),
+        "shorter than the window of {window:,} tokens",
+    ),
+    "mtld": Formula("MTLD", lambda tokens, _: tokens**0, "without a repeated word"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RichnessOptions(FromArguments):
+    """How to measure and test richness, as `richness` explains."""
+
+    measure: RichnessMeasure = "ttr"
+    window: int = 50
+    unit: Unit = Options.unit
+    page_size: int = Options.page_size
+    strata: str | None = None
+    cluster: str | None = None
+    alternative: Alternative = Options.alternative
+    method: Method = Options.method
+    n_resamples: Resamples = Options.n_resamples
+    alpha: float = Options.alpha
+    seed: int = Options.seed
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if not callable(self.measure):
+            check_choice("measure", self.measure, list(RICHNESS))
+        object.__setattr__(self, "window", whole_number("window", self.window, 1, 2**32 - 1))
+        rules.check_for_means(self.method)
+        for name in vars(self.test).keys() & vars(self).keys():
+            object.__setattr__(self, name, getattr(self.test, name))
+        if self.measure != "mattr" and self.window != RichnessOptions.window:
+            raise ValueError("window is for measure='mattr' only")
+        if not self.has_pages and self.page_size != Options.page_size:
+            raise ValueError(f"page_size has no effect on {self.name} of whole documents")
+
+    @cached_property
+    def test(self) -> Options:
+        """The settings of the test itself."""
+        return Options.of(vars(self))
+
+    @property
+    def name(self) -> str:
+        """The name of the measure, or of the user's function."""
+        if isinstance(self.measure, str):
+            return self.measure
+        return str(getattr(self.measure, "__name__", type(self.measure).__name__))
+
+    @property
+    def formula(self) -> Formula:
+        if isinstance(self.measure, str):
+            return RICHNESS[self.measure]
+        undefined = "for which the function gave no finite number"
+        return Formula("{name}", lambda tokens, _: tokens**0, undefined)
+
+    @property
+    def has_pages(self) -> bool:
+        """Whether pages are scored. Measures that fall with length need them in documents too."""
+        return self.unit == "page" or self.formula.falls_with_length

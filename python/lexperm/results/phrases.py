@@ -1,0 +1,200 @@
+"""The sentences that the methods of several analyses share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lexperm._base.wording import plural
+from lexperm.counting.counts import Side
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.results.citations import Citations
+    from lexperm.results.columns import Table
+    from lexperm.stats.options import Correction, Options
+    from lexperm.stats.testing import Facts
+    from lexperm.text.tokenizer import Tokenizer
+
+
+class CorrectionWords(NamedTuple):
+    name: str
+    method: str = ""
+    """The name in a methods paragraph."""
+    works: tuple[str, ...] = ()
+    controls: str = "family-wise error rate"
+
+
+CORRECTIONS: dict[Correction, CorrectionWords] = {
+    "holm": CorrectionWords("Holm's correction", "Holm's method", ("Holm 1979",)),
+    "bonferroni": CorrectionWords("Bonferroni's correction", "Bonferroni's method"),
+    "bh": CorrectionWords(
+        "the Benjamini-Hochberg correction",
+        "the Benjamini-Hochberg method",
+        ("Benjamini and Hochberg 1995",),
+        "false discovery rate",
+    ),
+    "by": CorrectionWords(
+        "the Benjamini-Yekutieli correction",
+        "the Benjamini-Yekutieli method",
+        ("Benjamini and Yekutieli 2001",),
+        "false discovery rate",
+    ),
+    "westfall-young": CorrectionWords(
+        "the Westfall-Young correction", "the step-down min-P method", ("Westfall and Young 1993",)
+    ),
+    "none": CorrectionWords("no correction"),
+}
+_STATISTICS = {
+    "mean_difference": "the difference in mean rate",
+    "g2": "signed G²",
+    "rank": "the ranks of the rates",
+    "presence": "the share of {unit}s that hold the word",
+}
+APPROXIMATIONS = {
+    "t": "Student's t-test",
+    "welch": "Welch's t-test",
+    "asymptotic": "the χ² approximation to G²",
+}
+
+
+def statistic(options: Options, unit: str) -> str:
+    return _STATISTICS[options.statistic].format(unit=unit)
+
+
+def sampling(columns: Table) -> tuple[int, str]:
+    """How many rows have a sampled p, and their shuffles, such as "100,000 to 400,000"."""
+    draws = np.ma.compressed(columns.get("draws", []))
+    if not draws.size:
+        return 0, ""
+    least, most = draws.min(), draws.max()
+    return draws.size, f"{least:,}" if least == most else f"{least:,} to {most:,}"
+
+
+def noun(options: Options) -> str:
+    return "word" if options.ngram == 1 else "phrase"
+
+
+def level(options: Options) -> str:
+    """Such as "Significant at 0.05 with Holm's correction"."""
+    return f"Significant at {options.alpha:g} with {CORRECTIONS[options.correction].name}"
+
+
+def side(group: Side, called: str = "") -> str:
+    """Such as "austen (781,415 tokens in 8 documents)". If `called`, the name goes inside."""
+    size = plural(group.tokens, "token")
+    if group.documents is not None:
+        size += f" in {plural(group.documents, 'document')}"
+    return (
+        f"{called} ({group.name and group.name + '; '}{size})"
+        if called
+        else f"{group.name} ({size})"
+    )
+
+
+def corpus(texts: Corpus) -> str:
+    return side(Side.of(texts), "the corpus")
+
+
+def compared(target: Side, reference: Side) -> str:
+    return (
+        f"We compared {side(target, 'the target corpus')} with "
+        f"{side(reference, 'the reference corpus')}."
+    )
+
+
+def tokenization(tokenizer: Tokenizer | None) -> str:
+    return f"Tokenization: {tokenizer.describe()}." if tokenizer else ""
+
+
+def test(options: Options, statistic: str, cite: Citations) -> str:
+    """Such as "a two-sided permutation test (Koplenig 2019) of signed G²"."""
+    tails = options.tails
+    towards = {"greater": "higher", "less": "lower"}.get(options.alternative)
+    alternative = f", for {towards} values in the target" if towards else ""
+    if options.is_permutation:
+        return f"a {tails} permutation test {cite('Koplenig 2019')} of {statistic}{alternative}"
+    if options.method == "asymptotic":
+        return f"{APPROXIMATIONS[options.method]} {cite('Dunning 1993')}, {tails}{alternative}"
+    return f"a {tails} {APPROXIMATIONS[options.method]} of {statistic}{alternative}"
+
+
+def _supposed(options: Options, unit: str, sides: str = "either corpus") -> str:
+    """What the test supposes, as a clause."""
+    if options.method == "asymptotic":
+        return f"every token is an independent draw at the same rates in {sides}"
+    within = f"within each {options.strata}, " if options.strata else ""
+    moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
+    return f"{within}{moved} could as well have come from {sides}"
+
+
+def on_null(options: Options, unit: str, sides: str = "either corpus") -> str:
+    """The null hypothesis, and how far p can be taken."""
+    caution = (
+        "Real words come in bursts, so these p-values are usually far too small"
+        if options.method == "asymptotic"
+        else "p describes these texts under shuffling, not a language"
+    )
+    return f"Null hypothesis: {_supposed(options, unit, sides)}. {caution}."
+
+
+def null_hypothesis(options: Options, unit: str) -> str:
+    scope = ", so p describes these texts and is no inference about a language"
+    supposed = _supposed(options, unit)
+    return (
+        f"The null hypothesis was that {supposed}{'' if options.method == 'asymptotic' else scope}."
+    )
+
+
+def p_values(columns: Table, options: Options, cite: Citations) -> str:
+    """How each row's p was found."""
+    if not options.is_permutation:
+        return ""
+    counted = "Ties were counted as hits"
+    counted += ", and the smaller tail was doubled." if options.sides == 2 else "."
+    (sampled, shuffles), rows = sampling(columns), len(columns["p"])
+    if not sampled:
+        return f"{'All p-values were' if rows > 1 else 'The p-value was'} exact. {counted}"
+    which = "The p-values were" if rows > 1 else "The p-value was"
+    if exact := rows - sampled:
+        which = f"Of the p-values, {exact:,} were exact and {sampled:,} were"
+    stopping = ""
+    if options.n_resamples == "auto":
+        stopping = f", drawing more where hits were few {cite('Besag and Clifford 1991')}"
+    return (
+        f"{which} estimated as (hits + 1) / (shuffles + 1) from {shuffles} random shuffles "
+        f"(seed {options.seed}){stopping}. {counted}"
+    )
+
+
+def correction(options: Options, family: str, cite: Citations) -> str:
+    level = f"The significance level was {options.alpha:g}"
+    if options.correction == "none":
+        return f"{level}, with no correction for multiple testing."
+    _, method, works, controls = CORRECTIONS[options.correction]
+    method += f" {cite(*works)}" if works else ""
+    return f"{level}, after correcting for {family} by {method}, which controls the {controls}."
+
+
+def effect_sizes(cite: Citations) -> str:
+    return (
+        f"Log Ratio {cite('Hardie 2014')} and G² {cite('Dunning 1993')} were computed from all "
+        "tokens."
+    )
+
+
+def check_by_document(facts: Facts, options: Options, outcome: str) -> str:
+    how = f"from {facts.most_draws:,} shuffles where not exact, seed {options.seed}"
+    how = how if facts.most_draws else "exact"
+    return f"As a check, {outcome} by shuffling whole documents ({how})."
+
+
+def matching(tests: Iterable[Facts], options: Options, test: str) -> str:
+    if not any(facts.tokens_cut for facts in tests):
+        return ""
+    return (
+        "Because the corpora's documents or clusters differed in size, they were thinned at "
+        f"random (seed {options.seed}) to matching lengths, for {test} only."
+    )

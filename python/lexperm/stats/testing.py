@@ -1,0 +1,88 @@
+"""One test of many words, with a record of what it did, and the correction over such tests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm.counting.counts import Numbers
+from lexperm.counting.matrix import Matrix
+from lexperm.stats import corrections, engine
+from lexperm.stats.design import Design
+from lexperm.stats.options import Options
+from lexperm.stats.problem import Problem
+from lexperm.stats.pvalues import Floats, PValues
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What a test did. Notes and the methods paragraph are written from this."""
+
+    design: Design | None
+    """None for a test without units."""
+    family: int
+    """The number of p-values that one correction covers."""
+    most_draws: int = 0
+    """The shuffles of the word that got the most, or 0 if no p is sampled."""
+    min_p_draws: int = 0
+    """The random shuffles of Westfall and Young's correction."""
+    tokens_cut: int = 0
+    """The tokens that length matching hid from the test."""
+
+
+@dataclass(frozen=True)
+class Tested:
+    """The words of one target against all other units."""
+
+    pvalues: PValues
+    facts: Facts
+    ln_min_p: Floats | None = None
+    """The adjusted p of Westfall and Young, which only the test's own shuffles can give."""
+
+    @classmethod
+    def joined(cls, parts: Sequence[Tested]) -> Tested:
+        """One test that was run on its words part by part."""
+        if len(parts) == 1:
+            return parts[0]
+        facts = max((part.facts for part in parts), key=lambda facts: facts.most_draws)
+        return cls(PValues.joined([part.pvalues for part in parts]), facts)
+
+
+def test_matrix(
+    matrix: Matrix,
+    numbers: Numbers,
+    sizes: NDArray[np.uint64],
+    design: Design,
+    options: Options,
+    *,
+    family: int,
+    name_of: Callable[[int], str],
+    client: Client | None = None,
+    few_arrangements: int = engine.FEW_ARRANGEMENTS,
+) -> Tested:
+    """Test these columns of a matrix whose rows have these sizes."""
+    problem = Problem.of_words(matrix, numbers, sizes, design, options)
+    pvalues = engine.find_p(problem, options, name_of, client, few_arrangements, family)
+    ln_min_p, min_p_draws = None, 0
+    if options.correction == "westfall-young":
+        ln_min_p = engine.westfall_young(problem, pvalues, options)
+        seed, draws = engine.min_p_draws(design, options)
+        min_p_draws = 0 if seed is None else draws
+    facts = Facts(design, family, int(pvalues.draws.max()), min_p_draws, problem.tokens_cut)
+    return Tested(pvalues, facts, ln_min_p)
+
+
+def correct(tests: Sequence[Tested], options: Options) -> list[Floats]:
+    """Each test's adjusted ln p, from one correction over all of them."""
+    if min_p := [test.ln_min_p for test in tests if test.ln_min_p is not None]:
+        # Each test has shuffles of its own, so Bonferroni's bound joins their corrections.
+        return [np.minimum(ln_p + np.log(len(tests)), 0.0) for ln_p in min_p]
+    ln_p = np.concatenate([test.pvalues.ln_p for test in tests])
+    return np.split(corrections.adjust(ln_p, options.correction), len(tests))
