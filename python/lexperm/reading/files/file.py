@@ -24,14 +24,21 @@ _SMALL_BYTES = 1 << 20
 Read = Callable[[int], bytes]
 
 
+class Member(NamedTuple):
+    """A file in a zip archive, where several may have one name."""
+
+    name: str
+    place: int
+
+
 class File(NamedTuple):
     """Where a file is, what it holds and what it was like when it was listed."""
 
-    #: The path below the corpus's folder, which names its documents.
+    #: The path below the corpus's folder, which names its documents. No two are the same.
     name: str
     #: The absolute path of the file, or of the zip archive that has it as a `member`.
     path: str
-    member: str | None
+    member: Member | None
     format: str
     #: Bytes on disk.
     size: int
@@ -88,7 +95,8 @@ class Opener:
                     data = content.read(size)
                 expanded += len(data)
                 self.position = expanded if content is stored else stored.tell()
-                check_expansion(file.name, self.position, expanded)
+                # A pipe has no size.
+                check_expansion(file.name, max(file.size, self.position), expanded)
                 return data
 
             yield read
@@ -100,7 +108,7 @@ class Opener:
             self.__exit__()
             self._archive = open_zip(file.path, file.path)
         with _as_damage(file):
-            return self._archive.open(file.member)
+            return self._archive.open(self._archive.infolist()[file.member.place])
 
 
 def open_zip(source: str | IO[bytes], name: str) -> ZipFile:

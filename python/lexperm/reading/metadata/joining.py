@@ -241,7 +241,7 @@ def _endings(path: _Path) -> Iterator[_Path]:
 
 
 def _path(file: File) -> _Path:
-    return _parts(f"{file.path}/{file.member or ''}")
+    return _parts(f"{file.path}/{file.member.name if file.member else ''}")
 
 
 def _parts(path: str) -> _Path:

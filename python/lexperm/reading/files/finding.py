@@ -1,0 +1,178 @@
+"""Follows paths and globs through folders, links and zip archives. Each folder is entered once."""
+
+from __future__ import annotations
+
+import errno
+import glob
+import os
+import re
+import stat
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lexperm.reading.files.file import COMPRESSIONS, Member, open_zip
+
+_SYSTEM = re.compile(
+    r"(?i)\..*|~\$.*|.*~|#.*#|__MACOSX|__pycache__|thumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN"
+)
+_SLASH = f"[/{re.escape(os.sep)}]"
+_ANY_FOLDERS = re.compile(rf"(?:^|(?<={_SLASH}))\*\*(?:{_SLASH}+|$)")
+_HIDDEN = "Skipped as hidden or system files"
+_LOOP = "Skipped as links that lead in a circle"
+REPEATED = "Skipped as further names of what was read once"
+
+
+class Found(NamedTuple):
+    """A file, by one of the paths that lead to it."""
+
+    path: str
+    member: Member | None
+    status: os.stat_result
+    size: int
+    #: The user named this very file, and so it is never skipped.
+    is_named: bool
+
+    @property
+    def full_path(self) -> str:
+        return self.path if self.member is None else f"{self.path}{os.sep}{self.member.name}"
+
+    @property
+    def identity(self) -> object:
+        """What all paths to the file share. Some network drives do not number their files."""
+        return self.status.st_dev, self.status.st_ino or os.path.realpath(self.path), self.member
+
+
+class Search:
+    """What some paths stand for."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        #: For each path, the folder or archive that names are relative to.
+        self.roots: list[str] = []
+        #: Each reason to skip something, with its path.
+        self.skipped: set[tuple[str, str]] = set()
+        self._named: set[str] = set()
+        folders, files = [], set()
+        for match in [match for path in paths for match in self._expand(path)]:
+            if os.path.isdir(match):  # noqa: PTH112
+                folders.append(match)
+            else:
+                files.add(match)
+        for _, inside in self._walk(folders):
+            files.update(inside)
+        self.found = [found for path in sorted(files) for found in self._open(path)]
+
+    def _expand(self, path: str) -> list[str]:
+        full = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (links keep their names)
+        if os.path.lexists(full):
+            self.roots.append(str(full if full.is_dir() or _is_zip(full.name) else full.parent))
+            self._named.add(str(full))
+            return [str(full)]
+        if not (matches := list(self._glob(os.path.expanduser(path)))):  # noqa: PTH111
+            raise FileNotFoundError(errno.ENOENT, "No such file or folder", path)
+        self.roots.append(str(next(parent for parent in full.parents if parent.is_dir())))
+        return matches
+
+    def _glob(self, pattern: str) -> Iterator[str]:
+        """The standard `**` would follow links round and round."""
+        start, *rest = _ANY_FOLDERS.split(pattern, maxsplit=1)
+        matches = list(map(os.path.abspath, glob.glob(start or os.curdir)))  # noqa: PTH207
+        if not rest:
+            yield from matches
+            return
+        if not any(mark in start for mark in "*?["):
+            self._named.update(matches)
+        for folder, _ in self._walk(matches):
+            yield from self._glob(os.path.join(glob.escape(folder), rest[0] or "*"))  # noqa: PTH118
+
+    def _walk(self, tops: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
+        """Each folder with its files. Links come last, so that a folder keeps its real name."""
+        pending = deque(sorted(tops, key=lambda top: (_count_links(top), top)))
+        entered: dict[str, str] = {}
+        while pending:
+            folder = pending.popleft()
+            if self._is_hidden(folder):
+                self.skipped.add((_HIDDEN, folder))
+            elif folder not in self._named and _leads_back(folder):
+                self.skipped.add((_LOOP, folder))
+            elif (real := os.path.realpath(folder)) in entered:
+                if entered[real] != folder:
+                    self.skipped.add((REPEATED, folder))
+            else:
+                entered[real], files = folder, list[str]()
+                for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+                    if entry.is_symlink():
+                        (pending if Path(entry).is_dir() else files).append(entry.path)
+                    else:
+                        (pending.appendleft if entry.is_dir() else files.append)(entry.path)
+                yield folder, files
+
+    def _is_hidden(self, path: str) -> bool:
+        return path not in self._named and bool(_SYSTEM.fullmatch(path.rpartition(os.sep)[2]))
+
+    def _open(self, path: str) -> Iterator[Found]:
+        is_named = path in self._named
+        if self._is_hidden(path):
+            self.skipped.add((_HIDDEN, path))
+            return
+        try:
+            status = os.stat(path)  # noqa: PTH116 (pathlib would double the time for small files)
+        except OSError as error:
+            if is_named or error.errno != errno.ELOOP:
+                raise
+            self.skipped.add((_LOOP, path))
+            return
+        if _is_zip(path):
+            yield from self._members(path, status)
+        elif is_named or stat.S_ISREG(status.st_mode):
+            yield Found(path, None, status, status.st_size, is_named)
+        else:
+            self.skipped.add((_HIDDEN, path))
+
+    def _members(self, path: str, status: os.stat_result) -> Iterator[Found]:
+        with open_zip(path, path) as archive:
+            members = archive.infolist()
+        for place, info in enumerate(members):
+            # Some Windows programs write backslashes.
+            name = info.filename.replace("\\", "/")
+            found = Found(path, Member(name, place), status, info.file_size, is_named=False)
+            if name.endswith("/"):
+                continue
+            if any(_SYSTEM.fullmatch(part) for part in name.split("/") if part != "."):
+                self.skipped.add((_HIDDEN, found.full_path))
+            elif name.rpartition(".")[2].lower() in ("zip", *COMPRESSIONS):
+                raise ValueError(
+                    f"{found.full_path} is an archive in an archive; unpack {path} first"
+                )
+            else:
+                yield found
+
+
+def each_once(found: list[Found]) -> list[bool]:
+    """Which paths to read. Of several to one file, that is the first one without a link."""
+    places: dict[object, list[int]] = {}
+    for place, file in enumerate(found):
+        places.setdefault(file.identity, []).append(place)
+    kept = {
+        min(same, key=lambda place: _count_links(found[place].path)) if len(same) > 1 else same[0]
+        for same in places.values()
+    }
+    return [place in kept for place in range(len(found))]
+
+
+def _count_links(path: str) -> int:
+    """How many links the path goes through."""
+    return sum(step.is_symlink() for step in (Path(path), *Path(path).parents))
+
+
+def _leads_back(folder: str) -> bool:
+    """Whether this is a link to a folder above it, which would bring in the corpus's neighbours."""
+    link = Path(folder)
+    return link.is_symlink() and any(
+        parent.resolve().is_relative_to(link.resolve()) for parent in link.parents
+    )
+
+
+def _is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
