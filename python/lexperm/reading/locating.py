@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 from functools import cache
 from threading import Lock
@@ -16,6 +17,7 @@ from lexperm.reading.formats.registry import sections
 from lexperm.reading.layers import Layers, running_text
 from lexperm.reading.metadata.catalog import Catalog, Entry
 from lexperm.reading.notes import Notes
+from lexperm.reading.options import Reading
 from lexperm.reading.parts import parts
 from lexperm.text.tokenizer import Tokenizer
 
@@ -27,35 +29,16 @@ if TYPE_CHECKING:
 Located = tuple[str, "NDArray[np.int64]"]
 
 
-class Locator:
+class _Cursor:
     """Keeps its place in the last file, so that going through documents in order reads it once."""
 
-    def __init__(self, catalog: Catalog, tokenizer: Tokenizer) -> None:
-        self._catalog = catalog
-        self._tokenizer = tokenizer
-        self._layers = Layers(tokenizer)
-        self._is_kept = cache(lambda form: tokenizer.rewrite(form) is not None)
-        self._lock = Lock()
+    def __init__(self, reading: Reading) -> None:
+        self.lock = Lock()
+        self._reading = reading
         self._opener = Opener()
         self._last: tuple[Entry, Section, Iterator[tuple[int, Section]]] | None = None
 
-    def __reduce__(self) -> tuple[type[Locator], tuple[Catalog, Tokenizer]]:
-        return Locator, (self._catalog, self._tokenizer)
-
-    def locate(self, document: int) -> Located:
-        """A document's text, and for each token its first character and the one after its last."""
-        entry, row = self._catalog.find(document)
-        with self._lock:
-            section = self._section(entry)
-        if isinstance(section, DocumentRows):
-            return self._in_text(section.texts[row])
-        if isinstance(section, Text):
-            return self._in_text("".join(section.blocks))
-        if self._tokenizer.layer == "text":
-            return self._in_text("".join(running_text(section.sentences)))
-        return self._in_annotation(section)
-
-    def _section(self, entry: Entry) -> Section:
+    def section(self, entry: Entry) -> Section:
         file = entry.source
         if not isinstance(file, File):
             assert file is not None
@@ -68,7 +51,7 @@ class Locator:
         if last is not None and last[0].source is file and last[0].section < entry.section:
             rest = last[2]
         else:
-            rest = enumerate(sections(Input(file, self._catalog.reading, self._opener, Notes())))
+            rest = enumerate(sections(Input(file, self._reading, self._opener, Notes())))
         for index, section in rest:
             if isinstance(section, Text):
                 section = replace(section, blocks=["".join(section.blocks)])
@@ -78,6 +61,35 @@ class Locator:
                 self._last = entry, section, rest
                 return section
         raise ValueError(f"{file.path} has changed since it was read; read the corpus again")
+
+
+class Locator:
+    """Serves any number of threads and forked processes."""
+
+    def __init__(self, catalog: Catalog, tokenizer: Tokenizer) -> None:
+        self._catalog = catalog
+        self._tokenizer = tokenizer
+        self._layers = Layers(tokenizer)
+        self._is_kept = cache(lambda form: tokenizer.rewrite(form) is not None)
+        # A forked child must not move, or even close, the files that its parent has open.
+        self._cursors: dict[int, _Cursor] = {}
+
+    def __reduce__(self) -> tuple[type[Locator], tuple[Catalog, Tokenizer]]:
+        return Locator, (self._catalog, self._tokenizer)
+
+    def locate(self, document: int) -> Located:
+        """A document's text, and for each token its first character and the one after its last."""
+        entry, row = self._catalog.find(document)
+        cursor = self._cursors.setdefault(os.getpid(), _Cursor(self._catalog.reading))
+        with cursor.lock:
+            section = cursor.section(entry)
+        if isinstance(section, DocumentRows):
+            return self._in_text(section.texts[row])
+        if isinstance(section, Text):
+            return self._in_text("".join(section.blocks))
+        if self._tokenizer.layer == "text":
+            return self._in_text("".join(running_text(section.sentences)))
+        return self._in_annotation(section)
 
     def _in_text(self, text: str) -> Located:
         tokenizer, start, spans = self._tokenizer, 0, []
