@@ -11,11 +11,13 @@ from xml.parsers import expat
 
 from lexperm.reading.documents import Text
 from lexperm.reading.files.input import Input
+from lexperm.reading.formats.alternatives import Alternatives, local_name
 from lexperm.reading.formats.gutenberg import without_boilerplate
 from lexperm.reading.formats.plain_text import checked_blocks
 from lexperm.reading.parts import PART_LENGTH
 
 DEEPEST_XML = 1000
+_AT_A_BREAK = " \t\r\n\xa0-¬‐⸗\xad"
 _SPACES = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 
 
@@ -35,13 +37,26 @@ class _Elements:
         return cls(*(frozenset(group.split()) for group in names))
 
 
-_TEI = _Elements.of(
-    "abbr add am anchor app b c cb choice corr damage date del em emph ex expan foreign fw g gap "
-    "hi i lem m mentioned milestone name num orgname orig pb persname placename rdg ref reg rs "
-    "seg sic socalled subst supplied term unclear",
+_IN_WORDS = (
+    "abbr add addspan am anchor app b c caesura cb choice corr damage damagespan date del delspan "
+    "distinct em emph ex expan foreign fw g gb handshift hi i lem m mentioned metamark milestone "
+    "mod name num orgname orig pb persname placename ptr rb rdg redo ref reg restore retrace rhyme "
+    "rs rt ruby secl seg sic socalled subst supplied surplus term unclear undo witdetail"
+)
+_BLOCKS = (
     "ab argument body byline castitem cell closer dateline div epigraph head item label lg note "
-    "opener p row s salute signed sp speaker stage text trailer u",
-    "teiheader standoff facsimile del fw figdesc desc",
+    "opener p row s salute signed sp speaker stage text trailer u"
+)
+_UNSEEN = (
+    "teiheader standoff facsimile del fw figdesc desc rt metamark surplus listapp listwit "
+    "witdetail binaryobject"
+)
+_XML = _Elements.of(_IN_WORDS, _BLOCKS, _UNSEEN)
+# These names are common enough to mean something else in other XML.
+_TEI = _Elements.of(
+    f"{_IN_WORDS} title index interp interpgrp span spangrp fs",
+    _BLOCKS,
+    f"{_UNSEEN} index interp interpgrp span spangrp fs wit",
 )
 _HTML = _Elements.of(
     "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr rb rp rt ruby s samp "
@@ -51,12 +66,12 @@ _HTML = _Elements.of(
     "th tr ul",
     "title script style template noscript iframe svg rp rt",
 )
-#: Of the alternatives in a TEI `choice`, these give way to the editor's reading.
-_UNEDITED = ("sic", "orig", "abbr")
+_BY_ROOT = {"html": _HTML, "tei": _TEI, "tei.2": _TEI, "teicorpus": _TEI}
 
 
 class _Open(NamedTuple):
     name: str
+    id: str | None
     #: What the element's start and end each add to the text.
     edge: str
     is_hidden: bool
@@ -72,30 +87,31 @@ class _Collector:
         self._seen: set[str] = set()
         self._elements = _HTML
         self._root = ""
-        self.open = [_Open("", "", is_hidden=False, is_in_body=False)]
+        self.open = [_Open("", None, "", is_hidden=False, is_in_body=False)]
         self.finished: list[Text] = []
         self._count = 0
         self._pieces: list[str] = []
         self._fields: dict[str, list[str]] = {}
-        self._has_body = self._has_reading = self._is_joining = False
+        self._has_body = self._is_joining = False
+        #: The id of the element that ends a deletion of any extent.
+        self._deleted_to = ""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        name, parent = tag.rpartition(":")[2].lower(), self.open[-1]
+        name, parent = local_name(tag), self.open[-1]
         if not self._root:
             self._root = name
-            self._elements = _HTML if name == "html" else _TEI
+            self._elements = _BY_ROOT.get(name, _XML)
         if name == "tei" and "xml:id" in attributes:
             self._fields["id"] = [attributes["xml:id"]]
-        selectors = {name}
-        if self._dropped:
-            selectors.add(f"#{attributes.get('id', '').lower()}")
-            selectors.update(f".{word}" for word in attributes.get("class", "").lower().split())
-            self._seen |= selectors & self._dropped
+        if name == "delspan" and not parent.is_hidden and not self._deleted_to:
+            self._deleted_to = attributes.get("spanTo", "").removeprefix("#")
         is_hidden = (
-            parent.is_hidden
-            or name in self._elements.hidden
-            or not self._dropped.isdisjoint(selectors)
-            or self._is_alternative(name, parent.name)
+            self.drops(name, attributes)
+            or parent.is_hidden
+            or (name in self._elements.hidden and (name, parent.name) != ("del", "restore"))
+            or (name == "am" and self._is_within("expan"))
+            # Such an entry of an apparatus points at words that stand in the text.
+            or (name == "app" and "from" in attributes)
         )
         edge = "\n\n" if name in self._elements.blocks else " "
         if parent.is_hidden or name in self._elements.inline:
@@ -103,28 +119,34 @@ class _Collector:
         if attributes.get("break") == "no" and not is_hidden:
             self._join_broken_word()
             edge = ""
-        if name == "body" and not self._has_body and not parent.is_hidden:
+        elif attributes.get("break") == "yes" and not is_hidden:
+            edge, self._is_joining = edge or " ", False
+        # A text that is quoted in a preface has a body of its own.
+        is_body = name == "body" and not self._is_within("front", "back")
+        if is_body and not self._has_body and not parent.is_hidden:
             self._has_body, self._pieces = True, []
         # Browsers show what follows the end of an HTML body as part of it.
-        is_in_body = parent.is_in_body or name == "body" or self._elements is _HTML
-        self.open.append(_Open(name, edge, is_hidden, is_in_body))
+        is_in_body = parent.is_in_body or is_body or self._elements is _HTML
+        self.open.append(_Open(name, attributes.get("xml:id"), edge, is_hidden, is_in_body))
         self._add_edge(edge)
 
     def data(self, text: str) -> None:
         element = self.open[-1]
         if element.is_hidden:
             self._describe(text)
-        elif (element.is_in_body or not self._has_body) and element.name not in ("choice", "subst"):
+        elif (element.is_in_body or not self._has_body) and not self._deleted_to:
             if self._is_joining:
                 text = text.lstrip()
                 self._is_joining = not text
             if element.name == "pre" or text.strip(" \t\r\n"):
                 self._pieces.append(text if element.name == "pre" else _SPACES.sub(" ", text))
-            elif text:
+            elif text and element.name not in ("subst", "ruby"):
                 self._add_edge(" ")
 
-    def end(self, _: str) -> None:
+    def end(self, tag: str) -> None:
         element = self.open.pop()
+        if element.id == self._deleted_to:
+            self._deleted_to = ""
         self._add_edge(element.edge)
         if element.name == "tei" and self._root == "teicorpus":
             self._count += 1
@@ -135,32 +157,37 @@ class _Collector:
     def close(self) -> None:
         name, notes = self._source.file.name, self._source.notes
         if not self._count:
-            if not self._has_body and self._elements is _TEI:
+            if not self._has_body and self._elements is not _HTML:
                 notes.add("No body element, so all text in the elements was read", name)
             self._end_document(name)
         for selector in sorted(self._dropped - self._seen):
             notes.add(f"No element {selector!r} to leave out", name)
 
-    def _is_alternative(self, name: str, parent: str) -> bool:
-        """Whether a critical edition offers this element in place of another."""
-        if name == "app":
-            self._has_reading = False
-        elif name in ("lem", "rdg"):
-            had_reading, self._has_reading = self._has_reading, True
-            return had_reading and name == "rdg"
-        return parent == "choice" and name in _UNEDITED
+    def drops(self, name: str, attributes: Mapping[str, str]) -> bool:
+        """Whether the user asked to leave this element out."""
+        if not self._dropped:
+            return False
+        classes = (f".{word}" for word in attributes.get("class", "").lower().split())
+        matches = self._dropped & {name, f"#{attributes.get('id', '').lower()}", *classes}
+        self._seen |= matches
+        return bool(matches)
+
+    def _is_within(self, *names: str) -> bool:
+        return any(element.name in names for element in self.open)
 
     def _add_edge(self, edge: str) -> None:
+        if self._is_joining and edge == " ":
+            return
         if self._pieces and self._pieces[-1] == " ":
             self._pieces[-1] = edge or " "
         elif edge and self._pieces and self._pieces[-1] != "\n\n":
             self._pieces.append(edge)
 
     def _join_broken_word(self) -> None:
-        while self._pieces and not self._pieces[-1].strip():
+        while self._pieces and not self._pieces[-1].strip(_AT_A_BREAK):
             self._pieces.pop()
         if self._pieces:
-            self._pieces[-1] = self._pieces[-1].rstrip().rstrip("-¬‐⸗")
+            self._pieces[-1] = self._pieces[-1].rstrip().rstrip(_AT_A_BREAK)
         self._is_joining = True
 
     def _describe(self, text: str) -> None:
@@ -176,6 +203,11 @@ class _Collector:
         self._has_body = self._is_joining = False
 
     def _end_document(self, name: str) -> None:
+        if self._deleted_to:
+            raise ValueError(
+                f"{name} has a <delSpan> that ends at {self._deleted_to!r:.60}, but no later "
+                "element has that xml:id"
+            )
         fields = {field: " ".join(" ".join(texts).split()) for field, texts in self._fields.items()}
         text = iter(["".join(self._pieces).strip()])
         self.finished.append(
@@ -208,20 +240,20 @@ def _parse_html(source: Input, chunks: Iterator[str], collector: _Collector) -> 
 
 def _parse_xml(source: Input, chunks: Iterator[str], collector: _Collector) -> Iterator[None]:
     """Expat itself opens no file or address, and limits what entities may expand to."""
-    parser = expat.ParserCreate()
+    parser, target = expat.ParserCreate(), Alternatives(collector)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(collector.open) > DEEPEST_XML:
+        if target.depth >= DEEPEST_XML:
             problem = f"elements nest more than {DEEPEST_XML:,} deep, which is the limit"
             raise source.error(parser.CurrentLineNumber, problem)
         if tag == "xi:include" and not collector.open[-1].is_hidden:
             source.notes.add("Included files were not followed", source.file.name)
-        collector.start(tag, attributes)
+        target.start(tag, attributes)
 
     def undefined_entity(name: str, _: bool) -> None:
         if f"{name};" not in html5:
             raise source.error(parser.CurrentLineNumber, f"the entity &{name}; is not defined")
-        collector.data(html5[f"{name};"])
+        target.data(html5[f"{name};"])
 
     def external_entity(*names: str | None) -> int:
         problem = f"an entity refers to {names[2]!r:.80}, and other files are never fetched"
@@ -231,8 +263,8 @@ def _parse_xml(source: Input, chunks: Iterator[str], collector: _Collector) -> I
     # With this, `&eacute;` from a DTD that is not at hand is no error of the parser's.
     parser.UseForeignDTD(True)
     parser.StartElementHandler = start
-    parser.EndElementHandler = collector.end
-    parser.CharacterDataHandler = collector.data
+    parser.EndElementHandler = target.end
+    parser.CharacterDataHandler = target.data
     parser.SkippedEntityHandler = undefined_entity
     parser.ExternalEntityRefHandler = external_entity
     try:
