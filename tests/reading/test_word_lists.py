@@ -110,3 +110,41 @@ def test_a_form_keeps_its_first_lemma(tmp_path):
 def test_a_broken_lemma_list_names_its_fault(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         read(read_lemma_list, tmp_path / "a.txt", text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "HEDGE -> perhaps, sort of",
+        "HEDGE\t->\tperhaps\tsort of",
+        'HEDGE -> perhaps\nHEDGE -> "sort of"',
+        "perhaps\tHEDGE\nsort of\tHEDGE",
+    ],
+)
+def test_a_phrase_in_a_lemma_list_stays_whole(tmp_path, text):
+    lemmas, notes = read(read_lemma_list, tmp_path / "a.txt", text)
+    assert lemmas == {"perhaps": "HEDGE", "sort of": "HEDGE"}
+    assert notes.startswith("Phrases in") and notes.endswith("'sort of'.")
+
+
+@pytest.mark.parametrize(
+    "text", ["the\nsort of", "the, sort  of", 'the "sort of"', "Stop words\nthe\nsort of"]
+)
+def test_a_phrase_in_a_stop_list_stays_whole(tmp_path, text):
+    words, notes = read(read_stop_words, tmp_path / "a.txt", text)
+    assert words == ["the", "sort of"]
+    assert notes.endswith("'sort of'.")
+
+
+@pytest.mark.parametrize("text", ["a b c d e f", "a b c\nd e f", "a b c d e\nf"])
+def test_spaces_may_separate_stop_words(tmp_path, text):
+    assert read(read_stop_words, tmp_path / "a.txt", text) == (list("abcdef"), "")
+
+
+@pytest.mark.parametrize(
+    ("reader", "text"),
+    [(read_lemma_list, "HEDGE -> sort of"), (read_stop_words, "sort of\nkind of\nperhaps")],
+)
+def test_what_could_be_words_or_a_phrase_is_refused(tmp_path, reader, text):
+    with pytest.raises(ValueError, match="line 1: 'sort of' could be several words or one phrase"):
+        read(reader, tmp_path / "a.txt", text)

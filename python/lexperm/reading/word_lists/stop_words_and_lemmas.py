@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from lexperm.reading.notes import Notes
 from lexperm.reading.word_lists.rows import ListFile, is_named, shown
@@ -13,21 +14,44 @@ _STOP_HEADINGS = ("stopword", "stoplist")
 _FORM_HEADINGS = ("form", "wordform", "word", "token", "type", "term")
 _WORD_HEADINGS = _STOP_HEADINGS + _FORM_HEADINGS
 _LEMMA_HEADINGS = ("lemma", "headword", "base", "baseform")
+_LONGEST_PHRASE = 4
+# What stands in quotation marks is one entry, and so is what has no more than spaces in it.
+_ENTRY = re.compile(r'"([^\t,;|"]+)"(?![^\s,;|])|([^\s,;|][^\t,;|]*)')
+_WORD = re.compile(r'"([^\t,;|"]+)"(?![^\s,;|])|([^\s,;|]+)')
 _ADVICE = "; if the list has a title or more columns, head the right ones 'form' and 'lemma'"
 
 
 def read_stop_words(path: str, notes: Notes) -> list[str]:
     """The column headed `word`, or else all words between white space, commas or semicolons."""
-    file = _without_comments(path, notes)
+    words = _stop_words(_without_comments(path, notes), notes)
+    _note_phrases(words, path, notes)
+    return words
+
+
+def _stop_words(file: ListFile, notes: Notes) -> list[str]:
     if is_named(["".join(file.rows[0][1])], _STOP_HEADINGS):
-        return [word for _, line in file.lines[1:] for word in _words(line)]
+        return _listed(file.path, file.lines[1:])
     # In plain text, "word" may well be a stop word.
     found = (file.heading(_WORD_HEADINGS) or _vector_heading(file)) if file.is_table else None
     if found and _is_above_data(file, found[0]):
         start, (place,) = found
         _note_heading(file, start, notes)
         return [word for _, cells in file.below(start) for word in cells[place : place + 1] if word]
-    return [word for _, line in file.lines for word in _words(line)]
+    return _listed(file.path, file.lines)
+
+
+def _listed(path: str, lines: list[tuple[int, str]]) -> list[str]:
+    """The entries of a list. Spaces part them only where neither marks nor line ends do."""
+    entries = [_entries(line) for _, line in lines]
+    lengths = [len(_words(line)) for _, line in lines]
+    longest = max(lengths, default=0)
+    is_one_a_line = lengths.count(1) >= len(lines) / 2 + (longest > _LONGEST_PHRASE)
+    if is_one_a_line or any(len(found) > 1 for found in entries):
+        return list(chain.from_iterable(entries))
+    if 1 in lengths and longest <= _LONGEST_PHRASE:
+        number, line = lines[lengths.index(longest)]
+        raise _word_or_phrase(path, number, line)
+    return [word for _, line in lines for word in _words(line)]
 
 
 def read_lemma_list(path: str, notes: Notes) -> dict[str, str]:
@@ -37,15 +61,19 @@ def read_lemma_list(path: str, notes: Notes) -> dict[str, str]:
     for form, lemma in _pairs(file, notes):
         if lemmas.setdefault(form, lemma) != lemma:
             notes.add(f"Forms with several lemmas in {path}, of which the first counts", form)
+    _note_phrases(lemmas, path, notes)
     return lemmas
 
 
 def _pairs(file: ListFile, notes: Notes) -> Iterator[tuple[str, str]]:
     if any("->" in line for _, line in file.lines):
+        has_marks = any(len(_entries(line.partition("->")[2])) > 1 for _, line in file.lines)
         for number, line in file.lines:
             lemma, arrow, forms = line.partition("->")
+            if not has_marks and _words(forms) != _entries(forms):
+                raise _word_or_phrase(file.path, number, forms)
             if arrow:
-                yield from ((form, " ".join(_words(lemma))) for form in _words(forms))
+                yield from ((form, " ".join(_words(lemma))) for form in _entries(forms))
             else:
                 yield from _two_columns(replace(file, lines=[(number, line)]), notes)
     else:
@@ -100,5 +128,24 @@ def _without_comments(path: str, notes: Notes) -> ListFile:
     return replace(file, lines=lines)
 
 
+def _note_phrases(entries: Iterable[str], path: str, notes: Notes) -> None:
+    for phrase in (entry for entry in entries if " " in entry):
+        notes.add(
+            f"Phrases in {path}, which match only a token that has spaces in it", repr(phrase)
+        )
+
+
+def _word_or_phrase(path: str, line: int, text: str) -> ValueError:
+    return ValueError(
+        f"{path}, line {line}: {text.strip()!r:.60} could be several words or one phrase; put "
+        "commas between words, or quotation marks around a phrase"
+    )
+
+
+def _entries(line: str, pattern: re.Pattern[str] = _ENTRY) -> list[str]:
+    found = (quoted or bare.strip().strip('"') for quoted, bare in pattern.findall(line))
+    return [" ".join(words) for entry in found if (words := entry.split())]
+
+
 def _words(line: str) -> list[str]:
-    return [word for cell in re.split(r"[\s,;|]+", line) if (word := cell.strip('"'))]
+    return _entries(line, _WORD)
