@@ -582,3 +582,48 @@ def test_the_real_speeches_have_their_parties(corpora):
     speeches = Corpus.read(corpora / "state-of-the-union")
     parties = speeches.split("party", ["Democratic", "Republican"])
     assert [party.n_documents for party in parties] == [93, 92]
+
+
+def test_excels_errors_are_missing_values(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["text", "a", "", "#N/A"])
+        sheet.write_column("B1", ["k", "", "x", "y"])
+        sheet.write_formula("A3", "=NA()", None, "#N/A")
+        sheet.write_formula("B2", "=1/0", None, "#DIV/0!")
+    save(tmp_path / "a.csv", "text,k\na,#DIV/0!\n#NAME?,x\n#N/A b,y")
+    for name, last in [("a.xlsx", "#N/A"), ("a.csv", "#N/A b")]:
+        corpus = Corpus.read(tmp_path / name)
+        assert texts(corpus) == ["a", "", last]
+        assert corpus.metadata["k"].to_list() == [None, "x", "y"]
+        assert f"Missing texts, kept as empty documents: {name}:3." in corpus.notes
+
+
+@pytest.mark.parametrize("is_inline", [False, True])
+def test_a_workbooks_escapes_are_undone_once(tmp_path, is_inline):
+    cells = ["_x0041_", "a\rb", "ax005F_b", "_x005F_"]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx", {"constant_memory": is_inline}) as book:
+        book.add_worksheet().write_column("A1", ["text", *cells])
+    assert texts(Corpus.read(tmp_path)) == cells
+
+
+def test_pandas_labels_follow_their_index():
+    frame = pd.DataFrame({"text": list("abc"), "k": list("ABC")})
+    mixed = frame.take([2, 0, 1])
+    for ours, theirs in [(frame, mixed), (mixed, frame)]:
+        for corpus in [
+            Corpus.read(ours[["text"]], metadata={"k": theirs["k"]}),
+            Corpus.from_texts(ours["text"], metadata=theirs[["k"]]),
+            Corpus.from_tokens(ours["text"].str.split(), metadata={"k": theirs["k"]}),
+            Corpus.from_texts(list(ours["text"]), metadata={"t": ours["text"], "k": theirs["k"]}),
+        ]:
+            assert corpus.column("k").tolist() == [text.upper() for text in texts(corpus)]
+
+
+def test_pandas_labels_with_another_index():
+    series = pd.Series(["a", "b"], [5, 1])
+    for index in (None, ["x", "y"]):
+        corpus = Corpus.from_texts(series, metadata={"k": pd.Series(["A", "B"], index)})
+        assert corpus.column("k").tolist() == ["A", "B"]
+    with pytest.raises(ValueError, match="pandas index of 'k' does not match"):
+        Corpus.from_texts(series, metadata={"k": pd.Series(["B", "C"], [1, 7])})

@@ -95,7 +95,7 @@ class Corpus:
 
         reader = Reader(tokenizer, threads)
         rows = frame_rows(source, reading.text, reader.notes)
-        return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata)
+        return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata, source)
 
     @classmethod
     def from_listing(
@@ -132,13 +132,13 @@ class Corpus:
         """Tokenize texts. `metadata` is a dict of columns or a data frame, with a row for each."""
         reader = Reader(Tokenizer.from_options(options), threads)
         batches = reader.read_sections(text_sections(texts, reader.notes))
-        return cls._fold(reader, batches)._with_columns(metadata)
+        return cls._fold(reader, batches)._with_columns(metadata, texts)
 
     @classmethod
     def from_tokens(cls, documents: Iterable[Iterable[str]], *, metadata: Any = None) -> Corpus:
         """Take each document's tokens as they are."""
         reader = Reader(Tokenizer(origin="given"))
-        return cls._fold(reader, reader.read_tokens(documents))._with_columns(metadata)
+        return cls._fold(reader, reader.read_tokens(documents))._with_columns(metadata, documents)
 
     @classmethod
     def from_spacy(
@@ -147,7 +147,7 @@ class Corpus:
         """Take the tokens and sentences of spaCy documents; `layer` and `pos` choose among them."""
         reader = Reader(Tokenizer.from_options(options))
         batches = reader.read_sections(spacy_sections(documents))
-        return cls._fold(reader, batches)._with_columns(metadata)
+        return cls._fold(reader, batches)._with_columns(metadata, documents)
 
     @property
     def n_tokens(self) -> int:
@@ -281,11 +281,11 @@ class Corpus:
             annotation=annotation,
         )
 
-    def _with_columns(self, metadata: Any) -> Corpus:
+    def _with_columns(self, metadata: Any, texts: object) -> Corpus:
         if metadata is None:
             return self
         notes = Notes()
-        return self._described(from_columns(metadata, self._catalog, notes), notes)
+        return self._described(from_columns(metadata, texts, self._catalog, notes), notes)
 
     def _described(self, describe: Describe, notes: Notes) -> Corpus:
         catalog = Catalog(self._catalog.entries, self._catalog.reading, describe)

@@ -17,14 +17,22 @@ from lexperm.reading.formats.grid import Chunk, Clues, Row, chunks, has_column
 if TYPE_CHECKING:
     from _csv import Reader
 
+_EXCEL_ERRORS = frozenset(
+    ["#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"]
+)
 _SAMPLE_LINES = 200
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t,;|])"?\s*')
 
 
 def read_chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
-    """At least one chunk."""
+    """At least one chunk. A cell that is one of Excel's errors is empty."""
     rows = delimited_rows(source, source.lines(), wanted, clues)
-    return chunks(source, rows, wanted, is_ragged=False)
+    for chunk in chunks(source, rows, wanted, is_ragged=False):
+        for cells in chunk.columns.values():
+            if not _EXCEL_ERRORS.isdisjoint(cells):
+                cells[:] = ["" if cell in _EXCEL_ERRORS else cell for cell in cells]
+                source.notes.add("Excel's errors, such as #N/A, taken as empty", source.file.name)
+        yield chunk
 
 
 def delimited_rows(

@@ -10,11 +10,14 @@ from datetime import datetime
 from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import IO, Any, NamedTuple
+from xml.etree.ElementTree import iterparse
 from xml.parsers import expat
 
+from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from lexperm._base.wording import some_of
 from lexperm.reading.files.file import open_zip
@@ -35,6 +38,17 @@ from lexperm.reading.labels import key
 def read_chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
     """At least one chunk."""
     return chunks(source, Sheet.choose(source, clues).labelled_rows(wanted), wanted, is_ragged=True)
+
+
+class _Workbook(ExcelReader):  # type: ignore[misc]
+    def read_strings(self) -> None:
+        """As stored. openpyxl undoes one escape, after which `_x0041_` looks like another."""
+        if (part := self.package.find(SHARED_STRINGS)) is not None:
+            with self.archive.open(part.PartName[1:]) as xml:
+                for _, node in iterparse(xml):
+                    if node.tag.endswith("}si"):
+                        self.shared_strings.append(Text.from_tree(node).content)
+                        node.clear()
 
 
 class _Span(NamedTuple):
@@ -75,7 +89,7 @@ class Sheet:
         with _as_damage(self._file_name):
             # Some programs write the wrong size, and openpyxl would stop there.
             self._worksheet.reset_dimensions()
-            rows = enumerate(self._worksheet.iter_rows(values_only=True), 1)
+            rows = enumerate(self._worksheet.iter_rows(), 1)
             yield from filter(is_filled, ((line, list(map(_as_text, row))) for line, row in rows))
 
     def labelled_rows(self, text: str | None) -> Iterator[Row]:
@@ -140,7 +154,7 @@ def _sheets(source: Input) -> list[Sheet]:
     open_zip(content, name).close()
     with _as_damage(name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about styles and charts.
-        reader = ExcelReader(content, read_only=True, data_only=True)
+        reader = _Workbook(content, read_only=True, data_only=True)
         reader.read()
         parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
     sheets = sorted(reader.wb.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
@@ -169,7 +183,9 @@ def _filled_down(rows: Iterable[Row], spans: list[_Span], text_at: int | None) -
         yield line, cells
 
 
-def _as_text(cell: object) -> str:
+def _as_text(stored: Any) -> str:
+    """A cell with an error, such as #N/A, is empty."""
+    cell = None if stored.data_type == "e" else stored.value
     if isinstance(cell, str):
         # Excel writes a carriage return as _x000D_.
         return str(unescape(cell))

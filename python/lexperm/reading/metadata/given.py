@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from lexperm.reading.columns import SeriesByName, as_columns, as_series, cells_of, with_numbers
@@ -15,6 +16,7 @@ from lexperm.reading.formats.grid import Clues
 from lexperm.reading.formats.registry import TABLE_FORMATS
 from lexperm.reading.formats.tables import read_table
 from lexperm.reading.labels import key
+from lexperm.reading.metadata.aligning import aligned
 from lexperm.reading.metadata.catalog import Catalog, Describe, Entry
 from lexperm.reading.metadata.joining import HINTS, Documents, Join
 from lexperm.reading.notes import Notes
@@ -30,15 +32,20 @@ _GIVEN = "the metadata"
 def set_apart(metadata: Any, listing: Listing) -> File | SeriesByName | None:
     """The table that the user gave. If it is a file, it is taken out of the texts."""
     if not isinstance(metadata, str | os.PathLike):
-        return None if metadata is None else as_columns(metadata)
+        return None if metadata is None else as_columns(aligned(metadata, None, listing.notes))
     file = one_file(metadata)
-    listing.files[:] = [text for text in listing.files if text.path != file.path]
+    listing.files[:] = [text for text in listing.files if not _is_same(text, file)]
     return file if file.format in TABLE_FORMATS else file._replace(format="csv")
 
 
-def from_columns(metadata: Any, catalog: Catalog, notes: Notes) -> Describe:
+def _is_same(first: File, second: File) -> bool:
+    is_alike = (first.size, first.member) == (second.size, second.member)
+    return is_alike and Path(first.path).samefile(second.path)
+
+
+def from_columns(metadata: Any, texts: object, catalog: Catalog, notes: Notes) -> Describe:
     """Columns for documents in memory: joined on ids if both have them, or else in order."""
-    columns, documents = as_columns(metadata), Documents(catalog, [])
+    columns, documents = as_columns(aligned(metadata, texts, notes)), Documents(catalog, [])
     n_documents = sum(map(len, catalog.entries))
     rows = next(map(len, columns.values()), n_documents)
     if documents.ids:
