@@ -1,7 +1,9 @@
 """What a command refuses, and that it does so before the work."""
 
 import os
+import shutil
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import click
@@ -9,7 +11,9 @@ import pytest
 import samples
 from click.testing import CliRunner
 
+import lexperm as lp
 from lexperm.cli import main
+from lexperm.reading.batches import Reader
 
 COMMANDS = {name: each for name, each in main.commands.items() if name != "plot"} | {
     f"plot {name}": each for name, each in main.commands["plot"].commands.items()
@@ -52,3 +56,99 @@ def test_quoted_globs_stay_whole_on_windows(monkeypatch):
 def test_two_outputs_with_one_path(other):
     assert "name one file" in refusal(f"compare no such -o k.csv -o {other}")
     assert "name one file" in refusal("plot volcano no such -o k.svg -o k.svg")
+
+
+@pytest.fixture
+def no_reading(monkeypatch):
+    monkeypatch.setattr(Reader, "read_files", lambda *_: pytest.fail("a corpus was read"))
+
+
+@pytest.fixture
+def no_test(monkeypatch):
+    for name in ("compare", "compare_groups"):
+        analysis = getattr(lp, name)
+
+        def until_the_corpora(first, *others, analysis=analysis, **options):
+            assert not isinstance(first[0] if isinstance(first, list) else first, lp.Corpus)
+            return analysis(first, *others, **options)
+
+        monkeypatch.setattr(lp, name, until_the_corpora)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("compare sailors nosuch", "No such file or folder: 'nosuch'"),
+        ("compare sailors farmers --metadata nosuch.csv", "nosuch.csv"),
+        ("compare sailors farmers --stop-words nosuch.txt", "nosuch.txt"),
+        ("compare sailors farmers --where year", "takes COLUMN=VALUE"),
+        ("compare sailors nosuch --word-list reference --method asymptotic", "nosuch"),
+        ("richness sailors farmers sailors", "two corpora, not 3"),
+        ("plot keywords sailors farmers sailors -o k.svg", "two corpora, not 3"),
+        ("plot volcano sailors --by genre a b c -o k.svg", "two corpora, not 3"),
+        ("plot keywords sailors farmers --top 0 -o k.svg", "--top"),
+        ("plot sensitivity sailors farmers --top 201 -o k.svg", "--top"),
+        ("plot null sailors farmers --word sea --method t -o k.svg", "shuffles nothing"),
+        ("plot null sailors farmers --word sea --draws 100000001 -o k.svg", "--draws"),
+        ("plot dispersion sailors farmers --word sea --stream -o k.svg", "needs the texts"),
+    ],
+)
+def test_refused_before_any_reading(line, message, no_reading):
+    assert message in refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("plot keywords t.csv --by genre -o k.svg", "two corpora, not 3. Name two values of genre"),
+        ("compare t.csv --by gnere", "gnere"),
+        ("compare t.csv --by genre --where yaer=1", "yaer"),
+    ],
+)
+def test_refused_before_the_test(line, message, no_test):
+    Path("t.csv").write_text("genre,text\n" + "".join(f"{each},some words\n" for each in "abc"))
+    assert message in refusal(line)
+
+
+@pytest.mark.parametrize("line", ["collocations {}", "collocates {} sea", "concordance {} sea"])
+def test_a_command_for_one_corpus_says_that_it_pools_several(line):
+    summary = CliRunner().invoke(main, line.format("sailors farmers/")).stderr
+    assert "sailors + farmers" in summary
+    if not line.startswith("concordance"):
+        assert "Note: Pooled and read as one corpus: sailors, farmers." in summary
+    assert "Pooled" not in CliRunner().invoke(main, line.format("sailors")).stderr
+
+
+LISTS = "--metadata m.csv --stop-words stop.csv --lemma-list lemmas.csv"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "compare t.csv --by genre a b -o t.csv",
+        "compare t.csv --by genre a b -o ./sailors/../t.csv",
+        "compare t.csv --by genre a b -o soft.csv",
+        "compare soft.csv --by genre a b -o t.csv",
+        "compare t.csv --by genre a b -o hard.md",
+        "plot volcano t.csv --by genre a b -o soft.svg",
+        "compare t.csv sailors --stream -o t.csv",
+        "concordance t.csv word -o k.csv -o t.csv",
+        "compare a.zip sailors -o zip.csv",
+        "compare sailors words.csv --word-list reference --method asymptotic -o words.csv",
+        *(f"richness sailors farmers {LISTS} -o {name}" for name in LISTS.split()[1::2]),
+    ],
+)
+def test_no_output_replaces_an_input(line, no_reading):
+    for name in ["t.csv", "m.csv", "stop.csv", "lemmas.csv", "words.csv"]:
+        Path(name).write_text("went,go\n")
+    shutil.make_archive("a", "zip", "farmers")
+    for name, target in {"soft.csv": "t.csv", "soft.svg": "t.csv", "zip.csv": "a.zip"}.items():
+        Path(name).symlink_to(target)
+    Path("hard.md").hardlink_to("t.csv")
+    assert "would replace a file that the analysis reads" in refusal(line)
+
+
+@pytest.mark.parametrize("path", ["sailors/k.md", "farmers/k.html", "sailors/metadata.csv"])
+def test_no_output_lands_among_the_texts(path, no_reading):
+    assert "could be read as part of" in refusal(f"compare sailors farmers -o {path}")

@@ -245,7 +245,7 @@ def test_ctrl_c_stops_one_huge_text():
 
 @click.command(params=[*cli_reading.arguments("groups"), *cli_reading.OPTIONS])
 def show(**values):
-    for corpus in cli_reading.Corpora.take(values).groups():
+    for corpus in cli_reading.Corpora.take("groups", values).groups():
         click.echo(f"{corpus.name}: {documents(corpus)}")
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -38,7 +39,7 @@ class Analysis(Command):
         self, takes: Takes, tests: tuple[str, ...], callback: Body, **settings: Any
     ) -> None:
         super().__init__(callback=self._show, **settings)
-        self._body = callback
+        self.body, self.takes = callback, takes
         self.inputs = [
             *reading.arguments(takes),
             *self.params,
@@ -47,13 +48,33 @@ class Analysis(Command):
         ]
         self.params = [*self.inputs, *output.OPTIONS]
 
-    def run(self, values: dict[str, Any]) -> Result:
-        """The result for these values of the `inputs`."""
-        corpora = Corpora.take(values)
+    def prepare(
+        self,
+        takes: Takes,
+        values: dict[str, Any],
+        paths: Sequence[str],
+        extensions: Collection[str],
+    ) -> Corpora:
+        """Check all that needs no reading, and leave in `values` what the `body` takes."""
+        from lexperm.corpora.inputs import Inputs
+
+        output.check_paths(paths, extensions)
+        corpora = Corpora.take(takes, values)
         with suppress(reading.CorpusNeeded):
-            self._body(replace(corpora, is_rehearsal=True), **values)
-        return self._body(corpora, **values)
+            self.body(replace(corpora, is_rehearsal=True), **values)
+        # Any other option that names a file is taken for an input too.
+        named = Inputs([os.path.expanduser(each) for each in _texts(values)])  # noqa: PTH111
+        output.check_paths(paths, extensions, Inputs.join([corpora.inputs, named]))
+        return corpora
 
     def _show(self, **values: Any) -> None:
+        from lexperm.results.saving import WRITERS
+
         destination = output.Output(**take(values, output.OPTIONS))
-        destination.show(self.run(values))
+        corpora = self.prepare(self.takes, values, destination.output, WRITERS)
+        destination.show(self.body(corpora, **values))
+
+
+def _texts(values: dict[str, Any]) -> list[str]:
+    groups = (value if isinstance(value, tuple | list) else [value] for value in values.values())
+    return [value for group in groups for value in group if isinstance(value, str)]

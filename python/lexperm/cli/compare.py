@@ -120,9 +120,8 @@ def _read_or_scan(corpora: Corpora, stream: bool | None, options: Options) -> li
         raise click.UsageError("--stream takes two sources, and no --by, --where or --metadata.")
     if corpora.is_rehearsal or not is_streamable:
         return corpora.groups()
-    scans = [lexperm.scan(source, **corpora.options) for source in corpora.sources]
-    is_streamed = is_worth_streaming(scans, options) if stream is None else stream
-    return scans if is_streamed else [scan.read(options.threads) for scan in scans]
+    is_streamed = is_worth_streaming(corpora.scans, options) if stream is None else stream
+    return [*corpora.scans] if is_streamed else corpora.groups()
 
 
 def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[Corpus | WordList]:
@@ -131,9 +130,13 @@ def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[C
     if which == "both" and (unused := corpora.given.keys() - {"encoding"}):
         flag = min(unused).replace("_", "-")
         raise click.UsageError(f"Two word lists are compared as they are, without --{flag}.")
+    if corpora.is_rehearsal:
+        return [*corpora.groups()]
     return [
         lexperm.WordList.read(source, tokens=tokens, encoding=encoding)
-        if which in (role, "both") and not corpora.is_rehearsal
-        else corpora.one(source)
-        for role, source in zip(("target", "reference"), corpora.sources, strict=True)
+        if which in (role, "both")
+        else corpora.read(scan)
+        for role, source, scan in zip(
+            ("target", "reference"), corpora.sources, corpora.scans, strict=True
+        )
     ]

@@ -15,6 +15,7 @@ from lexperm._base.wording import paragraphs, printable
 from lexperm.cli.options import NAMES, option
 
 if TYPE_CHECKING:
+    from lexperm.corpora.inputs import Inputs
     from lexperm.results.result import Result
 
 EXPECTED = (ValueError, OSError, ImportError, MemoryError)
@@ -32,7 +33,7 @@ OPTIONS = [
 
 @dataclass(frozen=True)
 class Output:
-    """The values of the `OPTIONS`. The paths are checked at once, ahead of long work."""
+    """The values of the `OPTIONS`."""
 
     output: Sequence[str]
     head: int | None
@@ -41,9 +42,6 @@ class Output:
     methods: bool
 
     def __post_init__(self) -> None:
-        from lexperm.results.saving import WRITERS
-
-        check_paths(self.output, WRITERS)
         if sys.stdout is None and not self.output:
             raise OSError("standard output is closed; save the result with -o FILE")
 
@@ -69,14 +67,16 @@ class Output:
                 sys.stdout.flush()
 
 
-def check_paths(paths: Sequence[str], extensions: Collection[str]) -> None:
+def check_paths(
+    paths: Sequence[str], extensions: Collection[str], inputs: Inputs | None = None
+) -> None:
     """Refuse a path that cannot be saved to, and two that lead to one file."""
     from lexperm.results.saving import check_destination
 
     seen: dict[str, str] = {}
     for path in paths:
         # Many disks take names that differ only in case for one.
-        file = str(check_destination(path, extensions).resolve()).casefold()
+        file = str(check_destination(path, extensions, inputs).resolve()).casefold()
         if file in seen:
             raise ValueError(f"{seen[file]} and {path} name one file; give each output its own")
         seen[file] = path

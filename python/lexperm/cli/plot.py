@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,8 +12,10 @@ import lexperm
 from lexperm.cli.command import Analysis
 from lexperm.cli.compare import compare
 from lexperm.cli.options import Command, option, take
-from lexperm.cli.output import ROWS, check_paths, saving
+from lexperm.cli.output import saving
+from lexperm.cli.reading import Corpora, Takes
 from lexperm.cli.richness import richness, sensitivity
+from lexperm.stats.options import Options
 
 plot = click.Group(
     "plot",
@@ -35,15 +37,28 @@ _NAMES = click.Option(["--names"], nargs=2, metavar="A B", help="What to call th
 _WORD = click.Option(["--word"], required=True, help="The word, lemma or phrase.")
 
 
-def _add(name: str, analysis: Analysis, help: str, *options: click.Option) -> None:
-    """Add a command that runs an analysis and hands its result to the plot of this name."""
+def _add(
+    name: str,
+    analysis: Analysis,
+    help: str,
+    *options: click.Option,
+    takes: Takes | None = None,
+    check: Callable[[Corpora, dict[str, Any], dict[str, Any]], None] | None = None,
+) -> None:
+    """Add a command that runs an analysis and hands its result to the plot of this name.
+
+    The plot may take fewer corpora than the analysis. Before the work, `check` gets them, with the
+    options of the analysis and those of the plot.
+    """
 
     def draw(paths: Sequence[str], **values: Any) -> None:
         from lexperm.plots.canvas import FIGURES, headless
 
         given = take(values, [*options, _NAMES])
-        check_paths(paths, FIGURES)
-        result = analysis.run(values)
+        corpora = analysis.prepare(takes or analysis.takes, values, paths, FIGURES)
+        if check:
+            check(corpora, values, given)
+        result = analysis.body(corpora, **values)
         chosen = {key: value for key, value in given.items() if value is not None}
         figure = cache(lambda: getattr(lexperm.plots, name)(result, ax=headless(), **chosen))
         with saving(paths, lambda path: lexperm.plots.save(figure(), path)):
@@ -53,19 +68,52 @@ def _add(name: str, analysis: Analysis, help: str, *options: click.Option) -> No
     plot.add_command(Command(name, callback=draw, params=params, help=help))
 
 
-def _top(help: str) -> click.Option:
-    return option("top", **ROWS, help=help)
+def _top(help: str, least: int = 0) -> click.Option:
+    return option("top", type=click.IntRange(least, 200), metavar="N", help=help)
 
 
-_add("keywords", compare, "The leading words of both sides.", _top("Words for each side."))
-_add("volcano", compare, "Effect size against evidence.", _top("Named words for each side."))
+def _keep_texts(_corpora: Corpora, values: dict[str, Any], _given: dict[str, Any]) -> None:
+    if values["stream"] or values["word_list"]:
+        raise click.UsageError("This plot needs the texts, so it takes no --stream or --word-list.")
+    values["stream"] = False
+
+
+def _check_shuffled(corpora: Corpora, values: dict[str, Any], given: dict[str, Any]) -> None:
+    _keep_texts(corpora, values, given)
+    if not Options(method=values["method"]).is_permutation:
+        raise click.UsageError(f"--method {values['method']} shuffles nothing to plot.")
+
+
+_add(
+    "keywords",
+    compare,
+    "The leading words of both sides.",
+    _top("Words for each side.", 1),
+    takes="two",
+)
+_add(
+    "volcano",
+    compare,
+    "Effect size against evidence.",
+    _top("Named words for each side."),
+    takes="two",
+)
 _add(
     "null",
     compare,
     "A word's statistic under shuffling, and its observed value.",
     _WORD,
-    click.Option(["--draws"], type=click.IntRange(1), metavar="N", help="The shuffles to draw."),
+    option("draws", type=click.IntRange(1, 10**8), metavar="N", help="The shuffles to draw."),
+    takes="two",
+    check=_check_shuffled,
 )
-_add("dispersion", compare, "Where a word occurs in both corpora.", _WORD)
+_add(
+    "dispersion",
+    compare,
+    "Where a word occurs in both corpora.",
+    _WORD,
+    takes="two",
+    check=_keep_texts,
+)
 _add("richness", richness, "The richness of each page or document, as box plots.")
 _add("sensitivity", sensitivity, "A grid of p for each page size.", _top("Words to show."))

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import click
 
-from lexperm._base.wording import printable
+from lexperm._base.wording import printable, some_of
 from lexperm.cli.options import option, take
 from lexperm.reading.formats.registry import FORMATS
 from lexperm.text.options import TOKEN_CHOICES
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
+    from lexperm.corpora.inputs import Inputs
+    from lexperm.corpora.scan import Scan
 
 Takes = Literal["one", "two", "groups"]
 """The corpora that a command takes, named as the method of `Corpora` that reads them."""
@@ -95,6 +98,7 @@ _STAND_IN: Any = _StandIn()
 class Corpora:
     """The sources of one command and its reading options, and the ways to read them."""
 
+    takes: Takes
     sources: Sequence[str]
     by: str | None
     given: dict[str, Any]
@@ -103,50 +107,99 @@ class Corpora:
     """Whether to give stand-ins and read nothing."""
 
     @classmethod
-    def take(cls, values: dict[str, Any]) -> Corpora:
+    def take(cls, takes: Takes, values: dict[str, Any]) -> Corpora:
         """Remove what concerns only the reading from the values of a command."""
         given = {
             key: value for key, value in take(values, OPTIONS).items() if value not in (None, ())
         }
-        return cls(values.pop("sources"), values.pop("by", None), given, values.get("threads"))
+        by = None if takes == "one" else values.pop("by")
+        return cls(takes, values.pop("sources"), by, given, values.get("threads"))
 
-    def one(self, source: str | None = None) -> Corpus:
-        """One corpus from all the sources, or from this one."""
-        from lexperm.corpora.corpus import Corpus
+    def __post_init__(self) -> None:
+        if self.by is not None and len(self.sources) == 2:
+            raise click.UsageError(
+                f"With --by, name one source and two or more values of {self.by}."
+            )
+        if self.takes != "one" and self.by is None and len(self.sources) < 2:
+            raise click.UsageError(
+                "Name a target and a reference, or one source with --by COLUMN and its values."
+            )
+        self._check_number(self._named)
 
-        if self.is_rehearsal:
-            return cast(Corpus, _STAND_IN)
-        sources, metadata = self.sources if source is None else source, self.given.get("metadata")
-        corpus = Corpus.read(sources, metadata=metadata, threads=self.threads, **self.options)
-        return corpus.where(**self.conditions) if self.conditions else corpus
+    def one(self) -> Corpus:
+        """One corpus from all the sources."""
+        return self.groups()[0]
+
+    def two(self) -> tuple[Corpus, Corpus]:
+        """The target and the reference."""
+        target, reference = self.groups()
+        return target, reference
 
     def groups(self) -> list[Corpus]:
-        """Two or more corpora: one for each source, or with `by` one for each value after a source.
+        """A corpus for each source, or with `by` one for each value after a source.
 
         With `by` and no values, there is one for each value in that column, in sorted order.
         """
-        by, (source, *values) = self.by, self.sources
-        if by is None:
-            if not values:
-                raise click.UsageError(
-                    "Name a target and a reference, or one source with --by COLUMN and its values."
-                )
-            return list(map(self.one, self.sources))
-        if len(values) == 1:
-            raise click.UsageError(f"With --by, name one source and two or more values of {by}.")
-        if self.is_rehearsal:
-            return [_STAND_IN] * (len(values) or 2)
-        groups = self.one(source).split(by, values or None)
-        if len(groups) < 2:
-            raise click.UsageError(f"With --by, {by} needs two or more values, not {len(groups)}.")
-        return groups
+        return [_STAND_IN] * self._named if self.is_rehearsal else self._groups
 
-    def two(self) -> tuple[Corpus, Corpus]:
-        """The target and the reference, named as for `groups`."""
-        groups = self.groups()
-        if len(groups) != 2:
-            raise click.UsageError(f"This needs two corpora, not {len(groups)}.")
-        return groups[0], groups[1]
+    def read(self, scan: Scan) -> Corpus:
+        """One of the `scans`, with its metadata and only the documents that were asked for."""
+        from lexperm.corpora.corpus import Corpus
+
+        conditions, metadata = self.conditions, self.given.get("metadata")
+        corpus = Corpus.from_listing(
+            scan.listing, scan.reading, scan.tokenizer, metadata, self.threads
+        )
+        return corpus.where(**conditions) if conditions else corpus
+
+    @cached_property
+    def scans(self) -> list[Scan]:
+        """The files of all sources, so that a missing one is noticed before any is read."""
+        from lexperm.corpora.scan import scan
+
+        if self.takes != "one":
+            sources = self.sources if self.by is None else self.sources[:1]
+            return [scan(source, **self.options) for source in sources]
+        pooled = scan(self.sources, **self.options)
+        if len(self.sources) > 1:
+            names = [Path(source).name for source in pooled.listing.sources]
+            pooled.listing.name = (
+                " + ".join(names) if len(names) <= 3 else f"{len(names):,} pooled sources"
+            )
+            pooled.listing.notes.add("Pooled and read as one corpus", some_of(names))
+        return [pooled]
+
+    @property
+    def inputs(self) -> Inputs:
+        """All the files that will be read."""
+        from lexperm.corpora.inputs import Inputs
+        from lexperm.reading.files.listing import one_file
+
+        named = self.given.keys() & {"metadata", "stop_words", "lemma_list"}
+        lists = Inputs([one_file(self.given[name]).path for name in named])
+        return Inputs.join([lists, *(scan.inputs for scan in self.scans)])
+
+    @cached_property
+    def _groups(self) -> list[Corpus]:
+        corpora = list(map(self.read, self.scans))
+        if self.by is not None:
+            corpora = corpora[0].split(self.by, self.sources[1:] or None)
+            self._check_number(len(corpora))
+        return corpora
+
+    @property
+    def _named(self) -> int:
+        """The number of corpora, as far as the arguments show it."""
+        if self.takes == "one":
+            return 1
+        return len(self.sources) if self.by is None else len(self.sources) - 1 or 2
+
+    def _check_number(self, corpora: int) -> None:
+        if self.by is not None and corpora < 2:
+            raise click.UsageError(f"With --by, {self.by} needs two or more values, not {corpora}.")
+        if self.takes == "two" and corpora != 2:
+            advice = "" if self.by is None else f" Name two values of {self.by} after the source."
+            raise click.UsageError(f"This needs two corpora, not {corpora}.{advice}")
 
     @property
     def conditions(self) -> dict[str, list[str]]:

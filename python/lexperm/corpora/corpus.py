@@ -13,8 +13,10 @@ from lexperm import _core
 from lexperm._base.wording import plural, printable, some_of
 from lexperm._base.workers import Workers
 from lexperm.corpora.annotation import Annotation
+from lexperm.corpora.inputs import Inputs
 from lexperm.reading.batches import Batch, Reader
 from lexperm.reading.columns import as_series, cells_of, is_frame
+from lexperm.reading.files.file import File
 from lexperm.reading.files.listing import Listing, Source, list_files, no_texts
 from lexperm.reading.formats.memory import spacy_sections, text_sections
 from lexperm.reading.labels import Labels, find_column
@@ -55,6 +57,7 @@ class Corpus:
         name: A short label, or "".
         notes: Sentences on what was skipped, guessed or missing.
         annotation: Each token's form, lemma and tags, if all documents were annotated.
+        inputs: The files that it was read from.
     """
 
     vocabulary: list[str]
@@ -68,6 +71,7 @@ class Corpus:
     #: For a sub-corpus, the number of each document in the catalog.
     _chosen: NDArray[np.intp] | None = field(default=None)
     annotation: Annotation | None = None
+    inputs: Inputs = field(default_factory=Inputs)
 
     @classmethod
     def read(
@@ -113,7 +117,8 @@ class Corpus:
         corpus = cls._fold(reader, batches, reading, listing.name)
         if not corpus.n_documents:
             raise no_texts(some_of(file.name for file in listing.files), reader.notes)
-        notes = Notes()
+        tables = [table.path] if isinstance(table, File) else []
+        corpus, notes = replace(corpus, inputs=Inputs.of(listing, *tables)), Notes()
         if table is not None:
             return corpus._described(from_table(table, listing, corpus._catalog, notes), notes)
         if listing.tables:

@@ -11,6 +11,7 @@ import numpy as np
 
 from lexperm._base.wording import plural, printable
 from lexperm.corpora.corpus import Corpus, ReadOptions, split_options
+from lexperm.corpora.inputs import Inputs
 from lexperm.reading.files.file import COMPRESSIONS, File
 from lexperm.reading.files.listing import Listing, Source, list_files
 from lexperm.reading.options import Reading
@@ -30,6 +31,10 @@ class Scan:
     @property
     def name(self) -> str:
         return self.listing.name
+
+    @property
+    def inputs(self) -> Inputs:
+        return Inputs.of(self.listing)
 
     @property
     def size(self) -> int:

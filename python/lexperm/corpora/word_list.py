@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from lexperm import _core
 from lexperm._base.checks import whole_number
+from lexperm.corpora.inputs import Inputs
 from lexperm.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class WordList:
     """The size of the corpus, if the list leaves out some of its words."""
     name: str = field(default="", kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)
+    inputs: Inputs = field(default_factory=Inputs, kw_only=True)
 
     def __post_init__(self) -> None:
         counts = dict(self.counts)
@@ -53,21 +55,22 @@ class WordList:
         cls, path: str | PathLike[str], *, tokens: int | None = None, encoding: str | None = None
     ) -> WordList:
         """Read AntConc's word list, or a file with a column of words and one of counts."""
-        from lexperm.reading.files.listing import stem
+        from lexperm.reading.files.listing import one_file, stem
         from lexperm.reading.notes import Notes
         from lexperm.reading.word_lists.frequencies import read_frequencies
 
         notes = Notes()
         counts, declared = read_frequencies(path, encoding, notes)
         size = declared if tokens is None else tokens
-        return cls(counts, tokens=size, name=stem(Path(path).name), notes=notes.sentences())
+        name, inputs = stem(Path(path).name), Inputs([one_file(path).path])
+        return cls(counts, tokens=size, name=name, notes=notes.sentences(), inputs=inputs)
 
     @classmethod
     def of(cls, corpus: Corpus) -> WordList:
         """The word list of a corpus."""
         words, counts, _ = _core.word_list(corpus.tokens, corpus.offsets, corpus.vocabulary)
         used = dict(zip(words, counts.tolist(), strict=True))
-        return cls(used, name=corpus.name, notes=corpus.notes)
+        return cls(used, name=corpus.name, notes=corpus.notes, inputs=corpus.inputs)
 
     @property
     def n_tokens(self) -> int:

@@ -15,6 +15,7 @@ from lexperm._base.termination import unwinding
 from lexperm.results.writers import Excerpt
 
 if TYPE_CHECKING:
+    from lexperm.corpora.inputs import Inputs
     from lexperm.results.result import Result
 
 # A format's module is imported only when it is used.
@@ -30,7 +31,9 @@ WRITERS = {
 }
 
 
-def check_destination(path: str | os.PathLike[str], extensions: Collection[str] = WRITERS) -> Path:
+def check_destination(
+    path: str | os.PathLike[str], extensions: Collection[str], inputs: Inputs | None = None
+) -> Path:
     """The path, or the error that saving to it would give. Call it before long work."""
     path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for an unknown user)
     if path.suffix.lower() not in extensions:
@@ -51,6 +54,8 @@ def check_destination(path: str | os.PathLike[str], extensions: Collection[str] 
             raise OSError("it is a pipe or a device, and not a file")
         if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
             raise PermissionError("it or its folder is read-only")
+        if inputs is not None:
+            inputs.check_apart(path)
     return path
 
 
@@ -61,7 +66,7 @@ def save(
     head: int | None = None,
     select: Sequence[str] | None = None,
 ) -> None:
-    path = check_destination(path)
+    path = check_destination(path, WRITERS)
     excerpt = Excerpt.of(result, head, select)
     module, function = WRITERS[path.suffix.lower()]
     with replacing(path) as draft:

@@ -32,6 +32,8 @@ class Listing:
     #: Tables beside the texts, which may hold their metadata.
     tables: list[File] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
+    #: The paths and globs that were given, made absolute.
+    sources: list[str] = field(default_factory=list)
 
 
 def list_files(source: Source, reading: Reading) -> Listing:
@@ -40,6 +42,7 @@ def list_files(source: Source, reading: Reading) -> Listing:
     search = Search(paths)
     root = _common_folder(search.roots)
     listing = Listing(_label(paths[0], search.roots[0]) if len(paths) == 1 else "")
+    listing.sources = [os.path.abspath(Path(path).expanduser()) for path in paths]  # noqa: PTH100
     for topic, path in sorted(search.skipped):
         listing.notes.add(topic, _name_below(root, path))
     named = [(_name_below(root, item.full_path), item) for item in search.found]
