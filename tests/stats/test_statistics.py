@@ -99,5 +99,5 @@ def test_impossible_designs_name_the_cause():
         lp.compare_counts(counts, labels, cluster=list("aabc"), strata=[1, 2, 1, 2])
     with pytest.raises(ValueError, match="no stratum has units of both"):
         lp.compare_counts(counts, labels, strata=labels)
-    with pytest.raises(ValueError, match="row 2 has no value for strata"):
+    with pytest.raises(ValueError, match="row 2 has no value for stratum"):
         lp.compare_counts(counts, labels, strata=[1, 2, None, 2])

@@ -199,7 +199,8 @@ class Trial:
         return units
 
     def _designs(self, units: Units) -> list[Design]:
-        return [Design.of(units.side_of == n, units.strata, units.clusters) for n in self.targets]
+        groups = units.strata, units.clusters, units.sizes
+        return [Design.of(units.side_of == target, *groups) for target in self.targets]
 
     def _against_rest(self, by_side: NDArray[np.int64]) -> list[tuple[Any, Any]]:
         """For each target, its row of the chosen words and the sum of the other rows."""

@@ -17,6 +17,7 @@ from lexperm.analyses.richness.richness import score_pair, test_scores
 from lexperm.corpora.queries import Index, terms_of
 from lexperm.corpora.sources import ROLES, notes_on, read_pair
 from lexperm.counting.counts import Side
+from lexperm.counting.options import ColumnNames
 from lexperm.counting.texts import Texts
 from lexperm.counting.units import TooShortError
 from lexperm.results import notes, phrases, tabulation
@@ -157,7 +158,8 @@ def sensitivity(
     page_sizes: Iterable[int] = PAGE_SIZES,
     ngram: int = Options.ngram,
     cross_sentences: bool = Options.cross_sentences,
-    strata: str | None = None,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
     statistic: Statistic = Options.statistic,
     alternative: Alternative = Options.alternative,
     method: Method = Options.method,
@@ -181,7 +183,8 @@ def sensitivity(
         page_sizes: The sizes of page to try.
         ngram: Compare phrases of this many words.
         cross_sentences: Let a phrase run on into the next sentence.
-        strata: A metadata column. Units are shuffled only among those with the same value.
+        strata: Metadata columns. Units are shuffled only among those with the same values.
+        controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
         alternative: "two-sided", "greater" (more in the target) or "less".
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _TEST = ("alternative", "method", "n_resamples", "alpha", "seed", "threads")
 
 
-@analysis("two", "unit", "page_size", "strata", "cluster", *_TEST)
+@analysis("two", "unit", "page_size", "strata", "controls", "cluster", *_TEST)
 @click.option(
     "--measure",
     type=click.Choice(RICHNESS),
@@ -46,8 +46,8 @@ def richness(corpora: Corpora, **options: Any) -> Result:
 
 
 @analysis(
-    "two", "ngram", "cross_sentences", "strata", "statistic", "correction", "match_lengths",
-    "min_count", *_TEST,
+    "two", "ngram", "cross_sentences", "strata", "controls", "statistic", "correction",
+    "match_lengths", "min_count", *_TEST,
 )  # fmt: skip
 @click.option("--words", **NAMES, help="Test only these, or none if ''.")
 @click.option(

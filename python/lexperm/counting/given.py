@@ -13,13 +13,20 @@ from lexperm.corpora.sources import ROLES, on_empty
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.matrix import Matrix, as_numbers, check_counts
 from lexperm.counting.options import UnitOptions
-from lexperm.counting.units import Labels, Units, as_labels
+from lexperm.counting.strata import Metadata
+from lexperm.counting.units import Units
+from lexperm.reading.columns import is_frame
+from lexperm.reading.metadata.aligning import aligned
+from lexperm.reading.notes import Notes
 
 _MOST_TOKENS = 2**53
 
 
 class Given(Counts):
-    """A matrix without its empty rows, which are the units. The arguments are `compare_counts`'."""
+    """A matrix without its empty rows, which are the units.
+
+    `columns` has the values of the strata, controls and clusters that `options` names.
+    """
 
     def __init__(
         self,
@@ -27,11 +34,14 @@ class Given(Counts):
         is_target: ArrayLike,
         words: Sequence[str] | Mapping[str, int] | None,
         sizes: ArrayLike | None,
-        strata: ArrayLike | None,
-        cluster: ArrayLike | None,
+        columns: Mapping[str, ArrayLike],
+        options: UnitOptions,
         threads: int | None,
     ) -> None:
         matrix, n_rows = Matrix.from_array(counts)
+        notes = Notes()
+        by_row = aligned({"is_target": is_target, "sizes": sizes, **columns}, counts, notes)
+        is_target, sizes = by_row["is_target"], by_row["sizes"]
         labels = _one_per_row("is_target", is_target, n_rows)
         if labels.dtype != bool and not set(labels.tolist()) <= {0, 1}:
             raise ValueError("is_target must hold only True and False, or 1 and 0")
@@ -57,15 +67,14 @@ class Given(Counts):
             if not side.units:
                 raise ValueError(f"the {role} is empty: none of its rows has a token")
 
-        def groups(name: str, given: ArrayLike | None) -> Labels:
-            if given is None:
-                return None
-            return as_labels(_one_per_row(name, given, n_rows, object), kept, name, "row {}".format)
-
-        side_of = (~labels).astype(np.intp)
-        self._units = Units(lengths, side_of, groups("strata", strata), groups("cluster", cluster))
+        cells = {
+            name: _one_per_row(name, by_row[name], n_rows, object)[kept].tolist()
+            for name in columns
+        }
+        groups = Metadata(cells, lambda row: f"row {kept[row]}", str).groups(options, labels * 1)
+        self._units = Units(lengths, (~labels).astype(np.intp), *groups)
         self.tokens = self._matrix.totals(labels, threads)
-        self.notes = on_empty(n_rows - len(kept), "row")
+        self.notes = [*notes.sentences(), *on_empty(n_rows - len(kept), "row")]
 
     def frequent(self, min_count: int) -> Numbers:
         """In the user's own order, and with a `min_count` of 0 even the empty columns."""
@@ -76,6 +85,23 @@ class Given(Counts):
 
     def matrix(self, units: Units) -> Matrix:
         return self._matrix
+
+
+def described(strata: Any, controls: Any, cluster: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The rows' values by column, and the options that name those columns."""
+
+    def named(given: Any, usual: str) -> dict[str, Any]:
+        if isinstance(given, Mapping) or is_frame(given):
+            return {str(name): given[name] for name in getattr(given, "columns", given)}
+        return {} if given is None else {usual: given}
+
+    parts = named(strata, "stratum"), named(controls, "control"), named(cluster, "cluster")
+    options = {
+        "strata": [*parts[0]],
+        "controls": [*parts[1]],
+        "cluster": next(iter(parts[2]), None),
+    }
+    return parts[0] | parts[1] | parts[2], options
 
 
 def _words(words: Any, counts: Any, n_words: int) -> Iterable[object]:

@@ -1,9 +1,11 @@
 """The options that decide what is counted. This module imports nothing heavy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 Unit = Literal["page", "document"]
+ColumnNames = str | Sequence[str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,5 +16,15 @@ class UnitOptions:
     page_size: int = 250
     ngram: int = 1
     cross_sentences: bool = False
-    strata: str | None = None
+    strata: ColumnNames = None
+    controls: ColumnNames = None
     cluster: str | None = None
+
+    @property
+    def held_fixed(self) -> tuple[str, ...]:
+        """The columns of the strata, and then those of the controls."""
+        return column_names(self.strata) + column_names(self.controls)
+
+
+def column_names(given: ColumnNames) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 
 from lexperm.corpora.sources import roles
 from lexperm.counting.options import UnitOptions
-from lexperm.reading.labels import key
+from lexperm.counting.strata import Labels, Metadata
+from lexperm.reading.columns import cells_of
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
-
-Labels = NDArray[np.str_] | None
-"""Each unit's stratum or cluster, if there are any."""
 
 
 class TooShortError(ValueError):
@@ -31,8 +29,8 @@ class Units:
     sizes: NDArray[np.uint64]
     side_of: NDArray[np.intp]
     """The number of each unit's corpus."""
-    strata: Labels = None
-    clusters: Labels = None
+    strata: Labels | None = None
+    clusters: Labels | None = None
     spans: Sequence[NDArray[np.uint64]] = ()
     """For each corpus in memory, rows of (first token, end, unit)."""
 
@@ -46,21 +44,26 @@ class Units:
     @classmethod
     def pages(cls, corpora: Sequence[Corpus], options: UnitOptions) -> Units:
         """The full pages of each corpus's documents, joined within each stratum."""
+        texts = [np.array([[0, corpus.n_tokens]]) for corpus in corpora]
+        names = [np.array([""])] * len(corpora)
+        if options.held_fixed:
+            kept, texts = map(list, zip(*map(filled_documents, corpora), strict=True))
+            labels, _ = group_labels(corpora, kept, options)
+            assert labels is not None
+            names = np.split(labels, np.cumsum([len(numbers) for numbers in kept])[:-1])
         spans, strata = [], []
-        for role, corpus in zip(roles(corpora), corpora, strict=True):
-            texts, names = np.array([[0, corpus.n_tokens]]), np.array([""])
-            if options.strata is not None:
-                kept, texts = filled_documents(corpus)
-                names = _labels(corpus, options.strata, kept)
-            order = np.argsort(names, kind="stable")
-            pages, page_strata = page_spans(texts[order], names[order], options.page_size)
+        for role, corpus, rows, labels in zip(roles(corpora), corpora, texts, names, strict=True):
+            order = np.argsort(labels, kind="stable")
+            pages, page_strata = page_spans(rows[order], labels[order], options.page_size)
             check_has_page(role, corpus.n_tokens, len(pages), options.page_size)
             spans.append(pages)
             strata.append(page_strata)
-        return cls._join(spans, None if options.strata is None else np.concatenate(strata), None)
+        return cls._join(spans, np.concatenate(strata) if options.held_fixed else None, None)
 
     @classmethod
-    def _join(cls, spans: list[NDArray[np.int64]], strata: Labels, clusters: Labels) -> Units:
+    def _join(
+        cls, spans: list[NDArray[np.int64]], strata: Labels | None, clusters: Labels | None
+    ) -> Units:
         counts = [rows[-1, 2] + 1 for rows in spans]
         for rows, before in zip(spans, np.cumsum(counts) - counts, strict=True):
             rows[:, 2] += before
@@ -77,15 +80,36 @@ def filled_documents(corpus: Corpus) -> tuple[NDArray[np.intp], NDArray[np.int64
 
 
 def group_labels(
-    corpora: Sequence[Corpus], documents: Sequence[NDArray[np.intp]], options: UnitOptions
-) -> list[Labels]:
-    """The strata and the clusters of these documents of each corpus, where the options ask."""
-    pairs = list(zip(corpora, documents, strict=True))
-    return [
-        None
-        if column is None
-        else np.concatenate([_labels(corpus, column, kept) for corpus, kept in pairs])
-        for column in (options.strata, options.cluster)
+    corpora: Sequence[Corpus],
+    documents: Sequence[NDArray[np.intp]],
+    options: UnitOptions,
+    outcome: NDArray[Any] | None = None,
+) -> tuple[Labels | None, Labels | None]:
+    """The strata and the clusters of these documents of each corpus, where the options ask.
+
+    A document may be named once for each of its pages. `outcome` is the number that each has in
+    the test, by default its side if there are two.
+    """
+    columns = [*options.held_fixed, *filter(None, [options.cluster])]
+    if not columns:
+        return None, None
+    starts = np.cumsum([0, *(corpus.n_documents for corpus in corpora)])
+    named = np.concatenate([rows + start for rows, start in zip(documents, starts, strict=False)])
+    numbers, first, row_of = np.unique(named, return_index=True, return_inverse=True)
+    side_of = np.searchsorted(starts, numbers, "right") - 1
+
+    def cells(column: str) -> list[Any]:
+        every = [cell for corpus in corpora for cell in cells_of(corpus.column(column))]
+        return [every[number] for number in numbers.tolist()]
+
+    def name_of(row: int) -> str:
+        return f"document {corpora[side_of[row]].names[numbers[row] - starts[side_of[row]]]}"
+
+    metadata = Metadata({column: cells(column) for column in columns}, name_of)
+    by_side = 1 - side_of if len(corpora) == 2 else None
+    strata, clusters = metadata.groups(options, by_side if outcome is None else outcome[first])
+    return None if strata is None else strata[row_of], None if clusters is None else clusters[
+        row_of
     ]
 
 
@@ -121,30 +145,3 @@ def check_has_page(role: str, tokens: int, pages: int, page_size: int) -> None:
             f"the {role} corpus, with {tokens:,} tokens, is shorter than one page of "
             f"{page_size:,}{where}; choose a smaller page_size or unit='document'"
         )
-
-
-def as_labels(
-    values: NDArray[Any],
-    rows: NDArray[np.intp],
-    column: str,
-    name_of: Callable[[int], str],
-    spell: Callable[[object], str] = str,
-) -> NDArray[np.str_]:
-    """These rows' strata or clusters as text, or an error for one that is missing."""
-    labels = ["" if _is_missing(value) else spell(value) for value in values[rows].tolist()]
-    if "" in labels:
-        raise ValueError(f"{name_of(int(rows[labels.index('')]))} has no value for {column}")
-    return np.array(labels)
-
-
-def _labels(corpus: Corpus, column: str, documents: NDArray[np.intp]) -> NDArray[np.str_]:
-    """Spelled so that two corpora's labels match despite case and spaces, as one corpus's do."""
-    return as_labels(
-        corpus.column(column), documents, column, lambda i: f"document {corpus.names[i]}", key
-    )
-
-
-def _is_missing(value: object) -> bool:
-    # NaN is unequal to itself, and pandas's NA is neither equal nor unequal.
-    is_itself = value == value
-    return value is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)

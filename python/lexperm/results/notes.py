@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import compress
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import listing, plural, some_of
 from lexperm.counting.phrases import describe_limits
+from lexperm.counting.strata import JOINT
 from lexperm.results.phrases import CORRECTIONS
 from lexperm.stats import corrections, engine
 from lexperm.stats.design import Design
@@ -19,12 +21,7 @@ def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
     if facts.design is None:
         return
     yield from _on_length_matching(facts, options, "the test")
-    strata = facts.design.strata
-    if one_sided := sum(targets in (0, units) for units, targets in strata):
-        yield (
-            f"{one_sided:,} of the {len(strata):,} strata have {unit}s of one corpus only, and add "
-            "nothing to the test."
-        )
+    yield from on_strata(facts.design, options, unit)
     if not options.is_permutation:
         return
     if draws := facts.min_p_draws:
@@ -44,6 +41,22 @@ def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
                 f"{floor:.2g}, {_too_large(options, facts.family)}. "
                 "n_resamples='auto' draws enough."
             )
+
+
+def on_strata(design: Design, options: Options, unit: str) -> Iterator[str]:
+    """Which strata were formed, and how much of the text they leave with nothing to compare."""
+    strata, tokens = design.strata, design.stratum_tokens
+    if options.controls or len(options.held_fixed) > 1:
+        names = some_of((f"“{name.replace(JOINT, ', ')}”" for name in tokens), 4)
+        columns = listing(options.held_fixed)
+        yield f"To hold {columns} fixed, {len(strata):,} strata were formed: {names}."
+    is_one_sided = [targets in (0, units) for units, targets in strata]
+    if any(is_one_sided):
+        share = sum(compress(tokens.values(), is_one_sided)) / sum(tokens.values())
+        yield (
+            f"{sum(is_one_sided):,} of the {len(strata):,} strata have {unit}s of one corpus only. "
+            f"They hold {share:.0%} of the text, and add nothing to the test."
+        )
 
 
 def on_check(facts: Facts, options: Options) -> Iterator[str]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import listing, plural
 from lexperm.counting.counts import Side
+from lexperm.counting.strata import is_by_propensity
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -121,11 +122,31 @@ def test(options: Options, statistic: str, cite: Citations) -> str:
     return f"a {tails} {APPROXIMATIONS[options.method]} of {statistic}{alternative}"
 
 
+def held_fixed(options: Options) -> str:
+    """Such as "within each genre" or "at the same year and delivery"."""
+    columns = listing(options.held_fixed)
+    return f"at about the same {columns}" if options.controls else f"within each {columns}"
+
+
+def strata(tests: Iterable[Facts], options: Options) -> str:
+    """How the strata were formed, for a methods paragraph."""
+    design = next((facts.design for facts in tests if facts.design), None)
+    if not options.controls or design is None:
+        return ""
+    way = "by crossing labels and cutting numbers into runs of neighbouring values"
+    if is_by_propensity(next(iter(design.stratum_tokens), "")):
+        way = "from the fitted propensity, an additive logistic regression on these columns"
+    return (
+        f"To hold {listing(options.held_fixed)} fixed, we shuffled only within "
+        f"{len(design.strata):,} strata, which were formed {way}."
+    )
+
+
 def _supposed(options: Options, unit: str, sides: str = "either corpus") -> str:
     """What the test supposes, as a clause."""
     if options.method == "asymptotic":
         return f"every token is an independent draw at the same rates in {sides}"
-    within = f"within each {options.strata}, " if options.strata else ""
+    within = f"{held_fixed(options)}, " if options.held_fixed else ""
     moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
     return f"{within}{moved} could as well have come from {sides}"
 

@@ -73,6 +73,7 @@ class WordResult(Result):
         yield f"We tested the {what} with {test}."
         if options.ngram > 1:
             yield f"No phrase crossed {describe_limits(options.cross_sentences)}."
+        yield phrases.strata(self.facts, options)
         yield phrases.null_hypothesis(options, unit)
         yield phrases.p_values(self.columns, options, cite)
         yield phrases.matching(self.facts, options, "the test")

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,10 @@ from lexperm.stats.pvalues import p_of_tail
 
 # More arrangements than this change nothing that lexperm decides or says.
 _COUNTLESS = 10**30
+_SPANS_STRATA = (
+    "in more than one stratum, so it cannot move as one. Give a numeric column as controls=, which "
+    "places each cluster by its mean; or keep the documents with one label only, with where"
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Design:
     stratum_of: NDArray[np.uint32]
     cluster_of: NDArray[np.uint32] | None = None
     """Each row's unit, unless the rows are the units."""
+    stratum_tokens: Mapping[str, int] = field(default_factory=dict)
+    """The name of each stratum in turn, and its tokens, or its rows if their sizes are unknown."""
 
     @classmethod
     def of(
@@ -31,10 +38,15 @@ class Design:
         is_target: NDArray[np.bool_],
         strata: NDArray[Any] | None = None,
         clusters: NDArray[Any] | None = None,
+        sizes: NDArray[np.uint64] | None = None,
     ) -> Design:
         """The design of rows with these labels, and these names of strata and clusters."""
-        stratum_of = np.zeros(len(is_target), np.uint32) if strata is None else _number(strata)[1]
-        design = cls(is_target, stratum_of)
+        stratum_of, tokens = np.zeros(len(is_target), np.uint32), {}
+        if strata is not None:
+            first_row, stratum_of = _number(strata)
+            sums = np.bincount(stratum_of, sizes).astype(int).tolist()
+            tokens = dict(zip(strata[first_row].tolist(), sums, strict=True))
+        design = cls(is_target, stratum_of, None, tokens)
         if clusters is not None:
             first_row, cluster_of = _number(clusters)
             for values, problem in [
@@ -42,11 +54,11 @@ class Design:
                     is_target,
                     "in both corpora, so it cannot move as one; strata= compares within it",
                 ),
-                (stratum_of, "in more than one stratum"),
+                (stratum_of, _SPANS_STRATA),
             ]:
                 if (strays := clusters[values != values[first_row][cluster_of]]).size:
                     raise ValueError(f"the cluster {str(strays[0])!r} has documents {problem}")
-            design = cls(is_target[first_row], stratum_of[first_row], cluster_of)
+            design = cls(is_target[first_row], stratum_of[first_row], cluster_of, tokens)
         if strata is not None and design.arrangements == 1:
             raise ValueError("no stratum has units of both corpora, so nothing can be shuffled")
         return design

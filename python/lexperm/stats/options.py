@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, get_args
 
 from lexperm._base.checks import check_choice, check_flag, check_share, check_threads, whole_number
-from lexperm.counting.options import Unit, UnitOptions
+from lexperm.counting.options import ColumnNames, Unit, UnitOptions
 from lexperm.stats import rules
 
 Statistic = Literal["mean_difference", "g2", "rank", "presence"]
@@ -60,6 +60,8 @@ class Options(UnitOptions, FromArguments):
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             check_choice(name, getattr(self, name), choices)
+        for name in ("strata", "controls"):
+            object.__setattr__(self, name, _checked_columns(name, getattr(self, name)))
         given = self.measures
         object.__setattr__(
             self, "measures", (given,) if isinstance(given, str) else (*(given or ()),)
@@ -104,3 +106,12 @@ class Options(UnitOptions, FromArguments):
     def is_permutation(self) -> bool:
         """Whether p comes from shuffles and not from an approximation."""
         return self.method in ("auto", "exact", "sample")
+
+
+def _checked_columns(option: str, given: Any) -> ColumnNames:
+    """One spelling for the same columns: None, one name, or a tuple of several."""
+    names = list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError(f"{option} takes the names of metadata columns, not {given!r:.60}")
+    distinct = tuple(dict.fromkeys(names))
+    return distinct[0] if len(distinct) == 1 else distinct or None

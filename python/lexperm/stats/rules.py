@@ -27,11 +27,13 @@ def check(options: Options) -> None:
         raise ValueError("cross_sentences is for phrases, so it needs an ngram of 2 or more")
     if options.correction == "westfall-young" and not options.is_permutation:
         raise ValueError(f"the Westfall-Young correction cannot follow method={options.method!r}")
-    is_pooled = not (options.strata or options.cluster or options.statistic in ("rank", "presence"))
+    is_pooled = not (
+        options.held_fixed or options.cluster or options.statistic in ("rank", "presence")
+    )
     if options.method == "asymptotic" and not is_pooled:
         raise ValueError(
             "method='asymptotic' tests G² of the pooled counts, so it takes no strata, no "
-            "clusters and no other statistic"
+            "controls, no clusters and no other statistic"
         )
 
 

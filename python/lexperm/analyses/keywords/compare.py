@@ -16,9 +16,9 @@ from lexperm.corpora.sources import read_all
 from lexperm.corpora.word_list import WordList
 from lexperm.counting import streams
 from lexperm.counting.counts import Counts
-from lexperm.counting.given import Given
+from lexperm.counting.given import Given, described
 from lexperm.counting.lists import Lists
-from lexperm.counting.options import Unit
+from lexperm.counting.options import ColumnNames, Unit
 from lexperm.counting.texts import Texts
 from lexperm.results.notes import on_options
 from lexperm.results.tabulation import ranked
@@ -44,7 +44,8 @@ def compare(
     page_size: int = Options.page_size,
     ngram: int = Options.ngram,
     cross_sentences: bool = Options.cross_sentences,
-    strata: str | None = None,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
     cluster: str | None = None,
     statistic: Statistic = Options.statistic,
     alternative: Alternative = Options.alternative,
@@ -72,7 +73,8 @@ def compare(
         page_size: The tokens on a page.
         ngram: Compare phrases of this many words.
         cross_sentences: Let a phrase run on into the next sentence.
-        strata: A metadata column. Units are shuffled only among those with the same value.
+        strata: Metadata columns. Units are shuffled only among those with the same values.
+        controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         cluster: A metadata column. Documents with the same value move together.
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
         alternative: "two-sided", "greater" (more in the target) or "less".
@@ -124,7 +126,8 @@ def compare_counts(
     sizes: ArrayLike | None = None,
     *,
     unit: Unit | None = None,
-    strata: ArrayLike | None = None,
+    strata: ArrayLike | Mapping[str, ArrayLike] | None = None,
+    controls: ArrayLike | Mapping[str, ArrayLike] | None = None,
     cluster: ArrayLike | None = None,
     statistic: Statistic = Options.statistic,
     alternative: Alternative = Options.alternative,
@@ -149,6 +152,8 @@ def compare_counts(
         sizes: Each row's length in tokens: its sum by default, or one number for equal pages.
         unit: What the summary calls a row: "page" or "document".
         strata: A value for each row. Rows are shuffled only among those with the same value.
+            Several columns can be given as a dict or a data frame.
+        controls: The same, numeric values too, from which lexperm forms the strata.
         cluster: A value for each row. Rows with the same value move together.
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
         alternative: "two-sided", "greater" (more in the target) or "less".
@@ -169,13 +174,9 @@ def compare_counts(
     >>> compare_counts(counts, [True, True, False, False], sizes=10).table["p"].round(3).to_list()
     [0.333, 0.333]
     """
-    options = Options.of(
-        locals(),
-        unit=Options.unit if unit is None else unit,
-        strata=None if strata is None else "stratum",
-        cluster=None if cluster is None else "cluster",
-    )
-    given = Given(counts, is_target, words, sizes, strata, cluster, options.threads)
+    columns, names = described(strata, controls, cluster)
+    options = Options.of(locals(), unit=Options.unit if unit is None else unit, **names)
+    given = Given(counts, is_target, words, sizes, columns, options, options.threads)
     return comparison(given, options, unit or "unit", client)
 
 

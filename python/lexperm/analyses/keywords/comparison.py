@@ -225,7 +225,7 @@ class Comparison(WordResult):
         if self.unit != "page" or target.documents is None:
             kind = "row of the matrix of counts" if self.unit == "unit" else self.unit
             return f"The unit of analysis was the {kind} ({numbers})."
-        within = f" within each {self.options.strata}" if self.options.strata else ""
+        within = " within each stratum" if self.options.held_fixed else ""
         left = target.tokens + reference.tokens - (target.units + reference.units) * size
         return (
             f"Each corpus's documents were joined{within} and cut into pages of {size:,} tokens "

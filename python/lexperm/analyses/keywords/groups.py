@@ -14,7 +14,7 @@ from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus, as_corpus
 from lexperm.corpora.sources import ROLES, read_all
 from lexperm.counting.counts import Side
-from lexperm.counting.options import Unit
+from lexperm.counting.options import ColumnNames, Unit
 from lexperm.counting.texts import Texts
 from lexperm.results import phrases, tabulation
 from lexperm.results.citations import Citations
@@ -95,7 +95,8 @@ def compare_groups(
     page_size: int = Options.page_size,
     ngram: int = Options.ngram,
     cross_sentences: bool = Options.cross_sentences,
-    strata: str | None = None,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
     cluster: str | None = None,
     statistic: Statistic = Options.statistic,
     alternative: Alternative = Options.alternative,
@@ -121,7 +122,8 @@ def compare_groups(
         page_size: The tokens on a page.
         ngram: Compare phrases of this many words.
         cross_sentences: Let a phrase run on into the next sentence.
-        strata: A metadata column. Units are shuffled only among those with the same value.
+        strata: Metadata columns. Units are shuffled only among those with the same values.
+        controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         cluster: A metadata column. Documents with the same value move together.
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
         alternative: "two-sided", "greater" (more in the target) or "less".

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from lexperm._base.checks import check_choice, whole_number
-from lexperm.counting.options import Unit
+from lexperm.counting.options import ColumnNames, Unit
 from lexperm.stats import rules
 from lexperm.stats.options import Alternative, FromArguments, Method, Options, Resamples
 
@@ -51,7 +51,8 @@ class RichnessOptions(FromArguments):
     window: int = 50
     unit: Unit = Options.unit
     page_size: int = Options.page_size
-    strata: str | None = None
+    strata: ColumnNames = None
+    controls: ColumnNames = None
     cluster: str | None = None
     alternative: Alternative = Options.alternative
     method: Method = Options.method

@@ -14,7 +14,7 @@ from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.two_samples import PermutationResult, test_values
 from lexperm.corpora.sources import ROLES, notes_on, read_pair
 from lexperm.counting.counts import Side
-from lexperm.counting.options import Unit
+from lexperm.counting.options import ColumnNames, Unit
 from lexperm.counting.units import TooShortError, group_labels
 from lexperm.results import notes, phrases, tabulation
 from lexperm.results.cells import p_at
@@ -128,7 +128,8 @@ def richness(
     window: int = RichnessOptions.window,
     unit: Unit = Options.unit,
     page_size: int = Options.page_size,
-    strata: str | None = None,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
     cluster: str | None = None,
     alternative: Alternative = Options.alternative,
     method: Method = Options.method,
@@ -149,7 +150,8 @@ def richness(
         window: The tokens in a window of MATTR.
         unit: What is shuffled: "page" or "document".
         page_size: The tokens on a page.
-        strata: A metadata column. Units are shuffled only among those with the same value.
+        strata: Metadata columns. Units are shuffled only among those with the same values.
+        controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         cluster: A metadata column. Documents with the same value move together.
         alternative: "two-sided", "greater" (more in the target) or "less".
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are
