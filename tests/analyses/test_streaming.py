@@ -4,6 +4,7 @@ import gzip
 import os
 import signal
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from lexperm.cli import main
 from lexperm.counting import histograms as tally
 from lexperm.counting import streams, texts
 from lexperm.reading import batches
+from lexperm.stats import dask
 
 WORDS = np.array([a + b for a in "abcdefgh" for b in "abcdefghijklmnopqrstuvwxyz"])
 
@@ -152,6 +154,34 @@ def test_a_worker_killed_amid_the_shards(folders, client, tmp_path, skipped):
     sources = [lp.scan(folder, tokenizer=tokenizer) for folder in (target, folders[1])]
     assert_same(lp.compare(*sources, client=client), lp.compare(*(own.read() for own in sources)))
     assert len(list((tmp_path / "met").iterdir())) == 3
+
+
+def test_ctrl_c_leaves_the_cluster_free(folders, client, monkeypatch):
+    """The job would take days. A notebook keeps the traceback, and with it every future."""
+    client.wait_for_workers(2)
+    monkeypatch.setattr(dask, "_MOST_WORK", 10**8)
+
+    def tasks():
+        return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+
+    def interrupt(_workers, _done):
+        assert 0 < tasks() < 12
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(dask, "Workers", type("Stopped", (dask.Workers,), {"report": interrupt}))
+    with pytest.raises(KeyboardInterrupt) as kept:
+        lp.compare(*folders, client=client, method="sample", n_resamples=10**12)
+    deadline = time.monotonic() + 20
+    while tasks() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert kept.traceback
+    assert not tasks()
+    assert client.submit(abs, -1).result(timeout=20) == 1
+
+
+def test_more_shards_than_the_cluster_holds_at_once(folders, client, monkeypatch):
+    monkeypatch.setattr(dask, "_SHARD_BYTES", 1000)
+    assert_same(lp.compare(*map(lp.scan, folders), client=client), lp.compare(*folders))
 
 
 def test_a_worker_killed_amid_the_shuffles(folders, client):

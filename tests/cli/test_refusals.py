@@ -14,6 +14,7 @@ from click.testing import CliRunner
 import lexperm as lp
 from lexperm.cli import main
 from lexperm.reading.batches import Reader
+from lexperm.stats import engine
 
 COMMANDS = {name: each for name, each in main.commands.items() if name != "plot"} | {
     f"plot {name}": each for name, each in main.commands["plot"].commands.items()
@@ -152,3 +153,53 @@ def test_no_output_replaces_an_input(line, no_reading):
 @pytest.mark.parametrize("path", ["sailors/k.md", "farmers/k.html", "sailors/metadata.csv"])
 def test_no_output_lands_among_the_texts(path, no_reading):
     assert "could be read as part of" in refusal(f"compare sailors farmers -o {path}")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "compare sailors farmers",
+        "compare sailors farmers --stream",
+        "compare sailors farmers sailors --measures bic,dp --method asymptotic",
+        "compare sailors farmers --method welch --ngram 2 --min-count 9 --page-size 400",
+        "compare sailors farmers --correction westfall-young --n-resamples 500 --rank-by lrc",
+        "compare sailors words.txt --word-list reference --method asymptotic",
+        "compare t.csv --by genre a b --unit document --cluster author --measures p_interval",
+        "compare t.csv --by genre a b --strata year --page-size 50",
+        "agreement sailors farmers",
+        "richness sailors farmers --measure mtld --unit document",
+        "richness sailors farmers",
+        "sensitivity sailors farmers --words sea",
+        "calibrate sailors --splits 2",
+        "collocations sailors",
+        "collocates sailors Sea",
+        "concordance sailors 'the sea'",
+    ],
+)
+def test_select_is_checked_against_the_true_columns_before_any_reading(line, request):
+    Path("words.txt").write_text("sea\t3\nthe\t9\n")
+    write_table()
+    columns = CliRunner().invoke(main, line).stdout.partition("\n")[0].split("\t")
+    request.getfixturevalue("no_reading")
+    choices = ", ".join(map(repr, columns))
+    assert f"select must be one of {choices}, not 'wort'" in refusal(f"{line} --select wort")
+
+
+def write_table():
+    texts = enumerate(samples.texts(1, "sea", documents=12))
+    rows = "".join(f"{'abc'[n % 3]},{n % 6},{n // 6},{text}\n" for n, text in texts)
+    Path("t.csv").write_text(f"genre,author,year,text\n{rows}")
+
+
+def test_select_follows_the_number_of_groups_in_a_column():
+    write_table()
+    assert CliRunner().invoke(main, "compare t.csv --by genre --select group").exit_code == 0
+    assert "not 'group'" in refusal("compare t.csv --by genre a b --select group")
+
+
+@pytest.mark.parametrize("option", ["--strata", "--unit document --cluster"])
+@pytest.mark.parametrize("command", ["compare", "richness"])
+def test_a_missing_column_is_refused_before_any_test(command, option, monkeypatch):
+    write_table()
+    monkeypatch.setattr(engine, "find_p", lambda *_, **__: pytest.fail("the test was run"))
+    assert "yaer" in refusal(f"{command} t.csv --by genre a b {option} yaer")

@@ -1,9 +1,12 @@
 import csv
+import io
 import json
 import math
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
+from functools import cache
 from html import unescape
 from xml.etree import ElementTree
 
@@ -27,6 +30,11 @@ EXTENSIONS = ["csv", "tsv", "json", "parquet", "xlsx", "md", "tex", "html"]
 KINDS = samples.every_kind()
 
 
+@cache
+def made(kind):
+    return KINDS[kind]()
+
+
 def saved(result, folder, extension, **options):
     path = folder / f"table.{extension}"
     result.save(path, **options)
@@ -39,7 +47,7 @@ def sheet_rows(path):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_result_saves_in_every_format_and_displays(kind, tmp_path):
-    result = KINDS[kind]()
+    result = made(kind)
     paths = {extension: saved(result, tmp_path, extension) for extension in EXTENSIONS}
     table = result.table
     assert_frame_equal(pl.read_parquet(paths["parquet"]), table)
@@ -236,3 +244,83 @@ def test_characters_that_xml_forbids_are_spelled_out(tmp_path):
 def test_a_name_that_starts_with_an_underscore_stays_in_the_legend():
     ax = lp.plots.dispersion(samples.comparison(), "sea", names=["_a", "_b"], ax=headless())
     assert [text.get_text()[:3] for text in ax.get_legend().get_texts()] == ["_a:", "_b:", "Eve"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_printing_in_a_narrow_encoding(kind, encoding, monkeypatch):
+    result = made(kind)
+    summary, stream = result.summary(), io.TextIOWrapper(io.BytesIO(), encoding)
+    monkeypatch.setattr(sys, "stdout", stream)
+    print(result, result.summary(3), result.methods(), flush=True)
+    assert result.summary() == summary
+    assert b"The analysis used lexperm" in stream.buffer.getvalue()
+    assert b"\\u" not in stream.buffer.getvalue()
+
+
+def test_a_narrow_encoding_changes_what_is_printed_and_no_file(tmp_path, monkeypatch):
+    result = replace(samples.comparison_of(samples.FOREIGN), notes=("p ≤ 0.02 by χ²",))
+    monkeypatch.setattr(type(result), "figures", {})
+    files = [saved(result, tmp_path, extension).read_bytes() for extension in ("json", "html")]
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert all(text in str(result) for text in ["größe", "\\u043a\\u043d", "p <= 0.02 by chi²"])
+    assert files == [saved(result, tmp_path, each).read_bytes() for each in ("json", "html")]
+
+
+def test_to_pandas_names_its_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(ImportError, match=r"pip install 'lexperm\[pandas\]'"):
+        samples.far_tail().to_pandas()
+
+
+READERS = {
+    "paths": lambda: lp.compare("a.csv", "b"),
+    "scans": lambda: lp.compare(lp.scan("b"), lp.scan("a.csv")),
+    "groups": lambda: lp.compare_groups("a.csv", by="side"),
+    "metadata": lambda: lp.compare(lp.Corpus.read("b", metadata="a.csv").where(side="x"), "b"),
+    "agreement": lambda: lp.agreement(*[lp.compare("a.csv", "b")] * 2),
+    "richness": lambda: lp.richness("a.csv", "b"),
+    "sensitivity": lambda: lp.sensitivity("a.csv", "b", page_sizes=[200], words=["sea"]),
+    "calibration": lambda: lp.calibrate("a.csv", splits=1),
+    "collocations": lambda: lp.collocations("a.csv"),
+    "concordance": lambda: lp.compare("a.csv", "b").concordance("sea", sample=1),
+    "word list": lambda: lp.compare("b", lp.WordList.read("a.csv"), method="asymptotic"),
+}
+
+
+@pytest.fixture
+def inputs(tmp_path, monkeypatch):
+    """a.csv is a table of texts, and the metadata of the folder b."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "b").mkdir()
+    rows = ["file,side,text"]
+    for number, text in enumerate(samples.texts(1, "sea", documents=6)):
+        (tmp_path / "b" / f"{number}.txt").write_text(text)
+        rows.append(f"{number}.txt,{'xyz'[number % 3]},{text}")
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    return tmp_path / "a.csv"
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_no_save_replaces_what_was_read(kind, inputs, tmp_path, monkeypatch):
+    if kind == "word list":
+        inputs.write_text("word,count\nsea,3\nthe,9\n")
+    result, before = READERS[kind](), inputs.read_bytes()
+    monkeypatch.chdir(tmp_path / "b")
+    with pytest.raises(ValueError, match=r"cannot save \.\./a\.csv: that would replace a file"):
+        result.save("../a.csv")
+    assert inputs.read_bytes() == before
+    assert tmp_path.name not in json.dumps(result.settings())
+
+
+@pytest.mark.parametrize(
+    "name", ["keywords", "volcano", "null", "dispersion", "richness", "sensitivity"]
+)
+def test_no_plot_replaces_what_was_read_or_lands_among_it(name, inputs, tmp_path):
+    word = ["sea"] if name in ("null", "dispersion") else []
+    ax = getattr(lp.plots, name)(READERS.get(name, READERS["paths"])(), *word, ax=headless())
+    (tmp_path / "a.svg").hardlink_to(inputs)
+    with pytest.raises(ValueError, match="would replace a file"):
+        lp.plots.save(ax, "a.svg")
+    with pytest.raises(ValueError, match="could be read as part of"):
+        lp.plots.save(ax, "b/k.svg")

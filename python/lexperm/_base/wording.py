@@ -3,11 +3,31 @@
 from __future__ import annotations
 
 import math
+import sys
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
 WIDTH = 96
+_IN_ASCII = {"≤": "<=", "χ": "chi", "²": "2", "∞": "inf", "…": "...", "–": "-", "“": '"', "”": '"'}
+
+
+class Prose(str):
+    """Text that can be printed whatever the encoding of standard output.
+
+    On Windows, that is a code page such as cp1252 once the output is redirected.
+    """
+
+    def __str__(self) -> str:
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        lacking = {
+            sign: plain for sign, plain in _IN_ASCII.items() if not sign.encode(encoding, "ignore")
+        }
+        return (
+            self.translate(str.maketrans(lacking))
+            .encode(encoding, "backslashreplace")
+            .decode(encoding)
+        )
 
 
 def plural(number: int, noun: str) -> str:

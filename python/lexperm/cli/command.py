@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from lexperm._base.checks import check_choice
 from lexperm.cli import output, reading, testing
-from lexperm.cli.options import Command, take
+from lexperm.cli.options import Command, take, texts_in
 from lexperm.cli.reading import Corpora, Takes
 
 if TYPE_CHECKING:
@@ -26,8 +26,9 @@ def analysis(takes: Takes, *tests: str, **settings: Any) -> Callable[[Body], Ana
     The command gets its sources, the fields of `Options` that `tests` names, and the options for
     reading and output. Click's decorators below this one add more, and `settings` go to Click.
 
-    The function is called twice. The first call ends where a corpus is first used, so whatever
-    the analysis checks before that is refused without waiting for the reading.
+    The function is rehearsed, so it must do nothing but return its result. One rehearsal ends where
+    a corpus is first used, so whatever the analysis checks before that is refused without waiting
+    for the reading. With `--select`, another runs on a `miniature` to learn the columns.
     """
     return click.command(cls=Analysis, takes=takes, tests=tests, **settings)
 
@@ -61,9 +62,9 @@ class Analysis(Command):
         output.check_paths(paths, extensions)
         corpora = Corpora.take(takes, values)
         with suppress(reading.CorpusNeeded):
-            self.body(replace(corpora, is_rehearsal=True), **values)
+            self.body(corpora.unread(), **values)
         # Any other option that names a file is taken for an input too.
-        named = Inputs([os.path.expanduser(each) for each in _texts(values)])  # noqa: PTH111
+        named = Inputs([os.path.expanduser(each) for each in texts_in(values)])  # noqa: PTH111
         output.check_paths(paths, extensions, Inputs.join([corpora.inputs, named]))
         return corpora
 
@@ -72,9 +73,13 @@ class Analysis(Command):
 
         destination = output.Output(**take(values, output.OPTIONS))
         corpora = self.prepare(self.takes, values, destination.output, WRITERS)
+        if destination.select:
+            self._check_select(destination.select, corpora, values)
         destination.show(self.body(corpora, **values))
 
+    def _check_select(self, names: Sequence[str], corpora: Corpora, values: dict[str, Any]) -> None:
+        from lexperm.cli import miniature
 
-def _texts(values: dict[str, Any]) -> list[str]:
-    groups = (value if isinstance(value, tuple | list) else [value] for value in values.values())
-    return [value for group in groups for value in group if isinstance(value, str)]
+        if columns := miniature.columns(self.body, corpora, values):
+            for name in names:
+                check_choice("select", name, columns)

@@ -118,7 +118,7 @@ def _read_or_scan(corpora: Corpora, stream: bool | None, options: Options) -> li
     is_streamable = len(corpora.sources) == 2 and not needs_metadata
     if stream and not is_streamable:
         raise click.UsageError("--stream takes two sources, and no --by, --where or --metadata.")
-    if corpora.is_rehearsal or not is_streamable:
+    if corpora.stand_ins or not is_streamable:
         return corpora.groups()
     is_streamed = is_worth_streaming(corpora.scans, options) if stream is None else stream
     return [*corpora.scans] if is_streamed else corpora.groups()
@@ -130,13 +130,13 @@ def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[C
     if which == "both" and (unused := corpora.given.keys() - {"encoding"}):
         flag = min(unused).replace("_", "-")
         raise click.UsageError(f"Two word lists are compared as they are, without --{flag}.")
-    if corpora.is_rehearsal:
-        return [*corpora.groups()]
+    are_lists = [which in (role, "both") for role in ("target", "reference")]
+    if corpora.stand_ins:
+        pairs = zip(are_lists, corpora.stand_ins, strict=True)
+        return [lexperm.WordList.of(corpus) if is_list else corpus for is_list, corpus in pairs]
     return [
         lexperm.WordList.read(source, tokens=tokens, encoding=encoding)
-        if which in (role, "both")
+        if is_list
         else corpora.read(scan)
-        for role, source, scan in zip(
-            ("target", "reference"), corpora.sources, corpora.scans, strict=True
-        )
+        for is_list, source, scan in zip(are_lists, corpora.sources, corpora.scans, strict=True)
     ]

@@ -43,6 +43,12 @@ def take(values: dict[str, Any], options: Iterable[click.Parameter]) -> dict[str
     return {str(each.name): values.pop(str(each.name)) for each in options}
 
 
+def texts_in(values: dict[str, Any]) -> list[str]:
+    """Every string among the values of a command's options."""
+    groups = (value if isinstance(value, tuple | list) else [value] for value in values.values())
+    return [value for group in groups for value in group if isinstance(value, str)]
+
+
 def names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
     """The items of an option that may be repeated, or hold several between commas."""
     return [name.strip() for several in given for name in several.split(",") if name.strip()]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
@@ -91,9 +91,6 @@ class _StandIn:
     __fspath__ = __getattr__
 
 
-_STAND_IN: Any = _StandIn()
-
-
 @dataclass(frozen=True)
 class Corpora:
     """The sources of one command and its reading options, and the ways to read them."""
@@ -103,8 +100,8 @@ class Corpora:
     by: str | None
     given: dict[str, Any]
     threads: int | None
-    is_rehearsal: bool = False
-    """Whether to give stand-ins and read nothing."""
+    stand_ins: Sequence[Any] = ()
+    """What a rehearsal gets in place of the corpora."""
 
     @classmethod
     def take(cls, takes: Takes, values: dict[str, Any]) -> Corpora:
@@ -140,7 +137,16 @@ class Corpora:
 
         With `by` and no values, there is one for each value in that column, in sorted order.
         """
-        return [_STAND_IN] * self._named if self.is_rehearsal else self._groups
+        return list(self.stand_ins or self._groups)
+
+    def number(self) -> int:
+        """How many corpora there are, which only the reading shows for `by` without values."""
+        is_open = self.takes == "groups" and len(self.sources) == 1
+        return len(self.groups()) if is_open else self._named
+
+    def unread(self) -> Corpora:
+        """The same for a rehearsal that ends where a corpus is first used."""
+        return replace(self, stand_ins=[_StandIn()] * self._named)
 
     def read(self, scan: Scan) -> Corpus:
         """One of the `scans`, with its metadata and only the documents that were asked for."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from typing import IO, TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import matplotlib as mpl
 import numpy as np
@@ -17,10 +18,14 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from lexperm._base.wording import format_p, plural, printable, shorten
+from lexperm.corpora.inputs import Inputs
 from lexperm.results.saving import check_destination, replacing
 
 if TYPE_CHECKING:
     from pathlib import Path
+
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.results.result import Result
 
 # Okabe and Ito's blue and orange, which also differ in lightness.
 COLOURS = {"target": "#0072b2", "reference": "#e69f00"}
@@ -33,13 +38,19 @@ NUMBERS = FuncFormatter(lambda value, _: f"{round(value, 12):z,.10g}".replace("-
 _OURS = "lexperm"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _KEY_CHARACTERS = 82
+_INPUTS: WeakKeyDictionary[Figure, list[Inputs]] = WeakKeyDictionary()
 
 Kind = TypeVar("Kind")
 
 
 @contextmanager
-def drawing(ax: Axes | None, height: float) -> Iterator[Axes]:
-    """Axes for a plot. What is drawn on them is plain text, in fonts that have its letters."""
+def drawing(
+    ax: Axes | None, height: float, *, of: Sequence[Result | Corpus] = ()
+) -> Iterator[Axes]:
+    """Axes for a plot. What is drawn on them is plain text, in fonts that have its letters.
+
+    `of` is what the plot shows, whose files `save` will not replace.
+    """
     if ax is None:
         from matplotlib import pyplot
 
@@ -47,6 +58,7 @@ def drawing(ax: Axes | None, height: float) -> Iterator[Axes]:
         ax.set_gid(_OURS)
     if ax.get_gid() == _OURS:
         figure_of(ax).set_size_inches(WIDTH, height)
+    _INPUTS.setdefault(figure_of(ax), []).extend(shown.inputs for shown in of)
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=SMALL)
     yield ax
@@ -130,7 +142,7 @@ def expect(result: object, kind: type[Kind], analysis: str) -> Kind:
 
 def save(ax: Axes, path: str | PathLike[str]) -> None:
     """Write the figure that holds these axes as .png (300 dpi), .svg or .pdf."""
-    path = check_destination(path, FIGURES)
+    path = check_destination(path, FIGURES, Inputs.join(_INPUTS.get(figure_of(ax), ())))
     with replacing(path) as draft:
         render(ax, draft, draft.suffix[1:])
 

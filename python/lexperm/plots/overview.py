@@ -43,7 +43,7 @@ def keywords(
     rows = np.concatenate([side[np.argsort(-effects[side], kind="stable")] for side in sides])
     is_weak, is_bursty = ~result.is_significant[rows], result.fails_by_document[rows]
     meanings = _meanings(result, names)
-    with drawing(ax, height=1.3 + 0.17 * max(len(rows), 4)) as ax:
+    with drawing(ax, height=1.3 + 0.17 * max(len(rows), 4), of=[result]) as ax:
         for place, row in enumerate(rows.tolist()):
             style = _bar(
                 COLOURS[result.columns["direction"][row]], is_weak[place], is_bursty[place]
@@ -79,7 +79,7 @@ def volcano(
     is_significant, highest = result.is_significant, points[:, 1].max()
     groups = [(is_significant & (columns["direction"] == role), role) for role in ROLES]
     meanings = _meanings(result, names)
-    with drawing(ax, height=5.3) as ax:
+    with drawing(ax, height=5.3, of=[result]) as ax:
         entries: list[tuple[Artist, str]] = []
         for is_shown, role in [*groups, (~is_significant, "")]:
             # Rare words share their figures, and one dot does for all of them.

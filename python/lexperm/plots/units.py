@@ -41,7 +41,7 @@ def richness(
     result = expect(result, Richness, "richness")
     scores, names = [result.values_target, result.values_reference], _names(result, names)
     measure = label(describe_measure(result.options), 100)
-    with drawing(ax, height=3.8) as ax:
+    with drawing(ax, height=3.8, of=[result]) as ax:
         parts = ax.boxplot(
             scores,
             widths=0.45,
@@ -75,7 +75,7 @@ def sensitivity(
     result = expect(result, Sensitivity, "sensitivity")
     columns, names = result.columns, _names(result, names)
     features = result.leading_features(whole_number("top", top, 0, 200))
-    with drawing(ax, height=1.3 + 0.25 * max(len(features), 2)) as ax:
+    with drawing(ax, height=1.3 + 0.25 * max(len(features), 2), of=[result]) as ax:
         for place, rows in enumerate(features):
             for row in rows:
                 p = typeset_p(*p_at(columns, "p", row))

@@ -67,7 +67,7 @@ def null(
     values, observed, statistic = null_distribution(result, word, draws)
     p = p_at(result.columns, "p", rows[0])
     sides = " minus ".join(side_names(result.names, names))
-    with drawing(ax, height=3.4) as ax:
+    with drawing(ax, height=3.4, of=[result]) as ax:
         centres, widths, counts = _histogram(values)
         bars = ax.bar(centres, counts / len(values), widths, color=GREY, linewidth=0)
         line = ax.axvline(observed, color=COLOURS["target"], linewidth=1.8)
@@ -102,7 +102,7 @@ def dispersion(
     """
     word, searched = word_of(source, word), indexes(source)
     terms, names = terms_of(word, searched), side_names([index.name for index in searched], names)
-    with drawing(ax, height=1.5 + len(searched)) as ax:
+    with drawing(ax, height=1.5 + len(searched), of=[index.corpus for index in searched]) as ax:
         entries: list[tuple[Artist, str]] = []
         highest = 0.0
         for place, (index, colour) in enumerate(zip(searched, COLOURS.values(), strict=False)):

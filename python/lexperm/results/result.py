@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
-from lexperm._base.wording import paragraphs, printable
+from lexperm._base.wording import Prose, paragraphs, printable
+from lexperm.corpora.inputs import Inputs
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table, column
 from lexperm.results.provenance import NO_SETTING, settings
@@ -53,7 +54,10 @@ class Result:
 
     def to_pandas(self) -> Any:
         """All rows, as a pandas data frame."""
-        import pandas as pd
+        try:
+            import pandas as pd
+        except ImportError:
+            raise ImportError("to_pandas needs pandas: pip install 'lexperm[pandas]'") from None
 
         columns = {
             name: pd.arrays.IntegerArray(values.data, np.ma.getmaskarray(values))
@@ -80,13 +84,13 @@ class Result:
         """What was done and found, in words, with at most `top` rows of each kind."""
         closing = [*self.legend(), *(f"Note: {note}" for note in getattr(self, "notes", ()))]
         opening = paragraphs(self.description()), paragraphs(self.findings())
-        return "\n\n".join(filter(None, [*opening, *self.tables(top), paragraphs(closing)]))
+        return Prose("\n\n".join(filter(None, [*opening, *self.tables(top), paragraphs(closing)])))
 
     def methods(self) -> str:
         """A paragraph for a paper's methods section, and the works that it cites."""
         cite, closing = Citations(), f"The analysis used lexperm {_core.__version__}."
         paragraph = printable(" ".join([*filter(None, self.sentences(cite)), closing]))
-        return "\n".join([paragraph, "", *cite.works()]).rstrip()
+        return Prose("\n".join([paragraph, "", *cite.works()]).rstrip())
 
     def settings(self) -> dict[str, Any]:
         """The version, options and inputs that repeat this result, in a form that JSON can hold."""
@@ -102,6 +106,11 @@ class Result:
     def sources(self) -> Sequence[object]:
         """The corpora, scans and word lists that the result was made from."""
         return getattr(self, "corpora", None) or ()
+
+    @property
+    def inputs(self) -> Inputs:
+        """The files of the `sources`, which no save may replace."""
+        return Inputs.join(getattr(source, "inputs", Inputs()) for source in self.sources)
 
     @property
     def title(self) -> str:
@@ -135,7 +144,7 @@ class Result:
         return len(next(iter(self.columns.values())))
 
     def __repr__(self) -> str:
-        return self.summary()
+        return str(self.summary())
 
     def _repr_html_(self) -> str:
         from lexperm.report.notebook import preview

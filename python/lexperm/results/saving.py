@@ -66,7 +66,7 @@ def save(
     head: int | None = None,
     select: Sequence[str] | None = None,
 ) -> None:
-    path = check_destination(path, WRITERS)
+    path = check_destination(path, WRITERS, result.inputs)
     excerpt = Excerpt.of(result, head, select)
     module, function = WRITERS[path.suffix.lower()]
     with replacing(path) as draft:

@@ -5,12 +5,13 @@ Every task is a pure function of its arguments, so Dask can repeat those of a lo
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.counting.streams import Counted, Shard
-from lexperm.stats.problem import Problem
+from lexperm.stats.problem import Problem, Values
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
 _TASKS_PER_THREAD = 3
 _FEWEST_DRAWS = 10_240
 """A task plans its words anew, which costs about as much as this many shuffles."""
+# Dask cannot stop a task that has begun, so these keep each to a few seconds.
+_MOST_WORK = 3 * 10**10
+_SHARD_BYTES = 256 << 20
 
 
 @contextmanager
@@ -52,21 +56,34 @@ def count(client: Client, source: Scan, page_size: int) -> Iterator[Counted]:
 
     A shard's pages depend on how many tokens precede it, so a first pass only counts tokens.
     """
-    shards = Shard.of(source, _tasks(client), threads=1)
-    lengths = _each(client, "Measuring shards", Shard.n_tokens, [(shard,) for shard in shards[:-1]])
+    number = max(_tasks(client), math.ceil(source.size / _SHARD_BYTES))
+    shards = Shard.of(source, number, threads=1)
+    lengths = _each(client, "Measuring shards", Shard.n_tokens, zip(shards[:-1]), len(shards) - 1)
     starts = accumulate(lengths, initial=0)
     tasks = [(shard, page_size, start) for shard, start in zip(shards, starts, strict=True)]
-    return _each(client, "Counting shards", Shard.count, tasks)
+    return _each(client, "Counting shards", Shard.count, tasks, len(tasks))
 
 
 def hits(client: Client, problem: Problem, seed: int | None, draws: range) -> NDArray[np.uint64]:
     """As `_core.hits`. A draw depends only on its number, so any split gives the same sums."""
-    tasks = max(1, min(_tasks(client), len(draws) // _FEWEST_DRAWS))
-    bounds = [draws.start + len(draws) * task // tasks for task in range(tasks + 1)]
+    problem = problem.compact()
+    size = min(math.ceil(len(draws) / _tasks(client)), _MOST_WORK // _work_of_a_draw(problem))
+    starts = draws[:: max(size, _FEWEST_DRAWS)]
     # Unlike scattered data, the result of a task outlives the worker that held it.
-    shared = _submit(client, _identity, problem.compact())
-    parts = _each(client, "Shuffling", _hits, [(shared, seed, *span) for span in pairwise(bounds)])
-    return np.asarray(sum(parts))
+    shared = _submit(client, _identity, problem)
+    tasks = ((shared, seed, start, min(start + starts.step, draws.stop)) for start in starts)
+    try:
+        return np.asarray(sum(_each(client, "Shuffling", _hits, tasks, len(starts))))
+    finally:
+        _cancel(client, [shared])
+
+
+def _work_of_a_draw(problem: Problem) -> int:
+    """In entries of the matrix. Dealing a unit, or judging a word, costs about ten."""
+    features, units = problem.features, len(problem.design.is_target)
+    if isinstance(features, Values):
+        return 100 * units
+    return len(features.matrix.counts) + 10 * (units + len(features.columns))
 
 
 def _identity(problem: Problem) -> Problem:
@@ -92,11 +109,28 @@ def _submit(client: Client, task: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def _each(
-    client: Client, name: str, task: Callable[..., Any], arguments: Sequence[tuple[Any, ...]]
+    client: Client,
+    name: str,
+    task: Callable[..., Any],
+    arguments: Iterable[tuple[Any, ...]],
+    number: int,
 ) -> Iterator[Any]:
-    """Each task's result, in order. Dask forgets a task once its future is dropped."""
-    futures = deque(_submit(client, task, *values) for values in arguments)
-    with Workers(name) as workers:
-        while futures:
-            yield futures.popleft().result()
-            workers.report(1 - len(futures) / len(arguments))
+    """The results of so many tasks, in order. The cluster holds only a few for each thread."""
+    waiting = (_submit(client, task, *values) for values in arguments)
+    futures: deque[Any] = deque()
+    try:
+        futures.extend(islice(waiting, _tasks(client)))
+        with Workers(name) as workers:
+            for done in range(number):
+                yield futures[0].result()
+                futures.popleft()
+                futures.extend(islice(waiting, 1))
+                workers.report((done + 1) / number)
+    finally:
+        _cancel(client, list(futures))
+
+
+def _cancel(client: Client, futures: list[Any]) -> None:
+    """Dask keeps a task while its future lives, which a traceback may let it do for long."""
+    if futures and client.status == "running":
+        client.cancel(futures)
