@@ -9,7 +9,7 @@ from scipy import sparse
 
 import lexperm as lp
 
-CORRECTIONS = ["bonferroni", "holm", "bh", "by", "westfall-young"]
+CORRECTIONS = ["bonferroni", "holm", "holm-tarone", "bh", "by", "westfall-young"]
 STATISTICS = ["mean_difference", "g2", "rank", "presence"]
 PAGE_DEALS = 600
 DOCUMENT_DEALS = 200

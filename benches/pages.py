@@ -51,7 +51,10 @@ def main():
     report("exact", seconds(compare), numpy, 300)
     min_p = {"correction": "westfall-young", "n_resamples": DRAWS}
     report("Westfall-Young", seconds(lambda: compare(**min_p), 2), numpy, 15)
-    found, holm = (int(result.is_significant.sum()) for result in (compare(**min_p), compare()))
+    found, holm = (
+        int(result.is_significant.sum())
+        for result in (compare(**min_p), compare(correction="holm"))
+    )
     print(f"  {found:,} words to Holm's {holm:,}: {found / max(holm, 1) - 1:.1%} more (target 15%)")
 
     whole_command(folders, numpy)

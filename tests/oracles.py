@@ -4,6 +4,7 @@ import itertools
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 from scipy.stats import rankdata
 
 mpmath.mp.dps = 40
@@ -57,6 +58,28 @@ def p_value(values, observed, alternative):
     return {"greater": upper, "less": lower, "two-sided": min(1, 2 * min(upper, lower))}[
         alternative
     ]
+
+
+def p_of_each(sums, alternative="two-sided"):
+    """The p of every arrangement (a row) for every word (a column), from their sums."""
+    upper, lower = (rankdata(side * sums, "max", axis=0) / len(sums) for side in (-1, 1))
+    two_sided = np.minimum(2 * np.minimum(upper, lower), 1)
+    return {"greater": upper, "less": lower, "two-sided": two_sided}[alternative]
+
+
+def bin_edges(values):
+    """Each value cut to six significant bits: 32 bins to a doubling."""
+    fractions, exponents = np.frexp(values)
+    return np.ldexp(np.floor(fractions * 64) / 64, exponents)
+
+
+def grades(values):
+    """One word's grades, as docs/methods.md defines them."""
+    held = np.sort(values[values > 0])[::-1]
+    if not held.size:
+        return np.zeros(len(values), int)
+    low, high = values.min(), min(held[0], 2 * bin_edges(held[(len(held) - 1) // 10]))
+    return np.floor((np.minimum(values, high) - low) * (31 / (high - low)) + 0.5).astype(int)
 
 
 def by_word(result, column="p"):

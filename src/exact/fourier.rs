@@ -61,6 +61,8 @@ struct Grid {
     tail_length: f64,
     slope: f64,
     depth: f64,
+    /// The most that the deficit can dip between two rows that are eight apart.
+    dip: f64,
 }
 
 struct UrnGrid {
@@ -129,7 +131,34 @@ impl Grid {
             // The geometric series below is 0 / 0 without a slope.
             slope: if tilted.slope == 0.0 { 1e-30 } else { tilted.slope },
             depth,
+            // The deficit's second derivative in the frequency is at most the variance.
+            dip: tilted.variance * (8.0 * TAU / period as f64).powi(2) / 8.0 + 1e-6,
         })
+    }
+
+    /// Along a row the function is at most exp(-deficit), so most rows need no nodes. Also gives
+    /// each coin's turn in these rows, and each urn's sum of them weighted by their variances.
+    #[inline(always)]
+    fn deficits<S: Simd>(
+        &self,
+        rows: Reals<S>,
+        turns: &mut Vec<NearOne<S>>,
+        resultants: &mut Vec<Complex<S>>,
+    ) -> Reals<S> {
+        turns.clear();
+        resultants.clear();
+        let mut deficit = Reals::splat(rows.simd, 0.0);
+        for urn in &self.urns {
+            let mut resultant = Complex::real(rows.simd, urn.variance);
+            for coin in &urn.coins {
+                let turn = NearOne::root_of_unity(rows * coin.value as f64, self.period);
+                resultant = resultant.plus(turn.0.scaled(coin.variance()));
+                turns.push(turn);
+            }
+            deficit += -resultant.norm_squared().sqrt() + urn.variance;
+            resultants.push(resultant);
+        }
+        deficit
     }
 
     /// The scaled tilted tail, the part of it at the observed sum, and the size of their terms.
@@ -142,34 +171,32 @@ impl Grid {
         let discount = NearOne(Complex::real(simd, (-self.slope).exp_m1()));
         let last_discount = NearOne(Complex::real(simd, (-self.slope * self.tail_length).exp_m1()));
 
-        for first_row in (0..=last_row as usize).step_by(8) {
+        let mut fences = Vec::new();
+        // The deficits at every eighth row rule out most of the rows between them.
+        for first in (0..=last_row as usize + 8).step_by(64).filter(|_| last_row > 64.0) {
+            let rows = Reals::from_fn(simd, |i| 8.0 * i as f64) + first as f64;
+            fences.extend(self.deficits(rows, &mut turns, &mut resultants).to_array());
+        }
+        let is_ruled_out = |first_row: usize| {
+            let ends = fences.get(first_row / 8..first_row / 8 + 2);
+            ends.is_some_and(|ends| ends[0].min(ends[1]) - self.dip >= self.depth)
+        };
+
+        for first_row in (0..=last_row as usize).step_by(8).filter(|&row| !is_ruled_out(row)) {
             let rows = Reals::from_fn(simd, |i| i as f64) + first_row as f64;
-            turns.clear();
-            resultants.clear();
-            // Along a row the function is at most exp(-deficit), so most rows need no nodes.
-            let mut deficit = zero;
-            for urn in &self.urns {
-                let mut resultant = Complex::real(simd, urn.variance);
-                for coin in &urn.coins {
-                    let turn = NearOne::root_of_unity(rows * coin.value as f64, self.period);
-                    resultant = resultant.plus(turn.0.scaled(coin.variance()));
-                    turns.push(turn);
-                }
-                deficit += -resultant.norm_squared().sqrt() + urn.variance;
-                resultants.push(resultant);
-            }
-            if deficit.reduce_min() >= self.depth {
+            if self.deficits(rows, &mut turns, &mut resultants).reduce_min() >= self.depth {
                 continue;
             }
 
             let mut at_sum = NearOne::root_of_unity(rows * -self.sum, self.period).whole();
             let mut turns = &turns[..];
             for (urn, &resultant) in self.urns.iter().zip(&resultants) {
-                let own = turns.split_off(..urn.coins.len()).expect("a turn for each coin");
+                let of_urn = turns.split_off(..urn.coins.len()).expect("a turn for each coin");
                 let (first, nodes) = urn.nodes_that_matter(resultant, self.depth);
-                budget
-                    .spend(300.0 + (nodes * (6 * urn.powers.len() + 5 * own.len() + 16)) as f64)?;
-                at_sum = at_sum.times(urn.invert_draws(own, first, nodes, &mut factors));
+                budget.spend(
+                    300.0 + (nodes * (6 * urn.powers.len() + 5 * of_urn.len() + 16)) as f64,
+                )?;
+                at_sum = at_sum.times(urn.invert_draws(of_urn, first, nodes, &mut factors));
             }
             let twins = rows.simd_le(last_row).select(rows.min(1.0) + 1.0, zero);
             let at_sum = Complex { re: at_sum.re * twins, im: at_sum.im * twins };

@@ -1,5 +1,7 @@
 //! All that a word's null distribution depends on: a histogram of scores in each stratum.
 
+use super::Tails;
+use super::hypergeometric::Hypergeometric;
 use crate::model::design::Design;
 use crate::model::scores::Column;
 
@@ -62,14 +64,30 @@ impl Urn {
 
     /// The class in which the largest sum's draws end, and how many units lie above it.
     pub(super) fn pivot(&self) -> (Class, i64) {
+        self.pivot_of(self.drawn)
+    }
+
+    fn pivot_of(&self, drawn: i64) -> (Class, i64) {
         let mut above = 0;
         for &class in self.classes.iter().rev() {
-            if above + class.units >= self.drawn {
+            if above + class.units >= drawn {
                 return (class, above);
             }
             above += class.units;
         }
         unreachable!("an urn holds at least as many units as are drawn")
+    }
+
+    /// ln P(so many draws give their largest sum): all above the pivot, and the rest from it.
+    pub(super) fn ln_largest_sum(&self, drawn: i64) -> f64 {
+        let ((pivot, above), units) = (self.pivot_of(drawn), self.units());
+        let ln_above = Hypergeometric { units, marked: above, drawn }.ln_probability(above);
+        if above + pivot.units == units {
+            return ln_above;
+        }
+        let rest =
+            Hypergeometric { units: units - above, marked: pivot.units, drawn: drawn - above };
+        ln_above + rest.ln_probability(drawn - above)
     }
 }
 
@@ -87,7 +105,8 @@ impl Law {
             column.entries().map(|(unit, score)| (design.stratum_of[unit], score)).collect();
         entries.sort_by_key(|&(stratum, _)| stratum);
         let strata = entries.chunk_by(|a, b| a.0 == b.0);
-        Self(strata.map(|own| urn(own[0].0, histogram(own.iter().map(|entry| entry.1)))).collect())
+        let scores = |stratum: &[(u32, u64)]| histogram(stratum.iter().map(|entry| entry.1));
+        Self(strata.map(|stratum| urn(stratum[0].0, scores(stratum))).collect())
     }
 
     /// The number of classes in all urns.
@@ -100,6 +119,16 @@ impl Law {
         let smallest = self.0.iter().map(|urn| urn.sum_in_order(urn.classes.iter())).sum();
         let largest = self.0.iter().map(|urn| urn.sum_in_order(urn.classes.iter().rev())).sum();
         (smallest, largest)
+    }
+
+    /// ln P(S is the largest sum) and ln P(S is the smallest).
+    pub fn ends(&self) -> Tails {
+        // The target's sum is smallest where the reference's is largest.
+        let lowest = |urn: &Urn| urn.ln_largest_sum(urn.units() - urn.drawn);
+        Tails {
+            upper: self.0.iter().map(|urn| urn.ln_largest_sum(urn.drawn)).sum(),
+            lower: self.0.iter().map(lowest).sum(),
+        }
     }
 
     /// The expected sum.
@@ -168,7 +197,7 @@ pub fn histogram(scores: impl Iterator<Item = u64>) -> Vec<Class> {
         }
     }
     large.sort_unstable();
-    let mut classes = Vec::with_capacity(seen.count_ones() as usize + 1);
+    let mut classes = Vec::with_capacity(seen.count_ones() as usize + large.len().min(SMALL) + 1);
     while seen != 0 {
         let value = seen.trailing_zeros();
         classes.push(Class { value: value.into(), units: small[value as usize] });

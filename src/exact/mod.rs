@@ -4,6 +4,7 @@
 
 mod complex;
 mod convolution;
+mod counting;
 mod fourier;
 mod hypergeometric;
 mod law;
@@ -71,17 +72,32 @@ impl Budget {
     }
 }
 
+/// What is known of one word without a shuffle.
+#[derive(Clone, Copy, Default)]
+pub struct Solution {
+    /// The tails at the observed sum, if the budget covers them.
+    pub tails: Option<Tails>,
+    /// The tails at the two ends of the support, which give the least p that any labels could.
+    pub ends: Option<Tails>,
+}
+
 /// Computes tails, and remembers those of the small laws that many words share.
 pub struct Solver {
     level: Level,
     budget: f64,
-    solved: Mutex<HashMap<(Law, i64), Option<Tails>>>,
+    is_graded: bool,
+    solved: Mutex<HashMap<(Law, i64), Solution>>,
 }
 
 impl Solver {
     /// A solver that gives each tail `budget` units of work.
     pub fn new(level: Level, budget: f64) -> Self {
-        Self { level, budget, solved: Mutex::default() }
+        Self { level, budget, is_graded: false, solved: Mutex::default() }
+    }
+
+    /// The same, with the ways that suit the scores of `problem`.
+    pub fn of(problem: &Problem, level: Level, budget: f64) -> Self {
+        Self { is_graded: problem.features.is_graded(), ..Self::new(level, budget) }
     }
 
     /// The tails at `sum`, if the budget covers them.
@@ -89,52 +105,58 @@ impl Solver {
         // A few large values have far fewer subsets than their sum has frequencies.
         const NARROW: i64 = 32;
         let is_wide = law.0.iter().any(|urn| urn.span() > NARROW);
-        (is_wide.then(|| subsets::tails(law, sum, 0)).flatten()).or_else(|| {
-            tail::tails(self.level, law.clone(), sum, sum, &mut Budget(self.budget)).ok()
-        })
+        (is_wide.then(|| subsets::tails(law, sum, 0)).flatten())
+            .or_else(|| {
+                self.is_graded.then(|| counting::tails(self.level, law, sum, self.budget))?
+            })
+            .or_else(|| {
+                tail::tails(self.level, law.clone(), sum, sum, &mut Budget(self.budget)).ok()
+            })
     }
 
-    /// As [`Self::tails`], sharing the work among words with the same law and sum.
-    pub fn shared_tails(&self, law: Law, sum: i64) -> Option<Tails> {
+    /// Solves a law at `sum`, sharing the work among words with the same law and sum.
+    pub fn solve(&self, law: Law, sum: i64) -> Solution {
         const SHARED_CLASSES: usize = 5;
-        if law.classes() > SHARED_CLASSES {
-            return self.tails(&law, sum);
+        let solve = |law| Solution { tails: self.tails(law, sum), ends: Some(Law::ends(law)) };
+        // Graded words are seldom alike.
+        if self.is_graded || law.classes() > SHARED_CLASSES {
+            return solve(&law);
         }
         let solved = || self.solved.lock().expect("no thread panics with the lock");
         let key = (law, sum);
-        if let Some(&tails) = solved().get(&key) {
-            return tails;
+        if let Some(&solution) = solved().get(&key) {
+            return solution;
         }
-        let tails = self.tails(&key.0, sum);
-        solved().insert(key, tails);
-        tails
+        let solution = solve(&key.0);
+        solved().insert(key, solution);
+        solution
     }
 
-    fn column_tails(&self, problem: &Problem, column: &Column) -> Option<Tails> {
+    fn solve_column(&self, problem: &Problem, column: &Column) -> Solution {
         if self.budget <= 0.0 || !matches!(problem.statistic, Statistic::Sum) {
-            return None;
+            return Solution::default();
         }
-        let observed = problem.design.observed(column) as i64;
-        let law = || Law::of(column, &problem.design);
+        let (law, sum) = (Law::of(column, &problem.design), problem.design.observed(column) as i64);
         match column.slack {
-            0 => self.shared_tails(law(), observed),
-            _ if column.units.len() > subsets::MOST_ENTRIES => None,
-            slack => subsets::tails(&law(), observed, slack as i64),
+            0 => self.solve(law, sum),
+            slack => {
+                Solution { tails: subsets::tails(&law, sum, slack as i64), ends: Some(law.ends()) }
+            }
         }
     }
 
-    /// For each word, the side that it favours and its tails, where they can be had.
+    /// For each word, the side that it favours and its solution.
     pub fn observe(
         &self,
         problem: &Problem,
         workers: &Workers,
-    ) -> Result<Vec<(i8, Option<Tails>)>, Interrupted> {
+    ) -> Result<Vec<(i8, Solution)>, Interrupted> {
         let expectation = problem.expectation();
         // Without a budget only the sides are found, which takes less than handing out a task.
         let batch = if self.budget > 0.0 { WORDS_PER_TASK } else { 16 * WORDS_PER_TASK };
         workers.map(problem.features.count(), batch, |word| {
             let column = problem.features.column(word);
-            (expectation.side(&column), self.column_tails(problem, &column))
+            (expectation.side(&column), self.solve_column(problem, &column))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use super::{Law, Tails};
 
 /// The most units that such a word is in.
-pub const MOST_ENTRIES: usize = 12;
+const MOST_ENTRIES: usize = 12;
 
 struct Search {
     /// (score, stratum, sum of this score and the later ones), by falling score.
@@ -21,13 +21,13 @@ struct Search {
 /// The tails at `sum`, with which sums within `slack` tie, if few enough units have a value.
 pub fn tails(law: &Law, sum: i64, slack: i64) -> Option<Tails> {
     let positive = (law.0.iter().enumerate())
-        .flat_map(|(urn, own)| own.classes.iter().map(move |class| (urn, class)))
+        .flat_map(|(stratum, urn)| urn.classes.iter().map(move |class| (stratum, class)))
         .filter(|(_, class)| class.value != 0);
     if positive.clone().map(|(_, class)| class.units).sum::<i64>() > MOST_ENTRIES as i64 {
         return None;
     }
     let mut entries: Vec<_> = positive
-        .flat_map(|(urn, class)| repeat_n((class.value, urn, 0), class.units as usize))
+        .flat_map(|(stratum, class)| repeat_n((class.value, stratum, 0), class.units as usize))
         .collect();
     entries.sort_unstable_by(|a, b| b.cmp(a));
     let mut rest = 0;

@@ -58,7 +58,7 @@ fn above_mean(
         Tails { upper: far.ln_tail.min(0.0), lower: (-beyond).ln_1p() }
     };
     if from == law.support().1 {
-        let ln_tail = law.0.iter().map(ln_largest_sum).sum();
+        let ln_tail = law.0.iter().map(|urn| urn.ln_largest_sum(urn.drawn)).sum();
         return Ok(with_complement(FarTail { ln_tail, share_beyond: 0.0 }));
     }
     if let [Urn { classes, drawn }] = &law.0[..]
@@ -84,14 +84,6 @@ fn above_mean(
         return Ok(tails);
     }
     condition(level, law, (urn, class), from, upto, budget)
-}
-
-/// ln P(an urn gives its largest sum): all units above the pivot, and the rest from the pivot.
-fn ln_largest_sum(urn: &Urn) -> f64 {
-    let ((pivot, above), units, drawn) = (urn.pivot(), urn.units(), urn.drawn);
-    let rest = Hypergeometric { units: units - above, marked: pivot.units, drawn: drawn - above };
-    Hypergeometric { units, marked: above, drawn }.ln_probability(above)
-        + rest.ln_probability(drawn - above)
 }
 
 /// The (urn, class) at an end of the widest urn that is best conditioned on, and whether the

@@ -73,8 +73,14 @@ fn check(mut law: Law, dice: &mut Dice) {
         let all = ln(&ways.values().sum());
         let upper = ln(&ways.range(sum..).map(|x| x.1).sum()) - all;
         let lower = ln(&ways.range(..=sum).map(|x| x.1).sum()) - all;
-        for (name, level) in crate::base::simd::available() {
-            let tails = Solver::new(level, 1e9).tails(&law, sum);
+        if place == 0 || place == last {
+            let ends = law.ends();
+            assert!(place > 0 || (ends.lower - lower).abs() < 1e-9, "{law:?}");
+            assert!(place < last || (ends.upper - upper).abs() < 1e-9, "{law:?}");
+        }
+        let levels = crate::base::simd::available().into_iter();
+        for ((name, level), is_graded) in levels.flat_map(|level| [(level, false), (level, true)]) {
+            let tails = Solver { is_graded, ..Solver::new(level, 1e9) }.tails(&law, sum);
             let tails = tails.unwrap_or_else(|| panic!("{law:?} at {sum} is refused"));
             let error = (tails.upper - upper).abs().max((tails.lower - lower).abs());
             assert!(error < 1e-9, "{name}: {law:?} at {sum}: {tails:?}, not {upper} {lower}");
@@ -109,6 +115,28 @@ fn strata_match_big_integers() {
             Urn { classes: classes.into(), drawn: 1 }
         };
         check(Law((0..pairs).map(pair).collect()), &mut dice);
+    }
+}
+
+/// Grades like those of a word in some of the urn's units.
+fn graded_urn(dice: &mut Dice, held: usize) -> Urn {
+    let grades: Vec<u64> =
+        (0..held).map(|_| 1 + (dice.below(31) * dice.below(32) / 31) as u64).collect();
+    let units = held + dice.pick(&[0, 1, 20, 3000]);
+    let drawn = dice.pick(&[1, units / 10, units / 2, units - units / 3, units]);
+    let mut urn = Urn::with_zeros(law::histogram(grades.into_iter()), units, drawn);
+    urn.classes.reverse();
+    urn
+}
+
+#[test]
+fn grades_match_big_integers() {
+    let mut dice = Dice::new(3);
+    for held in [1, 2, 5, 13, 14, 20, 33].repeat(8).into_iter().chain([60, 90]) {
+        check(Law(vec![graded_urn(&mut dice, held)]), &mut dice);
+    }
+    for urns in [2, 3, 6].repeat(6) {
+        check(Law((0..urns).map(|urn| graded_urn(&mut dice, 1 + 2 * urn)).collect()), &mut dice);
     }
 }
 

@@ -66,6 +66,10 @@ pub trait Features: Sync {
     fn count(&self) -> usize;
     /// Whether scores have many bits, as rates and ranks do.
     fn has_long_scores(&self) -> bool;
+    /// Whether scores are grades, which take many values even where a word is rare.
+    fn is_graded(&self) -> bool {
+        false
+    }
     /// At least the length of a column, without making it.
     fn entries(&self, word: usize) -> usize;
     /// One word's scores.
@@ -119,6 +123,10 @@ pub struct Scored<'a> {
     pub sizes: &'a [u64],
     /// The unit that each row moves with, unless the rows are the units.
     pub cluster_of: Option<&'a [u32]>,
+    /// The number of units.
+    pub units: usize,
+    /// A word in at most so many units needs no grades, and keeps its rates or ranks.
+    pub most_unrounded: usize,
 }
 
 impl Features for Scored<'_> {
@@ -130,6 +138,10 @@ impl Features for Scored<'_> {
         matches!(self.scoring, Scoring::Rate | Scoring::Rank)
     }
 
+    fn is_graded(&self) -> bool {
+        matches!(self.scoring, Scoring::GradedRate | Scoring::GradedRank)
+    }
+
     fn entries(&self, word: usize) -> usize {
         self.counts.column(self.words[word]).0.len()
     }
@@ -138,12 +150,14 @@ impl Features for Scored<'_> {
         let (units, counts) = self.counts.column(self.words[word]);
         let scores = counts.iter().map(|&count| count.into()).collect();
         let mut column = Column { units: units.to_vec(), scores, slack: 0 }.without_zeros();
+        if self.is_graded() && self.needs_grades(&column.units) {
+            return self.graded(column);
+        }
         match self.scoring {
             Scoring::Count => {}
             Scoring::Presence => column.scores.fill(1),
-            Scoring::Rate => score_rates(&mut column, self.sizes),
-            Scoring::Rank => score_ranks(&mut column, self.sizes),
-            Scoring::GradedRate | Scoring::GradedRank => return self.graded(column),
+            Scoring::Rate | Scoring::GradedRate => score_rates(&mut column, self.sizes),
+            Scoring::Rank | Scoring::GradedRank => score_ranks(&mut column, self.sizes),
         }
         if let Some(cluster_of) = self.cluster_of {
             (column.units, column.scores) = merge(&column.units, &column.scores, cluster_of);
@@ -153,19 +167,30 @@ impl Features for Scored<'_> {
 }
 
 impl Scored<'_> {
+    /// Whether a word in these rows is in more units than may stay unrounded.
+    fn needs_grades(&self, rows: &[u32]) -> bool {
+        let Some(cluster_of) = self.cluster_of else { return rows.len() > self.most_unrounded };
+        let mut clusters = Vec::new();
+        rows.iter().map(|&row| cluster_of[row as usize]).any(|cluster| {
+            if !clusters.contains(&cluster) {
+                clusters.push(cluster);
+            }
+            clusters.len() > self.most_unrounded
+        })
+    }
+
     /// The grades of a column of counts.
     fn graded(&self, counts: Column) -> Column {
         let rate = |(row, count): (usize, u64)| count as i64 as f64 / self.sizes[row] as i64 as f64;
         let mut values: Vec<f64> = counts.entries().map(rate).collect();
-        let (mut units, mut all_units) = (counts.units, self.sizes.len());
+        let mut units = counts.units;
         if matches!(self.scoring, Scoring::GradedRank) {
             grades::rank(&mut values, self.sizes.len());
         }
         if let Some(cluster_of) = self.cluster_of {
             (units, values) = merge(&units, &values, cluster_of);
-            all_units = cluster_of.iter().max().map_or(0, |&last| last as usize + 1);
         }
-        Column { units, scores: grades::grade(&values, all_units), slack: 0 }.without_zeros()
+        Column { units, scores: grades::grade(&values, self.units), slack: 0 }.without_zeros()
     }
 }
 

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use super::counts::PyMatrix;
 use super::{Output, PyWorkers, level};
 use crate::base::workers::{Interrupted, Workers};
-use crate::exact::{Alternative, Class, Law, Solver, Urn, WORDS_PER_TASK};
+use crate::exact::{Alternative, Class, Law, Solution, Solver, Urn, WORDS_PER_TASK};
 use crate::model::design::Design;
 use crate::model::problem::{Problem, Statistic};
 use crate::model::scores::{Column, Features, Scored, Scoring};
@@ -25,6 +25,7 @@ enum PyFeatures<'py> {
         columns: Array<'py, usize>,
         scoring: String,
         sizes: Array<'py, u64>,
+        most_unrounded: usize,
     },
 }
 
@@ -56,7 +57,7 @@ impl PyProblem<'_> {
             PyFeatures::Values { scores, slack } => {
                 &vec![Column::dense(scores.as_slice()?, *slack)]
             }
-            PyFeatures::Words { matrix, columns, scoring, sizes } => &Scored {
+            PyFeatures::Words { matrix, columns, scoring, sizes, most_unrounded } => &Scored {
                 counts: matrix.view()?,
                 words: columns.as_slice()?,
                 scoring: match scoring.as_str() {
@@ -70,6 +71,8 @@ impl PyProblem<'_> {
                 },
                 sizes: sizes.as_slice()?,
                 cluster_of: self.design.cluster_of.as_ref().map(Array::as_slice).transpose()?,
+                units: self.design.is_target.as_slice()?.len(),
+                most_unrounded: *most_unrounded,
             },
         };
         let statistic = match self.statistic.as_str() {
@@ -97,6 +100,21 @@ fn parse_alternative(name: &str) -> PyResult<Alternative> {
     }
 }
 
+/// Each word's ln p, or NaN past the budget, and its least ln p, or minus infinity if unknown.
+fn ln_p_and_least(
+    py: Python<'_>,
+    solutions: impl Iterator<Item = Solution>,
+    alternative: Alternative,
+) -> [Output<'_, f64>; 2] {
+    let (ln_p, ln_least): (Vec<_>, Vec<_>) = solutions
+        .map(|Solution { tails, ends }| {
+            let ln_p = tails.map_or(f64::NAN, |tails| tails.ln_p(alternative));
+            (ln_p, ends.map_or(f64::NEG_INFINITY, |ends| ends.ln_p(alternative)))
+        })
+        .unzip();
+    [ln_p.into_pyarray(py), ln_least.into_pyarray(py)]
+}
+
 #[pyfunction]
 fn exact<'py>(
     py: Python<'py>,
@@ -104,14 +122,14 @@ fn exact<'py>(
     alternative: &str,
     budget: f64,
     workers: PyWorkers,
-) -> PyResult<(Output<'py, i8>, Output<'py, f64>)> {
-    let (solver, alternative) = (Solver::new(level()?, budget), parse_alternative(alternative)?);
-    let observed =
-        problem.solve(py, &workers, |problem, workers| solver.observe(problem, workers))?;
-    let (sides, ln_p): (Vec<_>, Vec<_>) = (observed.into_iter())
-        .map(|(side, tails)| (side, tails.map_or(f64::NAN, |tails| tails.ln_p(alternative))))
-        .unzip();
-    Ok((sides.into_pyarray(py), ln_p.into_pyarray(py)))
+) -> PyResult<(Output<'py, i8>, [Output<'py, f64>; 2])> {
+    let (level, alternative) = (level()?, parse_alternative(alternative)?);
+    let observed = problem.solve(py, &workers, |problem, workers| {
+        Solver::of(problem, level, budget).observe(problem, workers)
+    })?;
+    let sides: Vec<i8> = observed.iter().map(|word| word.0).collect();
+    let solutions = observed.into_iter().map(|word| word.1);
+    Ok((sides.into_pyarray(py), ln_p_and_least(py, solutions, alternative)))
 }
 
 #[pyfunction]
@@ -122,18 +140,18 @@ fn exact_of_histograms<'py>(
     pages: [usize; 2],
     budget: f64,
     workers: PyWorkers,
-) -> PyResult<Output<'py, f64>> {
+) -> PyResult<[Output<'py, f64>; 2]> {
     let (histograms, solver) = (histograms.view()?, Solver::new(level()?, budget));
     let (sums, alternative) = (observed.0.as_slice()?, parse_alternative(&observed.1)?);
-    let ln_p = |word| {
+    let solve = |word| {
         let classes = histograms.of(word).filter(|&(_, pages)| pages > 0);
         let classes =
             classes.map(|(count, pages)| Class { value: count.into(), units: pages.into() });
         let urn = Urn::with_zeros(classes.collect(), pages[0] + pages[1], pages[0]);
-        let tails = solver.shared_tails(Law(vec![urn]), sums[word]);
-        tails.map_or(f64::NAN, |tails| tails.ln_p(alternative))
+        solver.solve(Law(vec![urn]), sums[word])
     };
-    Ok(workers.run(py, |workers| workers.map(sums.len(), WORDS_PER_TASK, ln_p))?.into_pyarray(py))
+    let solutions = workers.run(py, |workers| workers.map(sums.len(), WORDS_PER_TASK, solve))?;
+    Ok(ln_p_and_least(py, solutions.into_iter(), alternative))
 }
 
 #[pyfunction]
@@ -180,8 +198,8 @@ fn min_p_hits<'py>(
 ) -> PyResult<Output<'py, u64>> {
     let (ln_p, alternative) = (observed.0.as_slice()?, parse_alternative(&observed.1)?);
     let (draws, level) = (Draws { seed, numbers: 0..draws }, level()?);
-    let solver = Solver::new(level, budget);
     let hits = problem.solve(py, &workers, |problem, workers| {
+        let solver = Solver::of(problem, level, budget);
         westfall_young::hits(problem, ln_p, alternative, &solver, &draws, level, workers)
     })?;
     Ok(hits.into_pyarray(py))
@@ -201,11 +219,26 @@ fn moments<'py>(
     Ok(moments.into_flattened().into_flattened().into_pyarray(py))
 }
 
+#[pyfunction]
+fn standardized<'py>(
+    py: Python<'py>,
+    problem: PyProblem,
+    workers: PyWorkers,
+) -> PyResult<Output<'py, f64>> {
+    let statistics = problem.solve(py, &workers, |problem, workers| {
+        let standardize = problem.standardizer();
+        workers
+            .map(problem.features.count(), 64, |word| standardize(&problem.features.column(word)))
+    })?;
+    Ok(statistics.into_pyarray(py))
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(exact, module)?)?;
     module.add_function(wrap_pyfunction!(exact_of_histograms, module)?)?;
     module.add_function(wrap_pyfunction!(sums, module)?)?;
     module.add_function(wrap_pyfunction!(hits, module)?)?;
     module.add_function(wrap_pyfunction!(min_p_hits, module)?)?;
+    module.add_function(wrap_pyfunction!(standardized, module)?)?;
     module.add_function(wrap_pyfunction!(moments, module)?)
 }

@@ -25,7 +25,9 @@ def test_the_default_paragraph():
         "null hypothesis was that any page could as well have come from either corpus, so p "
         "describes these texts and is no inference about a language. All p-values were exact. "
         "Ties were counted as hits, and the smaller tail was doubled. The significance level was "
-        "0.05, after correcting for 49 tests by Holm's method (Holm 1979), which controls the "
+        "0.05, after correcting for 49 tests by Holm's method, leaving out at each step any test "
+        "known to be unable to give so small a p (Holm 1979; Tarone 1990; Hommel and Krummenauer "
+        "1998), which controls the "
         "family-wise error rate. As a check, each word also got an unadjusted p by shuffling "
         "whole documents (exact). Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed "
         f"from all tokens. The analysis used lexperm {lp.__version__}."
@@ -60,7 +62,9 @@ def test_matched_lengths_and_sampled_checks_are_reported():
         samples.texts(2, "land", 10, 110) + samples.texts(4, "land", 10, 70)
     )
     by_page = lp.compare(long, short).methods()
-    assert "(from 10,000 shuffles where not exact, seed 0)" in by_page
+    assert "whole documents (exact). For each word in more than 12 documents, rates were" in by_page
+    by_g2 = lp.compare(long, short, statistic="g2").methods()
+    assert "(from 10,000 shuffles where not exact, seed 0)" in by_g2
     assert "matching lengths, for this check only" in by_page
     options = {"unit": "document", "n_resamples": 99}
     assert "for the test only" in lp.compare(long, short, **options).methods()
@@ -83,7 +87,7 @@ def test_a_streamed_comparison_has_the_notes_of_one_in_memory(tmp_path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_exactly_the_cited_works_are_listed(kind):
     paragraph, *works = KINDS[kind]().methods().splitlines()
-    cited = sorted(set(re.findall(r"\(([A-Z][A-Za-z ]+ \d{4})\)", paragraph)))
+    cited = sorted(set(re.findall(r"(?:\(|; )([A-Z][A-Za-z ]+ \d{4})(?=[;)])", paragraph)))
     assert works[1:] == [WORKS[key] for key in cited]
 
 

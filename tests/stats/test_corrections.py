@@ -34,14 +34,12 @@ def test_a_p_of_exactly_alpha_is_significant():
 
 def step_down_min_p(counts, labels, alternative, strata):
     sums = np.array(list(oracles.arrangements(labels.tolist(), strata))) @ counts
-    upper, lower = (stats.rankdata(side * sums, "max", axis=0) for side in (-1, 1))
-    two_sided = np.minimum(2 * np.minimum(upper, lower), len(sums))
-    p = {"greater": upper, "less": lower, "two-sided": two_sided}[alternative]
+    p = oracles.p_of_each(sums, alternative)
     observed = p[(sums == labels @ counts).all(1)][0]
     order = np.argsort(observed)
     least_later = np.minimum.accumulate(p[:, order[::-1]], axis=1)[:, ::-1]
     adjusted = np.maximum.accumulate((least_later <= observed[order]).mean(0))[np.argsort(order)]
-    return np.maximum(adjusted, observed / len(sums))
+    return np.maximum(adjusted, observed)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -77,9 +75,92 @@ def test_westfall_young_states_its_shuffles_and_its_floor():
     assert "floor of 0.1, and no word can be significant" in note
 
 
-def test_westfall_young_refuses_unequal_units():
-    with pytest.raises(ValueError, match="units of equal size"):
-        lp.compare_counts([[1, 2], [3, 4], [5, 1]], [1, 0, 0], correction="westfall-young")
+def test_westfall_young_by_document_is_that_of_the_grades():
+    rng, labels = np.random.default_rng(0), np.arange(14) < 6
+    sizes, effect = rng.integers(500, 3000, 14), np.where(labels[:, None], [5] * 4 + [1] * 26, 1)
+    counts = rng.binomial(sizes[:, None], np.geomspace(0.01, 0.0005, 30) * effect)
+    grades = np.column_stack([oracles.grades(column / sizes) for column in counts.T])
+    options = {"correction": "westfall-young", "match_lengths": False, "min_count": 0}
+    result = lp.compare_counts(counts, labels, sizes=sizes, **options)
+    expected = step_down_min_p(grades, labels, "two-sided", None)
+    assert (expected <= 0.05).sum() == 4
+    assert by_word(result, "p_adjusted")[:4] == pytest.approx(expected[:4])
+    assert (by_word(result, "p_adjusted") >= expected - 1e-9).all()
+    assert (np.diff(result.columns["p_adjusted"]) >= 0).all()
+
+
+def test_westfall_young_refuses_a_statistic_that_is_no_sum():
+    counts, options = [[1, 2], [3, 4], [5, 1]], {"statistic": "g2", "correction": "westfall-young"}
+    with pytest.raises(ValueError, match="units of unequal size"):
+        lp.compare_counts(counts, [1, 0, 0], **options)
+
+
+def holm_tarone(p, least):
+    """Each step counts the words not yet passed that could give its p."""
+    steps = np.array([q * ((p >= q) & (least <= q * (1 + 1e-9))).sum() for q in p])
+    return np.array([min(1, steps[p <= q].max()) for q in p])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_holm_tarone_matches_its_definition(seed):
+    rng, alternative = np.random.default_rng(seed), ["two-sided", "greater", "less"][seed % 3]
+    labels, strata = np.arange(14) < 5, [0, 1] * 7 if seed % 2 else None
+    sizes = rng.choice([64, 128, 256], 14) if seed > 5 else np.full(14, 128)
+    effect = np.where(labels[:, None], rng.choice([0.05, 1, 1, 8], 60), 1)
+    counts = rng.poisson(rng.choice([0.1, 0.3, 3], 60) * effect)
+    labellings = np.array(list(oracles.arrangements(labels.tolist(), strata)))
+    p = oracles.p_of_each(labellings @ (counts / sizes[:, None]), alternative)
+    expected = holm_tarone(p[(labellings == labels).all(1)][0], p.min(0))
+    options = {"sizes": sizes, "alternative": alternative, "strata": strata, "min_count": 0}
+    result = lp.compare_counts(counts, labels, match_lengths=False, **options)
+    assert by_word(result, "p_adjusted") == pytest.approx(expected)
+
+
+def test_holm_tarone_keeps_the_chance_of_any_false_word_in_every_arrangement():
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(rng.choice([0.1, 0.3, 1], 80), (13, 80))
+    p = oracles.p_of_each(np.array(list(oracles.arrangements([True] * 6 + [False] * 7))) @ counts)
+    holm, tarone = (
+        np.exp([adjust(np.log(row), correction, np.log(p.min(0))).min() for row in p])
+        for correction in ("holm", "holm-tarone")
+    )
+    assert (tarone <= holm).all()
+    assert (tarone <= 0.05).sum() > (holm <= 0.05).sum()
+    for alpha in np.unique(tarone):
+        assert (tarone <= alpha).mean() <= alpha + 1e-12
+
+
+@pytest.mark.parametrize("options", [{"method": "sample"}, {"method": "t"}, {"statistic": "g2"}])
+def test_holm_tarone_is_holm_where_the_least_p_is_unknown(options):
+    counts = np.random.default_rng(0).poisson(0.3, (16, 20))
+    counts[:8, 0] += 3
+    options = options | {"sizes": 100 + np.arange(16) % 4, "n_resamples": 2000}
+    tarone, holm = (
+        by_word(
+            lp.compare_counts(counts, np.arange(16) < 8, correction=name, **options), "p_adjusted"
+        )
+        for name in ("holm-tarone", "holm")
+    )
+    assert tarone.tolist() == holm.tolist()
+
+
+def test_a_design_is_not_called_too_small_where_holm_tarone_lets_words_pass():
+    counts = np.random.default_rng(0).poisson(0.1, (12, 500))
+    counts[:, 0] = np.arange(12) < 6
+    tarone, holm = (
+        lp.compare_counts(counts, counts[:, 0], sizes=5000, correction=name)
+        for name in ("holm-tarone", "holm")
+    )
+    assert (tarone.is_significant.sum(), holm.is_significant.sum()) == (1, 0)
+    assert not tarone.notes
+    assert "cannot go below" in holm.notes[0]
+
+
+def test_holm_tarone_finds_more_of_the_paper_s_words_also_when_streamed(corpora):
+    folders = corpora / "austen", corpora / "shakespeare"
+    result = lp.compare(*map(lp.scan, folders))
+    holm = adjust(result.columns["log10_p"] * np.log(10), "holm") <= np.log(0.05)
+    assert result.is_significant.sum() >= 1.12 * holm.sum()
 
 
 @pytest.mark.parametrize("method", ["auto", "sample"])

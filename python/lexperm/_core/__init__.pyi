@@ -57,8 +57,8 @@ def instruction_sets() -> list[str]:
 
 def exact(
     problem: Problem, alternative: str, budget: float, workers: Workers
-) -> tuple[NDArray[np.int8], NDArray[np.float64]]:
-    """Each word's side, and its exact ln p or NaN where the budget does not cover it."""
+) -> tuple[NDArray[np.int8], list[NDArray[np.float64]]]:
+    """Each word's side; then its exact ln p (NaN past the budget) and its least ln p, if known."""
 
 def exact_of_histograms(
     histograms: Matrix,
@@ -66,7 +66,7 @@ def exact_of_histograms(
     pages: list[int],
     budget: float,
     workers: Workers,
-) -> NDArray[np.float64]:
+) -> list[NDArray[np.float64]]:
     """As `exact`, from each word's pages by count, its sum in the target, and each side's pages."""
 
 def hits(
@@ -86,6 +86,9 @@ def min_p_hits(
     workers: Workers,
 ) -> NDArray[np.uint64]:
     """Each word's Westfall-Young hits, given the exact ln p and their alternative."""
+
+def standardized(problem: Problem, workers: Workers) -> NDArray[np.float64]:
+    """Each word's excess over its expectation, in standard deviations of the shuffles."""
 
 def sums(
     problem: Problem, seed: int, draws: int, workers: Workers

@@ -54,7 +54,7 @@ class Calibration(Result):
             [test, f"{share:.1%}", f"{words:,.1f}", f"{family:.0%}"]
             for test, share, words, family in zip(*self.columns.values(), strict=True)
         ]
-        header = ["test", small, "pass Holm, per split", "splits where any passes"]
+        header = ["test", small, "significant, per split", "splits with any"]
         return [format_table(header, rows)]
 
     def legend(self) -> list[str]:
@@ -95,7 +95,7 @@ def calibrate(
     """Deal a corpus's documents into halves `splits` times, and count each test's false alarms.
 
     The table has `false_alarms` (the mean share of words with p at most alpha), `significant`
-    (the mean number that pass Holm's correction) and `family_wise_error` (the share of splits in
+    (the mean number that pass the correction) and `family_wise_error` (the share of splits in
     which any does).
 
     Args:
@@ -149,4 +149,6 @@ def _false_alarms(trial: Trial) -> tuple[list[tuple[float, int]], str | None]:
         [ln_adjusted] = correct([tested], options)
         outcomes.append(((tested.pvalues.ln_p <= bar).mean(), (ln_adjusted <= bar).sum()))
     assert tested.facts.design
-    return outcomes, notes.on_design_limit(tested.facts.design, options, "document", trial.family)
+    return outcomes, notes.on_design_limit(
+        tested.facts.design, options, "document", tested.facts.rivals
+    )

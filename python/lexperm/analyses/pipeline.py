@@ -20,7 +20,7 @@ from lexperm.stats.design import Design
 from lexperm.stats.measures import Keyness, dispersion
 from lexperm.stats.options import Options
 from lexperm.stats.pvalues import PValues
-from lexperm.stats.testing import Facts, Tested, correct, test_matrix
+from lexperm.stats.testing import Facts, Tested, correct, test_matrix, with_rivals
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -124,7 +124,7 @@ class Trial:
             found = (approximations.chi_squared_test(k.g2(), options) for k in self.keyness())
             return [Tested(pvalues, Facts(None, self.family)) for pvalues in found]
         if not rules.beyond_histograms(options) and (tests := self._test_histograms()):
-            return tests
+            return with_rivals(tests, options)
         if (units := self.counts.units(options)) is None:
             raise ValueError(
                 "an exact p is out of reach for some words, and streamed corpora cannot be "
@@ -149,7 +149,6 @@ class Trial:
         parts: Iterable[tuple[Matrix, Numbers]],
         units: Units,
         designs: Sequence[Design],
-        few_arrangements: int = engine.FEW_ARRANGEMENTS,
     ) -> list[Tested]:
         tests: list[list[Tested]] = [[] for _ in designs]
         for matrix, numbers in parts:
@@ -160,11 +159,10 @@ class Trial:
                         family=self.family,
                         name_of=lambda row: repr(self.words[row]),
                         client=self.client,
-                        few_arrangements=few_arrangements,
                     )
                 )  # fmt: skip
             del matrix
-        return [Tested.joined(tested) for tested in tests]
+        return with_rivals([Tested.joined(tested) for tested in tests], self.options)
 
     def _check_by_document(self) -> list[tuple[PValues | None, Facts]]:
         """The unadjusted p from shuffling whole documents, where they are enough to reach alpha."""
@@ -176,7 +174,7 @@ class Trial:
         trial = self.with_options(method="auto", n_resamples=draws, correction="none")
         able = [design for design, can in zip(designs, is_able, strict=True) if can]
         parts = self.counts.parts(units, self.numbers) if able else []
-        tests = iter(trial._test_parts(parts, units, able, few_arrangements=3 * draws))
+        tests = iter(trial._test_parts(parts, units, able))
         return [
             ((test := next(tests)).pvalues, test.facts) if can else (None, Facts(design, 0))
             for design, can in zip(designs, is_able, strict=True)

@@ -131,6 +131,7 @@ class Sensitivity(Result):
             )
         else:
             yield phrases.p_values(columns, options, cite)
+        yield phrases.grading(self.facts, options)
         yield phrases.matching(self.facts, options, "documents")
         yield phrases.correction(options, "the words, or the measures, at each unit", cite)
 
@@ -190,7 +191,7 @@ def sensitivity(
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are
             "exact", "sample", "t", "welch" and "asymptotic".
         n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
-        correction: "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        correction: "holm-tarone", "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
         match_lengths: Keep a difference in the documents' lengths from passing for one in words.
         min_count: The fewest tokens, in all corpora together, of a word that is tested.
         alpha: The significance level.
@@ -287,7 +288,7 @@ class _Trials:
             self.facts.append(tested.facts)
             design = tested.facts.design
             assert design
-            bar = options.alpha / corrections.divisor(options.correction, tested.facts.family)
+            bar = options.alpha / corrections.divisor(options.correction, tested.facts.rivals)
             if is_blind := design.smallest_p(options.sides) > bar:
                 self.notes.append(
                     f"{notes.on_floor(design, options, options.unit)}, so where that is too large "

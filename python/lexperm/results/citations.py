@@ -26,9 +26,17 @@ WORKS = {
         "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
         "Journal of Statistics, 6, 65–70."
     ),
+    "Hommel and Krummenauer 1998": (
+        "Hommel, G., & Krummenauer, F. (1998). Improvements and modifications of Tarone's multiple "
+        "test procedure for discrete data. Biometrics, 54(2), 673–681."
+    ),
     "Koplenig 2019": (
         "Koplenig, A. (2019). A non-parametric significance test to compare corpora. PLOS ONE, "
         "14(9), e0222703. doi:10.1371/journal.pone.0222703"
+    ),
+    "Tarone 1990": (
+        "Tarone, R. E. (1990). A modified Bonferroni method for discrete data. Biometrics, 46(2), "
+        "515–522."
     ),
     "Westfall and Young 1993": (
         "Westfall, P. H., & Young, S. S. (1993). Resampling-based multiple testing: Examples and "

@@ -31,7 +31,7 @@ def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
             f"{options.seed}), so no adjusted p is below its floor of {floor:.2g}"
             + (", and no word can be significant." if floor > options.alpha else ".")
         )
-    if limit := on_design_limit(facts.design, options, unit, facts.family):
+    if limit := on_design_limit(facts.design, options, unit, facts.rivals):
         yield limit
     elif facts.most_draws and options.correction != "westfall-young":
         floor = sampled_p(0, engine.draw_cap(options, facts.family), options.sides)

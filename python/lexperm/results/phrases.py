@@ -29,6 +29,11 @@ class CorrectionWords(NamedTuple):
 
 
 CORRECTIONS: dict[Correction, CorrectionWords] = {
+    "holm-tarone": CorrectionWords(
+        "the Holm-Tarone correction",
+        "Holm's method, leaving out at each step any test known to be unable to give so small a p",
+        ("Holm 1979", "Tarone 1990", "Hommel and Krummenauer 1998"),
+    ),
     "holm": CorrectionWords("Holm's correction", "Holm's method", ("Holm 1979",)),
     "bonferroni": CorrectionWords("Bonferroni's correction", "Bonferroni's method"),
     "bh": CorrectionWords(
@@ -187,6 +192,21 @@ def p_values(columns: Table, options: Options, cite: Citations) -> str:
     return (
         f"{which} estimated as (hits + 1) / (shuffles + 1) from {shuffles} random shuffles "
         f"(seed {options.seed}){stopping}. {counted}"
+    )
+
+
+def grading(tests: Iterable[Facts], options: Options) -> str:
+    """What was rounded, so that the test by document could be exact."""
+    limits = [facts.graded_above for facts in tests if facts.graded_above is not None]
+    if not limits:
+        return ""
+    scores, units = "ranks" if options.statistic == "rank" else "rates", "documents"
+    if options.cluster:
+        scores, units = f"the clusters' sums of {scores}", "clusters"
+    capped = "" if options.statistic == "rank" else ", with outliers capped"
+    return (
+        f"For each {noun(options)} in more than {min(limits)} {units}, {scores} were rounded to a "
+        f"scale from 0 to 31{capped}, without regard to the groups, before the test."
     )
 
 

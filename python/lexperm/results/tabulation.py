@@ -13,6 +13,9 @@ from lexperm.stats.measures import MEASURES, Keyness
 from lexperm.stats.options import Options
 from lexperm.stats.pvalues import DIRECTIONS, Floats, PValues, from_logarithm, p_intervals
 
+_TIE_BREAKER = "standardized"
+"""A column that only serves the ranking, which removes it."""
+
 
 def tabulate(
     words: NDArray[np.object_],
@@ -36,6 +39,7 @@ def tabulate(
         **{name: tested.pop(name) for name in ("p", "log10_p", "p_adjusted", "method")},
         **further,
         **tested,
+        _TIE_BREAKER: pvalues.standardized,
     }
     for name in options.wanted_measures:
         if of_two := MEASURES[name].of_two:
@@ -86,9 +90,15 @@ def stacked(tables: Sequence[Table]) -> dict[str, NDArray[Any]]:
 
 
 def ranked(columns: dict[str, NDArray[Any]], rank_by: str) -> Table:
-    """The strongest first, on either side. Ties go by p, then G², then the words' own order."""
+    """The strongest first, on either side.
+
+    Ties go by p, then at a sampled floor by the standardized statistic, then by G², and then by
+    the words' own order.
+    """
     # Rounding keeps the last bits, which differ between processors, from deciding ties.
     keys = [-columns["g2"], np.round(columns["log10_p"], 9)]
+    if np.any(standardized := columns.pop(_TIE_BREAKER, 0)):
+        keys.insert(1, -np.abs(standardized).round(9))
     if rank_by != "p":
         values = columns.get(rank_by)
         if values is None:  # Such a measure has a column for each side.

@@ -75,6 +75,7 @@ class WordResult(Result):
             yield f"No phrase crossed {describe_limits(options.cross_sentences)}."
         yield phrases.strata(self.facts, options)
         yield phrases.null_hypothesis(options, unit)
+        yield phrases.grading(self.facts, options)
         yield phrases.p_values(self.columns, options, cite)
         yield phrases.matching(self.facts, options, "the test")
         yield phrases.correction(options, plural(len(self), "test"), cite)

@@ -5,9 +5,13 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexperm.stats.options import Correction
 from lexperm.stats.pvalues import Floats
+
+_TIE = 1e-8
+"""Logarithms of p this close, relative to their size, are the same p."""
 
 
 def divisor(correction: Correction, tests: int) -> float:
@@ -18,14 +22,28 @@ def divisor(correction: Correction, tests: int) -> float:
     return 1 if correction in ("none", "westfall-young") else tests
 
 
-def adjust(ln_p: Floats, correction: Correction) -> Floats:
-    """The logarithms of the adjusted p-values. Westfall-Young needs shuffles: see the engine."""
+def reaching(ln_least: Floats, ln_p: Floats) -> NDArray[np.intp]:
+    """For each p, how many words could get one so small. A near miss counts, which is safe."""
+    return np.searchsorted(np.sort(ln_least), ln_p + _TIE * (1 - ln_p), "right")
+
+
+def adjust(ln_p: Floats, correction: Correction, ln_least: Floats | None = None) -> Floats:
+    """The logarithms of the adjusted p-values. Westfall-Young needs shuffles: see the engine.
+
+    `ln_least` has each word's least possible ln p. Without it, Holm-Tarone is Holm's correction.
+    """
     tests = len(ln_p)
     if correction in ("none", "bonferroni"):
         return np.minimum(ln_p + math.log(divisor(correction, tests)), 0.0)
+    if correction != "holm-tarone":
+        ln_least = None
+    elif ln_least is not None:
+        # A word that had to be sampled can fall below its least p by chance.
+        ln_p = np.where(ln_least > ln_p + _TIE * (1 - ln_p), ln_least, ln_p)
     order, ranks = np.argsort(ln_p), np.arange(1, tests + 1)
-    if correction == "holm":
-        ascending = np.maximum.accumulate(ln_p[order] + np.log(ranks[::-1]))
+    if correction in ("holm", "holm-tarone"):
+        rivals = tests if ln_least is None else reaching(ln_least, ln_p[order])
+        ascending = np.maximum.accumulate(ln_p[order] + np.log(rivals - ranks + 1))
     else:
         scaled = ln_p[order] + np.log(divisor(correction, tests) / ranks)
         ascending = np.minimum.accumulate(scaled[::-1])[::-1]

@@ -16,7 +16,7 @@ from lexperm.stats import approximations, dask
 from lexperm.stats.corrections import divisor
 from lexperm.stats.design import Design
 from lexperm.stats.options import MOST_DRAWS, Options
-from lexperm.stats.problem import Problem
+from lexperm.stats.problem import MOST_LISTED, Problem
 from lexperm.stats.pvalues import Floats, PValues, p_of_tail, sampled_p, tested_tail
 
 if TYPE_CHECKING:
@@ -26,9 +26,6 @@ EXACT_BUDGET = 2e8
 """The work that one word's exact tail may take, in about one vector instruction each."""
 RANK_BUDGET = 3e5
 """Ranks spread so widely that most words would take far longer exactly than sampled."""
-FEW_ARRANGEMENTS = 250_000
-MOST_ARRANGEMENTS = 50_000_000
-"""What method="exact" will list."""
 FIRST_DRAWS = 100_000
 ENOUGH_HITS = 10
 _DOCUMENT_DRAWS = 10_000
@@ -44,7 +41,6 @@ def find_p(
     options: Options,
     name_of: Callable[[int], str],
     client: Client | None = None,
-    few_arrangements: int = FEW_ARRANGEMENTS,
     family: int = 1,
 ) -> PValues:
     """The p of each feature. `name_of` names one in an error.
@@ -52,9 +48,9 @@ def find_p(
     `family` is the number of p-values that one correction will cover.
     """
     with Workers("Testing", options.threads) as workers:
-        pvalues = PValues(
-            *_core.exact(problem, options.alternative, _budget(problem, options), workers)
-        )
+        budget = _budget(problem, options)
+        sides, (ln_p, ln_least) = _core.exact(problem, options.alternative, budget, workers)
+        pvalues = PValues(sides, ln_p, ln_least=ln_least)
         if options.method in ("t", "welch"):
             return approximations.t_test(problem, pvalues.sides, options, workers)
     left = np.isnan(pvalues.ln_p).nonzero()[0]
@@ -62,8 +58,7 @@ def find_p(
         return pvalues
 
     arrangements = problem.design.arrangements
-    listable = {"auto": few_arrangements, "exact": MOST_ARRANGEMENTS}.get(options.method, 0)
-    if arrangements <= listable:
+    if arrangements <= MOST_LISTED.get(options.method, 0):
         tails = _count_hits(problem.select(left), None, range(arrangements), options, client)
         hits = tested_tail(tails[:, 0], tails[:, 1], options.alternative)
         pvalues.ln_p[left] = np.log(p_of_tail(hits / arrangements, options.sides))
@@ -71,7 +66,7 @@ def find_p(
         others = f" and {left.size - 1:,} more" if left.size > 1 else ""
         raise ValueError(
             f"an exact p is out of reach for {name_of(int(left[0]))}{others}: it would take more "
-            "than the budget of work; method='auto' samples those and is exact for the rest"
+            "than the budget of work; method='auto' finds a p for every word"
         )
     else:
         cap = draw_cap(options, family)
@@ -84,11 +79,11 @@ def find_p_of_pages(histograms: Histograms, target: int, options: Options) -> PV
     pages = [histograms.pages[target], sum(histograms.pages) - histograms.pages[target]]
     sums = histograms.sums[target]
     with Workers("Testing", options.threads) as workers:
-        ln_p = _core.exact_of_histograms(
+        ln_p, ln_least = _core.exact_of_histograms(
             histograms.pooled, (sums, options.alternative), pages, EXACT_BUDGET, workers
         )
     sides = np.sign(sums / pages[0] - (histograms.total - sums) / pages[1]).astype(np.int8)
-    return None if np.isnan(ln_p).any() else PValues(sides, ln_p)
+    return None if np.isnan(ln_p).any() else PValues(sides, ln_p, ln_least=ln_least)
 
 
 def draw_cap(options: Options, tests: int) -> int:
@@ -108,32 +103,39 @@ def document_draws(options: Options, entries: int) -> int:
 
 def min_p_draws(design: Design, options: Options) -> tuple[int | None, int]:
     """The seed and the number of Westfall-Young's draws. No seed means all arrangements."""
-    if options.method != "sample" and design.arrangements <= FEW_ARRANGEMENTS:
+    if options.method != "sample" and design.arrangements <= MOST_LISTED["auto"]:
         return None, design.arrangements
     return options.seed, draw_cap(options, 1)
 
 
 def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floats:
     """The logarithms of the step-down min-P adjusted p-values."""
-    if problem.statistic != "sum" or problem.scoring == "rate":
+    if problem.statistic != "sum":
         raise ValueError(
-            "the Westfall-Young correction needs units of equal size, or statistic='presence' "
-            "without unequal clusters; correction='holm' works for any units"
+            "the Westfall-Young correction cannot take clusters with unequal numbers of documents, "
+            "or statistic='g2' on units of unequal size; correction='holm-tarone' takes any units"
         )
+    # Every shuffle needs a tail, which only whole numbers give quickly.
+    if has_rates := problem.scoring.endswith("rate"):
+        problem = problem.graded()
     seed, draws = min_p_draws(problem.design, options)
     with Workers("Correcting", options.threads) as workers:
         ln_p = pvalues.ln_p
-        if pvalues.draws.any():
-            ln_p = _core.exact(problem, options.alternative, EXACT_BUDGET, workers)[1]
+        if has_rates or pvalues.draws.any():
+            _, (ln_p, _) = _core.exact(problem, options.alternative, EXACT_BUDGET, workers)
         if np.isnan(ln_p).any():
             raise ValueError(
                 "the Westfall-Young correction needs every word's exact p, and some are past the "
-                "budget of work; correction='holm' also takes sampled p"
+                "budget of work; correction='holm-tarone' also takes sampled p"
             )
         observed = (ln_p, options.alternative)
         hits = _core.min_p_hits(problem, observed, EXACT_BUDGET, seed, draws, workers)
     share = hits / draws if seed is None else sampled_p(hits, draws, 1)
-    return np.maximum(np.log(share), pvalues.ln_p)
+    adjusted: Floats = np.maximum(np.log(share), pvalues.ln_p)
+    if has_rates:  # Grades may put the words in another order than their own p does.
+        order = np.lexsort([adjusted, pvalues.ln_p])
+        adjusted[order] = np.maximum.accumulate(adjusted[order])
+    return adjusted
 
 
 def _budget(problem: Problem, options: Options) -> float:
@@ -160,6 +162,9 @@ def _sample(
         pvalues.ln_p[rows] = np.log(sampled_p(hits, draws.stop, options.sides))
         rows, tails = rows[hits < ENOUGH_HITS], tails[hits < ENOUGH_HITS]
         draws = range(draws.stop, min(2 * draws.stop, cap))
+    if (tied := pvalues.at_floor.nonzero()[0]).size:
+        with Workers("Ranking", options.threads) as workers:
+            pvalues.standardized[tied] = _core.standardized(problem.select(tied), workers)
 
 
 def _count_hits(

@@ -13,7 +13,7 @@ from lexperm.stats import rules
 Statistic = Literal["mean_difference", "g2", "rank", "presence"]
 Alternative = Literal["two-sided", "greater", "less"]
 Method = Literal["auto", "exact", "sample", "t", "welch", "asymptotic"]
-Correction = Literal["holm", "bonferroni", "bh", "by", "westfall-young", "none"]
+Correction = Literal["holm-tarone", "holm", "bonferroni", "bh", "by", "westfall-young", "none"]
 Resamples = int | Literal["auto"]
 
 CHOICES: dict[str, tuple[str, ...]] = {
@@ -48,7 +48,7 @@ class Options(UnitOptions, FromArguments):
     alternative: Alternative = "two-sided"
     method: Method = "auto"
     n_resamples: Resamples = "auto"
-    correction: Correction = "holm"
+    correction: Correction = "holm-tarone"
     match_lengths: bool = True
     min_count: int = 2
     alpha: float = 0.05

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -16,6 +17,12 @@ from lexperm.stats.lengths import match_lengths
 from lexperm.stats.options import Options
 
 Contrast = Literal["sum", "mean_difference", "g2"]
+MOST_LISTED = {"auto": 250_000, "exact": 50_000_000}
+"""The most arrangements that each method will list one by one."""
+_FEW_RATES = 12
+"""The units of a word whose every subset the core can weigh, so that its rates need no grades."""
+_FEW_RANKS = 64
+"""The same for ranks, whose subsets can be counted as long as their sums lie close together."""
 _LARGEST_TOTAL = 2**60
 _EPSILONS = {2: 2.0**-10, 4: 2.0**-23}
 """The precision of floats that are shorter than the core's, by their bytes."""
@@ -27,8 +34,10 @@ class Words:
 
     matrix: Matrix
     columns: NDArray[np.uintp]
-    scoring: Literal["count", "presence", "rate", "rank"]
+    scoring: Literal["count", "presence", "rate", "rank", "graded_rate", "graded_rank"]
     sizes: NDArray[np.uint64]
+    most_unrounded: int = 0
+    """A word in at most so many units keeps its rates or ranks where the others get grades."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +101,7 @@ class Problem:
 
         weights = design.by_unit(sizes if options.statistic == "g2" else np.ones_like(sizes))
         if _all_equal(weights):
-            return problem
+            return problem._within_exact_reach(options)
         if options.statistic != "g2":
             return replace(problem, statistic="mean_difference", weights=weights)
         if (
@@ -114,6 +123,38 @@ class Problem:
         rows = design.by_unit(np.ones(len(values), np.uint64))
         statistic: Contrast = "sum" if _all_equal(rows) else "mean_difference"
         return cls(replace(feature, scores=scores), design, statistic, rows)
+
+    def _within_exact_reach(self, options: Options) -> Problem:
+        """The test with grades in place of the rates or ranks that would have to be sampled."""
+        words, design = self.features, self.design
+        assert isinstance(words, Words)
+        if design.arrangements <= MOST_LISTED.get(options.method, math.inf):
+            return self
+        if words.scoring == "rate":
+            return self.graded(_FEW_RATES)
+        if words.scoring == "rank" and options.method == "auto" and not _all_equal(words.sizes):
+            is_plain = len(design.strata) == 1 and design.cluster_of is None
+            return self.graded(
+                _FEW_RANKS if is_plain or len(words.sizes) <= _FEW_RANKS else _FEW_RATES
+            )
+        return self
+
+    def graded(self, most_unrounded: int = 0) -> Problem:
+        """The same test with the rates or ranks of each word rounded to small whole numbers."""
+        assert isinstance(self.features, Words)
+        words = replace(
+            self.features,
+            scoring="graded_rank" if self.scoring.endswith("rank") else "graded_rate",
+            most_unrounded=most_unrounded,
+        )
+        return replace(self, features=words)
+
+    @property
+    def graded_above(self) -> int | None:
+        """The number of units above which a word gets grades. None if no word can."""
+        if isinstance(words := self.features, Values) or not words.scoring.startswith("graded"):
+            return None
+        return words.most_unrounded if words.most_unrounded < len(self.design.is_target) else None
 
     def select(self, rows: NDArray[np.intp]) -> Problem:
         """The same test of only some features."""

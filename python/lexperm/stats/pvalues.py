@@ -32,19 +32,27 @@ class PValues:
     draws: NDArray[np.int64] = field(init=False)
     extra: dict[str, Floats] = field(default_factory=dict)
     """Further columns that the method gives."""
+    ln_least: Floats = field(default_factory=lambda: np.empty(0))
+    """The least ln p that any labels could give, or minus infinity where that is unknown."""
+    standardized: Floats = field(default_factory=lambda: np.empty(0))
+    """At the floor, the statistic's excess in standard deviations of the shuffles. Otherwise 0."""
 
     def __post_init__(self) -> None:
+        if not self.ln_least.size:
+            self.ln_least = np.full(len(self.ln_p), -np.inf)
+        if not self.standardized.size:
+            self.standardized = np.zeros(len(self.ln_p))
         self.hits = np.zeros(len(self.ln_p), np.int64)
         self.draws = np.zeros(len(self.ln_p), np.int64)
 
     @classmethod
     def joined(cls, parts: Sequence[PValues]) -> PValues:
         """The outcomes of one permutation test, which was run on its features part by part."""
-        names = "sides", "ln_p", "hits", "draws"
-        sides, ln_p, hits, draws = (
+        names = "sides", "ln_p", "hits", "draws", "ln_least", "standardized"
+        sides, ln_p, hits, draws, ln_least, standardized = (
             np.concatenate([getattr(part, name) for part in parts]) for name in names
         )
-        whole = cls(sides, ln_p)
+        whole = cls(sides, ln_p, ln_least=ln_least, standardized=standardized)
         whole.hits, whole.draws = hits, draws
         return whole
 

@@ -13,7 +13,7 @@ _ANY = None
 _HISTOGRAMS: Mapping[str, Container[object] | None] = {
     "statistic": ("mean_difference", "g2"),
     "method": ("auto", "exact", "asymptotic"),
-    "correction": ("holm", "bonferroni", "bh", "by", "none"),
+    "correction": ("holm-tarone", "holm", "bonferroni", "bh", "by", "none"),
     **dict.fromkeys(["page_size", "ngram", "cross_sentences", "alternative", "n_resamples"], _ANY),
     **dict.fromkeys(["match_lengths", "min_count", "alpha", "measures", "rank_by"], _ANY),
     **dict.fromkeys(["seed", "threads"], _ANY),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,6 +35,15 @@ class Facts:
     """The random shuffles of Westfall and Young's correction."""
     tokens_cut: int = 0
     """The tokens that length matching hid from the test."""
+    graded_above: int | None = None
+    """The rates or ranks of a word in more than so many units were rounded to grades."""
+    tarone_rivals: int | None = None
+    """How many p-values of the family could be as small as the design allows."""
+
+    @property
+    def rivals(self) -> int:
+        """The number of p-values that count against the smallest that the design allows."""
+        return self.tarone_rivals or self.family
 
 
 @dataclass(frozen=True)
@@ -65,17 +74,17 @@ def test_matrix(
     family: int,
     name_of: Callable[[int], str],
     client: Client | None = None,
-    few_arrangements: int = engine.FEW_ARRANGEMENTS,
 ) -> Tested:
     """Test these columns of a matrix whose rows have these sizes."""
     problem = Problem.of_words(matrix, numbers, sizes, design, options)
-    pvalues = engine.find_p(problem, options, name_of, client, few_arrangements, family)
+    pvalues = engine.find_p(problem, options, name_of, client, family)
     ln_min_p, min_p_draws = None, 0
     if options.correction == "westfall-young":
         ln_min_p = engine.westfall_young(problem, pvalues, options)
         seed, draws = engine.min_p_draws(design, options)
         min_p_draws = 0 if seed is None else draws
-    facts = Facts(design, family, int(pvalues.draws.max()), min_p_draws, problem.tokens_cut)
+    most_draws = int(pvalues.draws.max())
+    facts = Facts(design, family, most_draws, min_p_draws, problem.tokens_cut, problem.graded_above)
     return Tested(pvalues, facts, ln_min_p)
 
 
@@ -85,4 +94,20 @@ def correct(tests: Sequence[Tested], options: Options) -> list[Floats]:
         # Each test has shuffles of its own, so Bonferroni's bound joins their corrections.
         return [np.minimum(ln_p + np.log(len(tests)), 0.0) for ln_p in min_p]
     ln_p = np.concatenate([test.pvalues.ln_p for test in tests])
-    return np.split(corrections.adjust(ln_p, options.correction), len(tests))
+    ln_least = np.concatenate([test.pvalues.ln_least for test in tests])
+    return np.split(corrections.adjust(ln_p, options.correction, ln_least), len(tests))
+
+
+def with_rivals(tests: Sequence[Tested], options: Options) -> list[Tested]:
+    """The tests that one correction covers, each knowing how many p-values count against it."""
+    if options.correction != "holm-tarone":
+        return list(tests)
+    ln_least = np.concatenate([test.pvalues.ln_least for test in tests])
+    designs = [test.facts.design for test in tests]
+    floors = [design.smallest_p(options.sides) if design else 1.0 for design in designs]
+    # No word may be able to reach the floor, and then those that come nearest count.
+    rivals = corrections.reaching(ln_least, np.maximum(np.log(floors), ln_least.min()))
+    return [
+        replace(test, facts=replace(test.facts, tarone_rivals=int(words)))
+        for test, words in zip(tests, rivals, strict=True)
+    ]

@@ -81,7 +81,7 @@ def compare(
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are
             "exact", "sample", "t", "welch" and "asymptotic".
         n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
-        correction: "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        correction: "holm-tarone", "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
         match_lengths: Keep a difference in the documents' lengths from passing for one in words.
         min_count: The fewest tokens, in all corpora together, of a word that is tested.
         alpha: The significance level.
@@ -160,7 +160,7 @@ def compare_counts(
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are
             "exact", "sample", "t", "welch" and "asymptotic".
         n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
-        correction: "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        correction: "holm-tarone", "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
         match_lengths: Keep a difference in the documents' lengths from passing for one in words.
         min_count: The fewest tokens, in all corpora together, of a word that is tested.
         alpha: The significance level.

@@ -214,6 +214,7 @@ class Comparison(WordResult):
         if self.has_p_documents:
             outcome = f"each {self.noun} also got an unadjusted p"
             yield phrases.check_by_document(self.check_facts[0], self.options, outcome)
+            yield phrases.grading(self.check_facts, self.options)
             yield phrases.matching(self.check_facts, self.options, "this check")
         yield phrases.effect_sizes(cite)
 

@@ -55,21 +55,34 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
         return sums.astype(np.float64), (np.uint64(total) - sums).astype(np.float64)
 
     weights = words.sizes if options.statistic == "g2" else np.ones_like(words.sizes)
-    (a, b), (n1, n2) = both_sides(words), both_sides(Values(problem.design.by_unit(weights), 0))
+    weights = problem.design.by_unit(weights)
+    if is_graded := _is_graded(problem, words):
+        weights = np.ones_like(weights)
+    (a, b), (n1, n2) = both_sides(words), both_sides(Values(weights, 0))
     if options.statistic == "g2":
         values, label = signed_g2(a, n1, b, n2), "signed G²"
+    elif is_graded:
+        scores = "ranks" if options.statistic == "rank" else "rates"
+        values, label = a / n1 - b / n2, f"difference in mean grade ({scores} on a scale to 31)"
     else:
         scale, label = _scale(words, a[0] + b[0], options.unit)
         values = scale * (a / n1 - b / n2)
     return Null(values[1:], float(values[0]), label)
 
 
+def _is_graded(problem: Problem, words: Words) -> bool:
+    """Whether the one word of `words` is in so many units that the test is of its grades."""
+    column, design = words.matrix.select(words.columns), problem.design
+    units = design.by_row(np.arange(len(design.is_target)))[column.units[column.counts > 0]]
+    return problem.graded_above is not None and len(np.unique(units)) > problem.graded_above
+
+
 def _scale(words: Words, total_score: float, unit: str) -> tuple[float, str]:
     """What turns a difference in the engine's scores into the statistic, and its name."""
     if words.scoring == "presence":
         return 1.0, f"difference in the share of {unit}s with the word"
-    if words.scoring == "rank":
+    if words.scoring.endswith("rank"):
         return 0.5, "difference in mean rank"
-    entries = slice(*words.matrix.starts[words.columns[0] :][:2])
-    rates = words.matrix.counts[entries] / words.sizes[words.matrix.units[entries]]
+    column = words.matrix.select(words.columns)
+    rates = column.counts / words.sizes[column.units]
     return 1e6 * rates.sum() / max(total_score, 1), "difference in mean rate per million"
