@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 /// All that is kept of one word, together so that a token costs one cache miss.
 #[derive(Clone, Copy, Default)]
-pub struct Word {
+pub struct WordCounts {
     /// Its tokens.
     pub count: u64,
     /// The documents that hold it.
@@ -20,7 +20,7 @@ pub struct Word {
 #[derive(Default)]
 pub struct Tally {
     /// By each word's number.
-    pub words: Vec<Word>,
+    pub words: Vec<WordCounts>,
     /// For a word and a count above 1, the full pages that hold the word so many times.
     pub repeats: HashMap<(u32, u32), u32>,
     /// The documents that have ended.
@@ -44,7 +44,7 @@ impl Tally {
 
     /// Takes the next tokens, all below `words`, and the places among them where documents end.
     pub fn add(&mut self, tokens: &[u32], ends: &[i64], words: usize) {
-        self.words.resize(words.max(self.words.len()), Word::default());
+        self.words.resize(words.max(self.words.len()), WordCounts::default());
         let mut start = 0;
         for &end in ends {
             self.continue_document(&tokens[start..end as usize]);
@@ -64,9 +64,9 @@ impl Tally {
             } else {
                 (&mut self.page, self.page_size)
             };
-            let own = tokens.split_off(..tokens.len().min(length - part.len())).expect("tokens");
-            part.extend(own);
-            for &token in own {
+            let taken = tokens.split_off(..tokens.len().min(length - part.len())).expect("tokens");
+            part.extend(taken);
+            for &token in taken {
                 let word = &mut self.words[token as usize];
                 word.count += 1;
                 word.range += u64::from(word.document <= self.documents);

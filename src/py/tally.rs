@@ -4,7 +4,7 @@ use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
 
 use super::Output;
-use crate::counts::tally::{Tally, Word};
+use crate::counts::tally::{Tally, WordCounts};
 
 #[pyclass(module = "lexperm._core")]
 struct Counter(Tally);
@@ -29,7 +29,8 @@ impl Counter {
     }
 
     fn words<'py>(&self, py: Python<'py>) -> [Output<'py, i64>; 3] {
-        let fields: [fn(&Word) -> u64; 3] = [|x| x.count, |x| x.range, |x| x.pages_with_one.into()];
+        let fields: [fn(&WordCounts) -> u64; 3] =
+            [|x| x.count, |x| x.range, |x| x.pages_with_one.into()];
         fields.map(|field| {
             self.0.words.iter().map(|x| field(x) as i64).collect::<Vec<_>>().into_pyarray(py)
         })

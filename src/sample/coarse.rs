@@ -1,4 +1,20 @@
 //! Rounds long scores to a few bits, which settle all but the closest shuffles.
+//!
+//! The plain algorithm adds up a word's true scores in every shuffle. A plan's cost grows with the
+//! bits of those scores, and a rate has 60. For speed:
+//!
+//! 1. Each score is rounded to a multiple of a step. If the scores that went up did so by `under`
+//!    in all, and the others went down by `over`, no subset's sum has moved further than that.
+//!    So a coarse sum settles its shuffle unless it is that close to the observed sum, and only
+//!    the close shuffles are added up again from the true scores.
+//! 2. The step keeps about as many bits as make the close shuffles rare ([`usual_step`]).
+//! 3. Hardly any shuffle comes near a sum far from the mean, so such a word can take a much
+//!    coarser step ([`far_step`]).
+//! 4. A word in few units has few subsets, and small scores can often order them all as the true
+//!    ones do ([`shrink`]). Then no shuffle is close.
+//!
+//! Unlike grades, this rounding never changes a hit: any step is right, and only speed depends on
+//! it. So the constants here are tuning values, not derived ones. `benches/documents.py` times them.
 
 use crate::base::bernstein::reach;
 use crate::model::scores::Column;
@@ -40,6 +56,7 @@ fn steps(score: u64, step: u64) -> u64 {
 
 /// The step that keeps about `bits` bits of the scores' typical variation among `units` units.
 pub fn usual_step(column: &Column, units: usize, bits: u32) -> u64 {
+    /// The most further bits that are spent on telling apart the sums within a lump.
     const MOST_BITS_FOR_LUMPS: u32 = 8;
     let (entries, least) = (column.scores.len(), least(column));
     if entries == 0 {
@@ -93,7 +110,9 @@ fn aligned(least: u64, step: u64) -> u64 {
     if doublings < 0 { (least >> -doublings).max(1) } else { least << doublings }
 }
 
-/// The bits at which settling the close lanes one by one costs as much as one more plane.
+/// About the bits at which settling the close lanes one by one costs as much as one more plane.
+/// Each bit halves the close lanes among a block's 2^9. The rounding errors' bound grows with the
+/// entries and the sums' spread only with their root, which takes half a bit for each doubling.
 pub fn worthwhile_bits(column: &Column) -> u32 {
     9 + column.scores.len().max(1).ilog2() / 2
 }
@@ -101,6 +120,7 @@ pub fn worthwhile_bits(column: &Column) -> u32 {
 /// Replaces a few scores with small ones that put every subset on the same side of `observed`,
 /// if rounding finds such scores. Returns the least and the greatest of their sums that tie.
 pub fn shrink(column: &mut Column, observed: u64) -> Option<(u64, u64)> {
+    /// Every subset is tried, for each of up to 14 steps.
     const FEW_SCORES: usize = 9;
     if column.scores.len() > FEW_SCORES {
         return None;
@@ -118,6 +138,7 @@ pub fn shrink(column: &mut Column, observed: u64) -> Option<(u64, u64)> {
         let (low, high) =
             of(1).fold((u64::MAX, 0), |(low, high), sum| (low.min(sum), high.max(sum)));
         (of(0).all(|sum| sum < low) && of(2).all(|sum| sum > high)).then(|| {
+            debug_assert!(low <= high, "the observed subset ties with itself");
             column.scores = scores;
             (low, high)
         })

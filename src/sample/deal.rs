@@ -58,7 +58,7 @@ fn rotate_left<S: Simd>(bits: Bits<S>, by: u32) -> Bits<S> {
 #[inline(always)]
 fn swap<S: Simd>(simd: S, stratum: &Stratum, coins: &mut Coins<S>, labels: &mut [Row]) {
     for (i, &unit) in stratum.units.iter().enumerate() {
-        let mut own = fill(simd, i < stratum.targets);
+        let mut label = fill(simd, i < stratum.targets);
         let mut undecided = fill(simd, i > 0);
         // A lane whose coins spell a number above `i` tosses again.
         while first_lane(undecided).is_some() {
@@ -71,14 +71,14 @@ fn swap<S: Simd>(simd: S, stratum: &Stratum, coins: &mut Coins<S>, labels: &mut 
             }
             for (&partner, &chosen) in stratum.units[..i].iter().zip(&choices) {
                 let other = labels[partner as usize].bits(simd);
-                let change = (own ^ other) & chosen;
+                let change = (label ^ other) & chosen;
                 labels[partner as usize].set(other ^ change);
-                own ^= change;
+                label ^= change;
                 undecided &= !chosen;
             }
             undecided &= !choices[i];
         }
-        labels[unit as usize].set(own);
+        labels[unit as usize].set(label);
     }
 }
 

@@ -1,8 +1,20 @@
-//! Judges shuffles of unequal units by signed G², which rises with the word's count in the target
-//! and falls with the target's size.
+//! Judges shuffles of unequal units by signed G².
 //!
-//! For a rare word, each count has a critical size, so integers decide. For a frequent one,
-//! single precision screens the lanes and the few close ones are settled in double precision.
+//! The plain algorithm computes G² in each lane from the word's count in the target and the
+//! target's size, which takes four logarithms. For speed:
+//!
+//! 1. Signed G² rises with the count and falls with the size. So for each count there is a largest
+//!    size at which it still reaches the observed value. For a rare word these sizes are found
+//!    once, by bisection, and form a staircase. Lanes are then judged by comparing integers.
+//! 2. A staircase depends only on the word's total and its observed count, so words share them.
+//! 3. A frequent word has too many stairs. Its lanes are screened in single precision, with a
+//!    bound on the error, and the few within that bound are settled by the plain algorithm.
+//!
+//! In the screen, the word's own two cells take a fast logarithm. The two cells of all other words
+//! lie so near their expectations that Pearson's terms stand in for them. The error of that is
+//! below the terms themselves times the cells' relative excess, which the bound includes.
+//!
+//! The hits are those of the plain algorithm on either path.
 
 use std::cmp::Ordering;
 use std::sync::OnceLock;
@@ -16,7 +28,8 @@ use crate::base::search::last_between;
 use crate::model::problem::Problem;
 use crate::model::scores::Column;
 
-/// The most tokens that a rare word has.
+/// The most tokens that a rare word has. Each token may cost a stair, where the screen's cost is
+/// fixed. It is a tuning value that changes no hit, and `benches/documents.py` times it.
 const RARE: usize = 40;
 
 pub struct G2Judge<'a> {
@@ -32,13 +45,15 @@ struct Stair {
     passes: u64,
 }
 
-pub struct Word {
+/// A word's tokens, those of them in the target, and its signed G².
+pub struct ObservedG2 {
     total: u64,
     count: u64,
     g2: f64,
 }
 
-pub struct Context {
+/// The target's tokens in each lane of a block.
+pub struct LaneTokens {
     tokens: LaneSizes,
     smallest: u64,
     largest: u64,
@@ -58,18 +73,21 @@ impl<'a> G2Judge<'a> {
         crate::model::g2::signed(count as f64, size as f64, other_count as f64, other_size as f64)
     }
 
-    fn order(&self, word: &Word, count: u64, size: u64) -> Ordering {
+    fn order(&self, word: &ObservedG2, count: u64, size: u64) -> Ordering {
         order_within(1e-13 * word.g2.abs(), self.g2(word.total, count, size), word.g2)
     }
 
-    fn staircase(&self, word: &Word) -> &[Stair] {
+    fn staircase(&self, word: &ObservedG2) -> &[Stair] {
         let stair = |count: u64| {
             let possible = (count.max(1), self.tokens.total - (word.total - count).max(1));
             let reaches = last_where(possible, |size| self.order(word, count, size).is_ge());
             let passes = |size| self.order(word, count, size).is_gt();
             let is_tied = reaches > 0 && !passes(reaches);
-            Stair { reaches, passes: if is_tied { last_where(possible, passes) } else { reaches } }
+            let passes = if is_tied { last_where(possible, passes) } else { reaches };
+            debug_assert!(passes <= reaches, "G² falls with the size");
+            Stair { reaches, passes }
         };
+        debug_assert!(word.count <= word.total && word.total <= RARE as u64);
         self.staircases[word.total as usize * (RARE + 1) + word.count as usize]
             .get_or_init(|| (0..=word.total).map(stair).collect())
     }
@@ -78,10 +96,10 @@ impl<'a> G2Judge<'a> {
     fn climb<S: Simd>(
         &self,
         simd: S,
-        word: &Word,
+        word: &ObservedG2,
         sum: &[Bits<S>],
         block: &Block,
-        lanes: &Context,
+        lanes: &LaneTokens,
     ) -> [u64; 2] {
         let (mut reached, mut passed) = (fill(simd, false), fill(simd, false));
         for (count, stair) in (0..).zip(self.staircase(word)) {
@@ -109,10 +127,10 @@ impl<'a> G2Judge<'a> {
     fn screen<S: Simd>(
         &self,
         simd: S,
-        word: &Word,
+        word: &ObservedG2,
         sum: &[Bits<S>],
         block: &Block,
-        lanes: &Context,
+        lanes: &LaneTokens,
     ) -> [u64; 2] {
         let counts = values(simd, sum);
         let (total, observed) = (word.total as f32, (word.g2 / 2.0) as f32);
@@ -145,10 +163,10 @@ impl<'a> G2Judge<'a> {
     fn judge_apart<S: Simd>(
         &self,
         simd: S,
-        word: &Word,
+        word: &ObservedG2,
         sum: &[Bits<S>],
         block: &Block,
-        lanes: &Context,
+        lanes: &LaneTokens,
     ) -> [u64; 2] {
         simd.vectorize(
             #[inline(always)]
@@ -164,19 +182,19 @@ impl<'a> G2Judge<'a> {
 }
 
 impl Judge for G2Judge<'_> {
-    type Word = Word;
-    type Context = Context;
+    type Observed = ObservedG2;
+    type Context = LaneTokens;
 
-    fn prepare(&self, column: &mut Column) -> Word {
+    fn prepare(&self, column: &mut Column) -> ObservedG2 {
         let (total, count) = (column.total(), self.problem.design.observed(column));
         assert!(u32::try_from(total).is_ok(), "a word has 2^32 tokens or more");
-        Word { total, count, g2: self.g2(total, count, self.tokens.observed) }
+        ObservedG2 { total, count, g2: self.g2(total, count, self.tokens.observed) }
     }
 
-    fn context(&self, level: Level, block: &Block) -> Context {
+    fn context(&self, level: Level, block: &Block) -> LaneTokens {
         let (tokens, all) = (self.tokens.in_lanes(level, block), self.tokens.total as f64);
         let sizes = tokens.values.map(|size| size as f64);
-        Context {
+        LaneTokens {
             smallest: tokens.values.into_iter().fold(u64::MAX, u64::min),
             largest: tokens.values.into_iter().fold(0, u64::max),
             inverse_shares: [
@@ -192,10 +210,10 @@ impl Judge for G2Judge<'_> {
     fn judge<S: Simd>(
         &self,
         simd: S,
-        word: &Word,
+        word: &ObservedG2,
         sum: &[Bits<S>],
         block: &Block,
-        lanes: &Context,
+        lanes: &LaneTokens,
     ) -> [u64; 2] {
         self.judge_apart(simd, word, sum, block, lanes)
     }

@@ -17,7 +17,8 @@ pub struct MeanJudge<'a> {
     documents: Sizes,
 }
 
-pub struct Word {
+/// A word's difference in mean score, with its true scores and their rounding.
+pub struct ObservedDifference {
     fine: Column,
     total: u64,
     rounding: Rounding,
@@ -25,7 +26,7 @@ pub struct Word {
 }
 
 /// In each lane, a difference `d` needs a sum of `total share + d balance`.
-pub struct Context {
+pub struct LaneDocuments {
     documents: [u64; LANES],
     share: [f64; LANES],
     balance: [f64; LANES],
@@ -50,10 +51,10 @@ impl<'a> MeanJudge<'a> {
     fn screen<S: Simd>(
         &self,
         simd: S,
-        word: &Word,
+        word: &ObservedDifference,
         sum: &[Bits<S>],
         block: &Block,
-        lanes: &Context,
+        lanes: &LaneDocuments,
     ) -> [u64; 2] {
         let (total, slack) = (word.total as f64, word.fine.slack as f64);
         // The rounding of the scores blurs the lane's difference and the observed one.
@@ -90,22 +91,22 @@ impl<'a> MeanJudge<'a> {
 }
 
 impl Judge for MeanJudge<'_> {
-    type Word = Word;
-    type Context = Context;
+    type Observed = ObservedDifference;
+    type Context = LaneDocuments;
 
-    fn prepare(&self, column: &mut Column) -> Word {
+    fn prepare(&self, column: &mut Column) -> ObservedDifference {
         let (fine, total) = (column.clone(), column.total());
         let observed =
             self.difference(self.problem.design.observed(column), total, self.documents.observed);
         let step = usual_step(column, self.problem.design.units(), BITS);
         let rounding = Rounding::new(column, step, u32::BITS - 1);
         rounding.apply(column);
-        Word { fine, total, rounding, observed }
+        ObservedDifference { fine, total, rounding, observed }
     }
 
-    fn context(&self, level: Level, block: &Block) -> Context {
+    fn context(&self, level: Level, block: &Block) -> LaneDocuments {
         let documents = self.documents.in_lanes(level, block).values;
-        Context {
+        LaneDocuments {
             documents,
             share: documents.map(|documents| documents as f64 / self.documents.total as f64),
             balance: documents.map(|documents| self.balance(documents)),
@@ -116,10 +117,10 @@ impl Judge for MeanJudge<'_> {
     fn judge<S: Simd>(
         &self,
         simd: S,
-        word: &Word,
+        word: &ObservedDifference,
         sum: &[Bits<S>],
         block: &Block,
-        lanes: &Context,
+        lanes: &LaneDocuments,
     ) -> [u64; 2] {
         self.screen(simd, word, sum, block, lanes)
     }

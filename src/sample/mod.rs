@@ -83,13 +83,13 @@ impl Draws {
 
 /// Compares a word's statistic in each lane with its observed value.
 trait Judge: Sync {
-    /// What it keeps of a word.
-    type Word: Send + Sync;
+    /// What it keeps of a word under the observed labels.
+    type Observed: Send + Sync;
     /// What it works out once per block.
     type Context;
 
     /// Studies a word, and may replace its scores with the ones to be summed.
-    fn prepare(&self, column: &mut Column) -> Self::Word;
+    fn prepare(&self, column: &mut Column) -> Self::Observed;
 
     fn context(&self, level: Level, block: &Block) -> Self::Context;
 
@@ -97,7 +97,7 @@ trait Judge: Sync {
     fn judge<S: Simd>(
         &self,
         simd: S,
-        word: &Self::Word,
+        word: &Self::Observed,
         sum: &[Bits<S>],
         block: &Block,
         context: &Self::Context,

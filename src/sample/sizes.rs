@@ -71,6 +71,10 @@ pub fn screen_lanes<S: Simd>(
     let mut verdicts = [0; LANES];
     for (lane, verdict) in verdicts.iter_mut().enumerate() {
         let (above, below) = screen(lane);
+        debug_assert!(
+            above == below || !block.live.has(lane) || settle(lane) == above.cmp(&below),
+            "the screen's bound on its error does not hold"
+        );
         *verdict = u8::from(above) | u8::from(below) << 1;
     }
     let live = block.live.bits(simd);

@@ -38,8 +38,8 @@ fn is_within(column: &Column, mean: u64) -> bool {
     column.slack == 0 && column.total() <= mean * column.scores.len() as u64
 }
 
-pub struct Word {
-    /// Planned sums from `low` to `high` are close to the observed one.
+/// The planned sums from `low` to `high`, which are close to a word's observed one.
+pub struct CloseSums {
     low: u64,
     high: u64,
     /// None if close means tied.
@@ -53,24 +53,25 @@ pub struct Fine {
 }
 
 impl Judge for SumJudge<'_> {
-    type Word = Word;
+    type Observed = CloseSums;
     type Context = ();
 
-    fn prepare(&self, column: &mut Column) -> Word {
+    fn prepare(&self, column: &mut Column) -> CloseSums {
         const TOO_SHORT_TO_ROUND: u64 = 8;
         let observed = self.design.observed(column);
         if is_within(column, TOO_SHORT_TO_ROUND) {
-            return Word { low: observed, high: observed, fine: None };
+            return CloseSums { low: observed, high: observed, fine: None };
         }
         if let Some((low, high)) = shrink(column, observed) {
-            return Word { low, high, fine: None };
+            return CloseSums { low, high, fine: None };
         }
         let rounding = Rounding::new(column, self.step(column, observed), u64::BITS - 1);
         let is_blurred = rounding.under + rounding.over + column.slack > 0;
         let fine = is_blurred.then(|| Box::new(Fine { column: column.clone(), observed }));
         rounding.apply(column);
         let (low, high) = close_sums(observed, column, &rounding);
-        Word { low, high, fine }
+        debug_assert!((low..=high).contains(&self.design.observed(column)), "the data are close");
+        CloseSums { low, high, fine }
     }
 
     fn context(&self, _: Level, _: &Block) {}
@@ -79,7 +80,7 @@ impl Judge for SumJudge<'_> {
     fn judge<S: Simd>(
         &self,
         simd: S,
-        word: &Word,
+        word: &CloseSums,
         sum: &[Bits<S>],
         block: &Block,
         (): &(),

@@ -1,8 +1,19 @@
 //! Westfall and Young's step-down min-P correction, from shared shuffles and exact tails.
 //!
 //! Rank the words by p. A shuffle counts against rank `r` if a word of that rank or a later one
-//! gets a p at most the `r`th. Only very small p-values can do that where it matters, so each
-//! word has two critical sums, and only the few lanes beyond them need a tail.
+//! gets a p at most the `r`th. The plain algorithm finds every word's p in every shuffle, which is
+//! an exact tail for each. For speed:
+//!
+//! 1. Most ranks are hopeless: nearly every shuffle counts against them. A pilot block finds the
+//!    cutoff on p where they begin, and all later ranks get an adjusted p of 1.
+//! 2. Only a p below that cutoff matters. So each word has two critical sums, a plan compares whole
+//!    blocks with them, and only the few lanes beyond them need a tail.
+//! 3. Words with the same law share their tails, each of which is computed once.
+//! 4. A word's p in a lane counts against a span of ranks, from the first whose p is as large to
+//!    the word's own. The spans of a lane are united, and counted by their ends.
+//!
+//! Only the first departure changes a result, and it can only raise an adjusted p near 1. The
+//! other constants are guesses at where a search should start, and cost only time if they are off.
 
 use std::sync::{Arc, Mutex};
 
@@ -16,7 +27,8 @@ use crate::base::workers::{Interrupted, Workers};
 use crate::exact::{Alternative, Law, Solver, Tails, WORDS_PER_TASK};
 use crate::model::problem::Problem;
 
-/// Logarithms of p this close, relative to their size, are the same p.
+/// Logarithms of p this close, relative to their size, are the same p. It is ten times the exact
+/// engine's tolerance.
 const TIE: f64 = 1e-8;
 /// Once this share of the shuffles count against a rank, the later ranks are not worked out.
 const HOPELESS: f64 = 0.995;
@@ -39,17 +51,19 @@ pub fn hits(
 
     let nulls = Mutex::new(HashMap::<Law, Arc<Null>>::default());
     let batch = Batch::new(problem, &rounds(problem).concat(), workers, |word, column| {
+        debug_assert!(column.slack == 0, "tails are of whole numbers");
         let mut nulls = nulls.lock().expect("no thread panics with the lock");
         let null = nulls
             .entry(Law::of(column, &problem.design))
             .or_insert_with_key(|law| Arc::new(Null { law: law.clone(), known: Mutex::default() }));
-        Word { null: Arc::clone(null), rank: rank_of[word], total: column.total() }
+        RankedNull { null: Arc::clone(null), rank: rank_of[word], total: column.total() }
     })?;
     let ranked: Vec<f64> = by_rank.iter().map(|&word| ln_p[word]).collect();
     let step_down = StepDown { problem, batch, ranked, alternative, solver, level };
 
     // A pilot block finds the cutoff on p past which every word is hopeless.
     let pilot = Draws { numbers: 0..draws.numbers.end.min(LANES as u64), ..draws.clone() };
+    // With uniform p, a shuffle would have 32 words below the first guess.
     let mut cutoff = (32.0 / ln_p.len() as f64).ln();
     while cutoff < 0.0 {
         let hits = step_down.hits(cutoff, &pilot, workers)?;
@@ -71,7 +85,8 @@ struct Null {
     known: Mutex<HashMap<i64, Tails>>,
 }
 
-struct Word {
+/// A word's null distribution, its rank by observed p, and the sum of its scores.
+struct RankedNull {
     null: Arc<Null>,
     rank: usize,
     total: u64,
@@ -79,7 +94,7 @@ struct Word {
 
 struct StepDown<'a> {
     problem: &'a Problem<'a>,
-    batch: Batch<Word>,
+    batch: Batch<RankedNull>,
     /// The observed ln p, by rank.
     ranked: Vec<f64>,
     alternative: Alternative,
@@ -100,6 +115,7 @@ impl Null {
         let (smallest, largest) = self.law.support();
         let sides: f64 = if alternative == Alternative::TwoSided { 2.0 } else { 1.0 };
         let cutoff = cutoff - sides.ln();
+        // Roughly the normal quantile of the cutoff.
         let deviation = ((-2.0 * cutoff).sqrt() - 0.7) * self.law.variance().sqrt();
         let guess =
             |side: f64| ((self.law.mean() + side * deviation) as i64).clamp(smallest, largest);
@@ -123,6 +139,7 @@ impl StepDown<'_> {
         levels.push(cutoff);
         let levels: Vec<f64> = levels.iter().map(|ln_p| ln_p + TIE * (1.0 - ln_p)).collect();
         let last = levels.len() - 1;
+        debug_assert!(levels.is_sorted());
 
         let words = &self.batch.words;
         let ordinary = workers.map(words.len(), WORDS_PER_TASK, |at| {
@@ -148,6 +165,7 @@ impl StepDown<'_> {
         let (mut hits, mut most) = (0, 0);
         let step_down = (0..levels.len()).map(|rank| {
             hits += states.iter().map(|(_, changes)| changes[rank]).sum::<i64>();
+            debug_assert!((0..=draws.numbers.end as i64).contains(&hits), "a lane counts once");
             most = most.max(hits);
             most as u64
         });
