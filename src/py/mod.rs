@@ -4,6 +4,7 @@
 
 mod counts;
 mod engines;
+mod queries;
 mod sequences;
 mod tally;
 mod text;
@@ -78,6 +79,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(instruction_sets, module)?)?;
     counts::register(module)?;
     engines::register(module)?;
+    queries::register(module)?;
     sequences::register(module)?;
     tally::register(module)?;
     text::register(module)?;

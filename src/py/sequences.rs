@@ -1,4 +1,4 @@
-//! Bindings of the loops over running text: richness, pairs, windows and phrases.
+//! Bindings of the loops over running text: richness, pairs and phrases.
 
 use numpy::{IntoPyArray, PyReadonlyArray1 as Array, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
@@ -57,18 +57,6 @@ fn count_pairs<'py>(
 }
 
 #[pyfunction]
-fn count_near<'py>(
-    py: Python<'py>,
-    text: PyText,
-    node: u32,
-    window: (usize, usize),
-    workers: PyWorkers,
-) -> PyResult<Output<'py, u32>> {
-    let text = text.view()?;
-    Ok(workers.run(py, |w| text.near(node, window, w))?.into_pyarray(py))
-}
-
-#[pyfunction]
 fn number_phrases<'py>(
     py: Python<'py>,
     text: PyText,
@@ -95,7 +83,6 @@ fn rank_tables<'py>(
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(measure_spans, module)?)?;
     module.add_function(wrap_pyfunction!(count_pairs, module)?)?;
-    module.add_function(wrap_pyfunction!(count_near, module)?)?;
     module.add_function(wrap_pyfunction!(number_phrases, module)?)?;
     module.add_function(wrap_pyfunction!(rank_tables, module)?)
 }

@@ -51,21 +51,8 @@ fn word_list<'py>(
     ))
 }
 
-#[pyfunction]
-fn places<'py>(
-    py: Python<'py>,
-    tokens: Array<'py, u32>,
-    words: usize,
-    wanted: Vec<u32>,
-) -> PyResult<Vec<Output<'py, i64>>> {
-    let tokens = tokens.as_slice()?;
-    let lists = py.detach(|| text::places(tokens, words, &wanted));
-    Ok(lists.into_iter().map(|list| list.into_pyarray(py)).collect())
-}
-
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Vocabulary>()?;
     module.add_function(wrap_pyfunction!(alphabetical, module)?)?;
-    module.add_function(wrap_pyfunction!(places, module)?)?;
     module.add_function(wrap_pyfunction!(word_list, module)?)
 }

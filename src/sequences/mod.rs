@@ -2,6 +2,7 @@
 
 mod association;
 mod buckets;
+pub mod queries;
 pub mod richness;
 
 pub use self::association::{Ranked, rank};
@@ -44,34 +45,6 @@ impl Text<'_> {
             firsts.resize(seconds.len(), first);
         })?;
         Ok([firsts, seconds, counts])
-    }
-
-    /// Each word's tokens that have `node` at most `left` after or `right` before them.
-    /// A token counts once however many windows hold it, and the node itself never does.
-    pub fn near(
-        self,
-        node: u32,
-        (left, right): (usize, usize),
-        workers: &Workers,
-    ) -> Result<Vec<u32>, Interrupted> {
-        let mut counts = vec![0; self.words];
-        // The tokens before `settled` are counted or out of reach; a window ends before `reach`.
-        let (mut settled, mut reach) = (0, 0);
-        buckets::each(self.tokens.len(), workers, |at| {
-            if self.breaks[at] {
-                (settled, reach) = (at, at);
-            }
-            if self.tokens[at] == node {
-                for &word in &self.tokens[settled.max(at.saturating_sub(left))..at] {
-                    counts[word as usize] += 1;
-                }
-                (settled, reach) = (at + 1, at + 1 + right);
-            } else if at < reach {
-                counts[self.tokens[at] as usize] += 1;
-                settled = at + 1;
-            }
-        })?;
-        Ok(counts)
     }
 
     /// Numbers from 1 the phrases of `length` words, two or more, that occur `min_count` times.

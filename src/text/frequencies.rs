@@ -1,4 +1,4 @@
-//! A corpus's word list, and where its words stand.
+//! A corpus's word list.
 
 use std::cmp::Reverse;
 
@@ -27,17 +27,4 @@ pub fn word_list(tokens: &[u32], offsets: &[i64], words: &[&str]) -> Vec<(usize,
         frequencies.into_iter().enumerate().filter(|(_, frequency)| frequency.count > 0).collect();
     list.sort_unstable_by_key(|(word, frequency)| (Reverse(frequency.count), words[*word]));
     list
-}
-
-/// The tokens at which each of the distinct `wanted` words stands, in a vocabulary of `words`.
-pub fn places(tokens: &[u32], words: usize, wanted: &[u32]) -> Vec<Vec<i64>> {
-    let mut list_of = vec![u32::MAX; words];
-    wanted.iter().zip(0..).for_each(|(&word, list)| list_of[word as usize] = list);
-    let mut lists = vec![Vec::new(); wanted.len()];
-    for (&token, place) in tokens.iter().zip(0..) {
-        if let Some(list) = lists.get_mut(list_of[token as usize] as usize) {
-            list.push(place);
-        }
-    }
-    lists
 }

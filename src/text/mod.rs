@@ -23,7 +23,7 @@ mod vocabulary;
 pub use batch::Batch;
 pub use clean::Normalization;
 pub use encoder::Encoder;
-pub use frequencies::{Frequency, places, word_list};
+pub use frequencies::{Frequency, word_list};
 pub use gaps::{REMOVED, SENTENCE};
 pub use rules::{Apostrophes, Kind, Rules};
 pub use spans::{align, in_characters};

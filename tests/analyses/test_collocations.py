@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -159,6 +160,7 @@ def test_a_window_stays_in_its_sentence_but_passes_removed_words():
     ("word", "options", "message"),
     [
         ("dog", {}, "does not have the word 'dog'"),
+        ("cat", {"rank_by": "mi"}, "rank_by must be one of"),
         ("cat", {"window": 0}, "at least one token"),
         ("cat", {"window": (1, -1)}, "window must be a whole number"),
         ("cat", {"min_count": 1.5}, "min_count must be a whole number"),
@@ -201,3 +203,11 @@ def test_the_commands_print_every_row(tmp_path):
     ]
     near = CliRunner().invoke(main, ["collocates", str(path), "tea", "--window", "1,0"]).stdout
     assert [line.split("\t")[:2] for line in near.splitlines()[1:]] == [["strong", "2"]]
+
+
+@pytest.mark.parametrize("measure", ["pmi", "log_dice", "count"])
+def test_rank_by_changes_only_the_order(measure):
+    corpus = lp.Corpus.from_tokens([list(map(str, np.random.default_rng(0).zipf(1.5, 3000) % 40))])
+    for rank in (partial(lp.collocations, corpus), partial(lp.collocates, corpus, "3 1")):
+        by_g2, rows = rank().table.rows(named=True), rank(rank_by=measure).table.rows(named=True)
+        assert rows == sorted(by_g2, key=lambda row: -round(row[measure], 12)) != by_g2

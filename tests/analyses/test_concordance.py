@@ -26,6 +26,7 @@ def test_lines_keep_spelling_and_punctuation():
     assert lp.concordance(corpus, "don't")["word"].to_list() == ["Don’t"]
 
 
+@pytest.mark.filterwarnings("ignore:.*matches nothing")
 @given(
     st.lists(st.lists(st.sampled_from(["a", "A", "b", "é", ",", "\n"]), max_size=20), min_size=1),
     st.sampled_from(["a", "a b", "a a", "é b a"]),
@@ -45,7 +46,7 @@ def test_lines_agree_with_a_regular_expression(documents, query):
 def test_a_phrase_crosses_no_sentence_document_or_removed_word():
     corpus = lp.Corpus.from_texts(["A red. Fox red", "fox, red of fox, red fox"], stop_words=["of"])
     assert lp.concordance(corpus, "red fox")["left"].to_list() == ["fox, red of fox, "]
-    for query in ("red of fox", "1815", "?"):
+    for query in ("red of fox", "1815", "!", r"\?"):
         with pytest.raises(ValueError, match="is not counted in this corpus"):
             lp.concordance(corpus, query)
 

@@ -208,3 +208,15 @@ def test_a_worker_killed_amid_the_shuffles(folders, client):
         killer.join()
     assert killed
     assert shared.table.equals(lp.compare(*folders, **options).table)
+
+
+def test_a_stream_names_the_parts_of_speech_that_match_nothing(tmp_path):
+    (path := tmp_path / "a.txt").write_text("cats/nns sat/vbd " * 9)
+
+    def compare(*pos):
+        source = lp.scan(path, format="tagged", pos=pos)
+        return lp.compare(source, source, page_size=3)
+
+    assert "a has no tag 'ADJ'; its tags are nns, vbd." in compare("NN*", "ADJ").notes
+    with pytest.raises(ValueError, match="a has no tag 'NOUN'; its tags are nns, vbd"):
+        compare("NOUN")

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.workers import Workers
+from lexperm._core.queries import *  # noqa: F403
 from lexperm._core.text import *  # noqa: F403
 from lexperm._core.variation import *  # noqa: F403
 from lexperm.counting.matrix import Matrix
@@ -110,11 +111,6 @@ def measure_spans(
 
 def count_pairs(text: Running, workers: Workers) -> list[NDArray[np.uint32]]:
     """The first word, second word and count of each distinct pair, ordered by their words."""
-
-def count_near(
-    text: Running, node: int, window: tuple[int, int], workers: Workers
-) -> NDArray[np.uint32]:
-    """Each other word's tokens in the windows to the left and right of `node`."""
 
 def number_phrases(
     text: Running, length: int, min_count: int, workers: Workers

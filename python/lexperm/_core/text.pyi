@@ -61,6 +61,3 @@ def word_list(
     tokens: NDArray[np.uint32], offsets: NDArray[np.int64], vocabulary: Sequence[str]
 ) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
     """The words that occur, their counts and their ranges, most frequent first."""
-
-def places(tokens: NDArray[np.uint32], words: int, wanted: list[int]) -> list[NDArray[np.intp]]:
-    """The tokens at which each of these distinct words stands."""

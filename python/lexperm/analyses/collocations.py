@@ -2,33 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
-from lexperm._base.checks import check_flag, check_threads, whole_number
+from lexperm._base.checks import check_choice, check_flag, check_threads, whole_number
 from lexperm._base.wording import format_p, format_table, plural, times
 from lexperm._base.workers import Workers
-from lexperm.corpora.queries import Index, terms_of
+from lexperm.corpora.queries import Index, notes_on_misses, parse_query
 from lexperm.corpora.sources import read_all
-from lexperm.counting.matrix import Aligned
+from lexperm.counting.matrix import LARGEST_COUNT, Aligned
 from lexperm.counting.phrases import Running, describe_limits
+from lexperm.reading.tags import Tags
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
 from lexperm.results.result import Result
 from lexperm.stats.measures import Keyness
 from lexperm.stats.options import Options
 from lexperm.stats.pvalues import from_logarithm
+from lexperm.text.tokenizer import check_tokens
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
     from lexperm.reading.files.listing import Source
 
 Counts = NDArray[np.uint32]
+RankBy = Literal["g2", "pmi", "log_dice", "count"]
+_RANKINGS = {
+    "g2": "G², attracted ones first",
+    "pmi": "pointwise mutual information",
+    "log_dice": "logDice",
+    "count": "their counts",
+}
 _LEAST_EXPECTED = 5
 """Pearson's χ² applies where every cell expects this much, which gives Dunning's Table 4."""
 
@@ -38,9 +47,11 @@ class PairOptions:
     """How pairs were counted."""
 
     word: str | None = None
-    """The word whose collocates were sought, as the corpus spells it."""
+    """The word or query whose collocates were sought."""
     window: tuple[int, int] | None = None
     """The tokens to its left and right."""
+    collocate_pos: tuple[str, ...] = ()
+    rank_by: RankBy = "g2"
     min_count: int = Options.min_count
     cross_sentences: bool = False
     threads: int | None = None
@@ -49,11 +60,12 @@ class PairOptions:
         object.__setattr__(self, "min_count", Options(min_count=self.min_count).min_count)
         object.__setattr__(self, "threads", check_threads(self.threads))
         check_flag("cross_sentences", self.cross_sentences)
+        check_choice("rank_by", self.rank_by, list(_RANKINGS))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Collocations(Result):
-    """A row for each pair or collocate, from the most attracted to the most repelled."""
+    """A row for each pair or collocate, by default from the most attracted to the most repelled."""
 
     options: PairOptions
     corpora: tuple[Corpus]
@@ -70,7 +82,8 @@ class Collocations(Result):
             f"{plural(corpus.n_documents, 'document')}.",
             self._describe_counting(),
             f"Of {plural(len(self), noun)} with a count of at least {max(options.min_count, 1):,}, "
-            f"{attracted:,} are more frequent than expected.",
+            f"{attracted:,} are more frequent than expected. They are ranked by "
+            f"{_RANKINGS[options.rank_by]}.",
             "Null hypothesis: words follow each other independently. No text is written so, and p "
             "is not corrected for the number of rows, so read G² and p as a ranking.",
         ]
@@ -80,7 +93,8 @@ class Collocations(Result):
             self.columns,
             ["first", "second"] if self.options.word is None else ["word"],
         )
-        rows = slice(min(top, int(columns["attracted"].sum())))
+        shown = int(columns["attracted"].sum()) if self.options.rank_by == "g2" else len(self)
+        rows = slice(min(top, shown))
         table = {name: columns[name][rows].tolist() for name in names}
         for heading, name, spec in [
             ("count", "count", ","),
@@ -105,13 +119,14 @@ class Collocations(Result):
             yield (
                 f"We counted the words up to {plural(options.window[0], 'token')} before and "
                 f"{options.window[1]:,} after “{options.word}” in {corpus}, within a "
-                f"{'document' if options.cross_sentences else 'sentence'}."
+                f"{'document' if options.cross_sentences else 'sentence'}.{self._describe_tags()}"
             )
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield (
             f"The {len(self):,} distinct {'words' if options.window else 'pairs'} found at least "
-            f"{times(max(options.min_count, 1))} were ranked by G² of their 2 × 2 tables "
-            f"{cite('Dunning 1993')}, attracted ones first. The null hypothesis was that words "
+            f"{times(max(options.min_count, 1))} were scored by G² of their 2 × 2 tables "
+            f"{cite('Dunning 1993')} and ranked by {_RANKINGS[options.rank_by]}. "
+            "The null hypothesis was that words "
             "occur independently of each other; p-values are from Fisher's exact test and were "
             "not corrected."
         )
@@ -125,13 +140,18 @@ class Collocations(Result):
         return (
             f"Counted: up to {plural(left, 'token')} before {options.word!r} and {right:,} after "
             f"it, within a {'document' if options.cross_sentences else 'sentence'}. Words that "
-            "were left out take no place in a window."
+            f"were left out take no place in a window.{self._describe_tags()}"
         )
+
+    def _describe_tags(self) -> str:
+        tags = " or ".join(self.options.collocate_pos)
+        return tags and f" Only tokens tagged {tags} counted as collocates."
 
 
 def collocations(
     corpus: Corpus | Source,
     *,
+    rank_by: RankBy = PairOptions.rank_by,
     min_count: int = PairOptions.min_count,
     cross_sentences: bool = False,
     threads: int | None = None,
@@ -142,6 +162,7 @@ def collocations(
 
     Args:
         corpus: A corpus or a path.
+        rank_by: The measure that orders the rows: "g2", "pmi", "log_dice" or "count".
         min_count: List only the pairs that occur this often. It changes no pair's table.
         cross_sentences: Let a pair run on into the next sentence.
         threads: By default, one for each core.
@@ -149,7 +170,9 @@ def collocations(
     >>> collocations(speeches).table["first", "second"].head(20).rows().count(("health", "care"))
     1
     """
-    options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
+    options = PairOptions(
+        rank_by=rank_by, min_count=min_count, cross_sentences=cross_sentences, threads=threads
+    )
     aligned, words = _alphabetical(corpus, threads)
     text = Running.of(aligned, cross_sentences=cross_sentences)
     with Workers("Counting pairs") as workers:
@@ -171,6 +194,8 @@ def collocates(
     word: str,
     *,
     window: int | tuple[int, int] = 5,
+    collocate_pos: Iterable[str] = (),
+    rank_by: RankBy = PairOptions.rank_by,
     min_count: int = PairOptions.min_count,
     cross_sentences: bool = False,
     threads: int | None = None,
@@ -178,12 +203,14 @@ def collocates(
     """Rank the words within `window` tokens of `word`, or within (left, right), by G².
 
     A collocate's table sets the tokens inside the windows against those outside. Each token
-    counts once, however many windows hold it, and those of `word` itself never do.
+    counts once, however many windows hold it, and those that `word` matches never do.
 
     Args:
         corpus: A corpus or a path.
-        word: The node, which is read as the corpus was.
+        word: The node: a word, a phrase, or a query such as "wom?n" or "_ADJ {woman}".
         window: The tokens on each side of it, or (left, right).
+        collocate_pos: Count only tokens with these tags as collocates; `*` matches any ending.
+        rank_by: The measure that orders the rows: "g2", "pmi", "log_dice" or "count".
         min_count: List only the words that stand near it this often.
         cross_sentences: Let a window run on into the next sentence.
         threads: By default, one for each core.
@@ -191,27 +218,49 @@ def collocates(
     >>> collocates(speeches, "united", window=(0, 1)).table["word"][0]
     'states'
     """
-    reach = _reach(window)
-    options = PairOptions(min_count=min_count, cross_sentences=cross_sentences, threads=threads)
     if not isinstance(word, str):
         raise ValueError(f"word must be a string, not {word!r}")
+    pos = [collocate_pos] if isinstance(collocate_pos, str) else collocate_pos
+    reach = _reach(window)
+    options = PairOptions(
+        word=word,
+        window=reach,
+        collocate_pos=tuple(check_tokens(pos, "collocate_pos is or has")),
+        rank_by=rank_by,
+        min_count=min_count,
+        cross_sentences=cross_sentences,
+        threads=threads,
+    )
     aligned, words = _alphabetical(corpus, threads)
     corpus = aligned.corpora[0]
-    node = " ".join(terms_of(word, [Index(corpus, corpus.name)]))
-    options = replace(options, word=node, window=reach)
-    text = Running.of(aligned, cross_sentences=cross_sentences, cross_removed=True)
-    frequencies = np.bincount(text.tokens, minlength=len(words))
-    if not (nodes := np.flatnonzero((words == options.word) & (frequencies > 0))).size:
-        raise ValueError(f"{corpus.name or 'the corpus'} does not have the word {options.word!r}")
-    with Workers("Counting collocates") as workers:
-        near = _core.count_near(text, int(nodes[0]), reach, workers)
-    kept, of_node = np.flatnonzero(near >= max(options.min_count, 1)), int(frequencies[nodes[0]])
-    inside = np.full(len(kept), near.sum(), np.uint32)
-    tables, total = [near[kept], inside, frequencies[kept].astype(np.uint32)], len(text.tokens)
+    if corpus.n_tokens >= LARGEST_COUNT:
+        raise ValueError(f"collocates take fewer than {LARGEST_COUNT:,} tokens")
+    index = Index(corpus, corpus.name or "the corpus", cross_sentences, options.threads)
+    query = parse_query(word, [index])
+    (nodes,), notes = index.find([query]), [*notes_on_misses(query, [index]), *query.notes]
+    if not len(nodes.starts):
+        raise ValueError(" ".join([f"{index.name} does not have the word {word!r}.", *notes]))
+    is_near, is_node = index.windows(nodes, reach)
+    is_candidate = ~is_node
+    if options.collocate_pos:
+        is_candidate &= index.has_tag(options.collocate_pos)
+        assert corpus.annotation
+        notes += Tags(corpus.annotation.tags).check(options.collocate_pos, corpus.name)
+
+    def tally(is_counted: NDArray[np.bool_]) -> Counts:
+        counts = np.empty(len(words), np.uint32)
+        counts[aligned.columns[0]] = np.bincount(corpus.tokens[is_counted], minlength=len(words))
+        return counts
+
+    near, frequencies = tally(is_near & is_candidate), tally(is_candidate)
+    kept = np.flatnonzero(near >= max(options.min_count, 1))
+    inside = np.full(len(kept), np.count_nonzero(is_near), np.uint32)
+    tables = [near[kept], inside, frequencies[kept]]
+    total = corpus.n_tokens - int(np.count_nonzero(is_node))
     cells = ("count_others_near", "count_elsewhere")
-    order, scores = _score(tables, total - of_node, cells, options, of_node)
+    order, scores = _score(tables, total, cells, options, len(nodes.starts))
     columns = {"word": words[kept[order]], **scores}
-    return Collocations(columns, options, (corpus,), total - of_node, corpus.notes)
+    return Collocations(columns, options, (corpus,), total, (*corpus.notes, *notes))
 
 
 def _reach(window: int | tuple[int, int]) -> tuple[int, int]:
@@ -248,7 +297,7 @@ def _score(
     first_only, second_only, not_second = first - count, second - count, total - second
     expected = first / total * second
     least_expected = np.minimum(first, total - first) * np.minimum(second, not_second)
-    return order, {
+    columns: dict[str, NDArray[Any]] = {
         "count": count,
         "g2": np.abs(g2),
         "attracted": g2 > 0,
@@ -264,3 +313,8 @@ def _score(
         "pmi": np.log2(count / expected),
         "log_dice": 15 + np.log2(count / ((of_node or first) + second)),
     }
+    if options.rank_by == "g2":
+        return order, columns
+    # Scores that are equal but for rounding stay in the order of G².
+    again = np.argsort(-columns[options.rank_by].round(12), kind="stable")
+    return order[again], {name: values[again] for name, values in columns.items()}

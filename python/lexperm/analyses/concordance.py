@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
@@ -14,9 +15,10 @@ import numpy as np
 from lexperm._base.checks import check_choice, whole_number
 from lexperm._base.wording import cell_width, listing, paragraphs, plural, printable, shorten, times
 from lexperm.corpora.corpus import Corpus, as_corpus
-from lexperm.corpora.queries import Index, Positions, terms_of
+from lexperm.corpora.queries import Index, Matches, Positions, notes_on_misses, parse_query
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
+from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.results.words import WordResult
 from lexperm.text.tokenizer import Tokenizer
@@ -68,6 +70,9 @@ class Concordance(Result):
     corpora: Sequence[Corpus]
     occurrences: dict[str, int]
     """For each corpus by its name, how often it has the word, in the sample or not."""
+    notes: tuple[str, ...]
+    misses: tuple[str, ...] = field(metadata=NO_SETTING)
+    """Those of the notes that say what the query did not find."""
 
     @classmethod
     def of(
@@ -86,20 +91,22 @@ class Concordance(Result):
             word_of(source, word),
         )
         searched = indexes(source)
-        terms = terms_of(word, searched)
+        query = parse_query(word, searched)
         rows: list[tuple[str, ...]] = []
         occurrences = {}
         for index in searched:
-            (found,) = index.find([terms])
-            occurrences[index.name] = len(found)
-            chosen = draw(found, selection.sample, selection.seed)
-            lines = read_lines(index, chosen, np.full(len(chosen), len(terms)), selection.width)
+            (found,) = index.find([query])
+            occurrences[index.name] = len(found.starts)
+            chosen = draw_matches(found, selection.sample, selection.seed)
+            lines = read_lines(index, *chosen, selection.width)
             if selection.sort != "position":
                 lines.sort(key=lambda line: _sort_key(line, selection.sort))
             rows += [(*line, index.name) for line in lines]
         names = [*Line._fields, *(["corpus"] if isinstance(source, WordResult) else [])]
         columns = {name: np.array([row[i] for row in rows], object) for i, name in enumerate(names)}
-        return cls(columns, word, selection, [index.corpus for index in searched], occurrences)
+        corpora, misses = [index.corpus for index in searched], notes_on_misses(query, searched)
+        notes = (*misses, *query.notes)
+        return cls(columns, word, selection, corpora, occurrences, notes, tuple(misses))
 
     def summary(self, top: int = 25) -> str:
         return super().summary(top)
@@ -141,12 +148,14 @@ def concordance(
     sample: int | None = None,
     seed: int = Selection.seed,
 ) -> pl.DataFrame:
-    """A table of the lines that hold a word, lemma or phrase: document, left, word, right.
+    """A table of the lines that match a word or a query: document, left, word, right.
+
+    A warning says so if the query, or a part of it, matches nothing.
 
     Args:
         source: A corpus, a path, or a comparison.
-        word: What to look for, or the number of a comparison's row. It is read as the corpus was,
-            so its case and, among lemmas, its form do not matter.
+        word: A word, a phrase, a query such as "*ness" or "a * of", or the number of a
+            comparison's row. Words are read as the corpus was, so their case does not matter.
         width: The most characters of context on each side.
         sort: "position", or "left", "word" or "right" to sort by the nearest words there.
         sample: The most lines from each corpus, drawn at random.
@@ -155,7 +164,13 @@ def concordance(
     >>> concordance(lp.Corpus.from_texts(["The cat sat."]), "cat").row(0)[1:]
     ('The ', 'cat', ' sat.')
     """
-    return Concordance.of(source, word, width=width, sort=sort, sample=sample, seed=seed).table
+    lines = Concordance.of(source, word, width=width, sort=sort, sample=sample, seed=seed)
+    if not len(lines):
+        nothing = f"“{lines.word}” matches nothing in {' or '.join(lines.occurrences)}."
+        warnings.warn(printable(" ".join([nothing, *lines.notes])), stacklevel=2)
+    elif lines.misses:
+        warnings.warn(printable(" ".join(lines.misses)), stacklevel=2)
+    return lines.table
 
 
 def indexes(source: Result | Corpus | Source) -> list[Index]:
@@ -186,6 +201,12 @@ def draw(positions: Positions, most: int | None, seed: int) -> Positions:
     # Raw output of a named generator, because NumPy's sampling may change between its releases.
     lots = np.random.PCG64(seed).random_raw(len(positions))
     return positions[np.sort(np.argpartition(lots, most)[:most])]
+
+
+def draw_matches(matches: Matches, most: int | None, seed: int) -> Matches:
+    """The matches that `draw` chooses."""
+    rows = draw(np.arange(len(matches.starts)), most, seed)
+    return Matches(matches.starts[rows], matches.lengths[rows])
 
 
 def read_lines(index: Index, starts: Positions, lengths: Positions, width: int) -> list[Line]:

@@ -14,7 +14,7 @@ from lexperm._base.wording import format_table, listing, plural, some_of
 from lexperm.analyses.pipeline import Trial
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.richness import score_pair, test_scores
-from lexperm.corpora.queries import Index, terms_of
+from lexperm.corpora.queries import Index, notes_on_misses, parse_query, whole_words
 from lexperm.corpora.sources import ROLES, notes_on, read_pair
 from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames
@@ -179,7 +179,8 @@ def sensitivity(
     Args:
         target: A corpus or a path.
         reference: The same, to compare it with.
-        words: The words or phrases to test. By default, all that have `min_count` tokens.
+        words: The words or phrases to test. A query such as "*ness" adds each word that it
+            matches. By default, all that have `min_count` tokens.
         richness: The measures of richness to test.
         page_sizes: The sizes of page to try.
         ngram: Compare phrases of this many words.
@@ -307,13 +308,26 @@ class _Trials:
             }
 
     def _find(self, named: Sequence[str], words: NDArray[np.object_]) -> list[int]:
-        """The places of a user's words or phrases, once spelled as the corpora spell them."""
-        indexes = [Index(corpus, corpus.name) for corpus in self.corpora]
-        spelled = [" ".join(terms_of(name, indexes)) for name in named]
-        places = {word: place for place, word in enumerate(words.tolist())}
-        if missing := [repr(word) for word in spelled if word not in places]:
+        """The places of the words or phrases that a user's queries match."""
+        options = self.choices["document"]
+        indexes = [
+            Index(corpus, corpus.name or f"the {role}", options.cross_sentences, options.threads)
+            for role, corpus in zip(ROLES, self.corpora, strict=True)
+        ]
+        queries = [parse_query(name, indexes) for name in named]
+        found = whole_words(queries, indexes)
+        if missing := [repr(name) for name, own in zip(named, found, strict=True) if not own]:
             raise ValueError(f"neither corpus has {some_of(missing)}")
-        return [places[word] for word in dict.fromkeys(spelled)]
+        places = {word: place for place, word in enumerate(words.tolist())}
+        matched = dict.fromkeys(word for own in found for word in own)
+        if others := [repr(word) for word in matched if word not in places]:
+            raise ValueError(
+                f"ngram={options.ngram} tests {plural(options.ngram, 'word')} at a time, so it "
+                f"cannot test {some_of(others)}"
+            )
+        for query in queries:
+            self.notes.extend([*notes_on_misses(query, indexes), *query.notes])
+        return [places[word] for word in matched]
 
 
 def _concluded(parts: Sequence[Table], alpha: float, by_strength: bool) -> Table:

@@ -8,6 +8,7 @@ import click
 
 import lexperm
 from lexperm.cli.command import analysis
+from lexperm.cli.options import NAMES
 from lexperm.cli.reading import Corpora
 from lexperm.stats.options import Options
 
@@ -24,6 +25,15 @@ _min_count = click.option(
 )
 
 
+_rank_by = click.option(
+    "--rank-by",
+    type=click.Choice(["g2", "pmi", "log_dice", "count"]),
+    default="g2",
+    show_default=True,
+    help="The measure that orders the rows.",
+)
+
+
 def _window(text: str) -> int | tuple[int, int]:
     left, comma, right = text.partition(",")
     try:
@@ -34,6 +44,7 @@ def _window(text: str) -> int | tuple[int, int]:
 
 @analysis("one", "cross_sentences", "threads")
 @_min_count
+@_rank_by
 def collocations(corpora: Corpora, **options: Any) -> Result:
     """Rank the pairs of neighbouring words by G².
 
@@ -53,11 +64,16 @@ def collocations(corpora: Corpora, **options: Any) -> Result:
     metavar="N|LEFT,RIGHT",
     help="The tokens on each side of the word.",
 )
+@click.option(
+    "--collocate-pos", **NAMES, help="List only collocates with these tags, such as ADJ or 'JJ*'."
+)
 @_min_count
+@_rank_by
 def collocates(corpora: Corpora, word: str, **options: Any) -> Result:
-    """Rank the words near one word by G².
+    """Rank the words near a word, a phrase or the matches of a query.
 
     \b
     lexperm collocates austen/ brother --window 3,0
+    lexperm collocates tagged/ "young {woman}" --collocate-pos ADJ --rank-by log_dice
     """
     return lexperm.collocates(corpora.one(), word, **options)

@@ -25,10 +25,12 @@ if TYPE_CHECKING:
 @click.option("--sample", type=int, metavar="N", help="Draw this many lines at random.")
 @click.option("--seed", default=0, metavar="N", help="The same seed draws the same lines.")
 def concordance(corpora: Corpora, word: str, **options: Any) -> Result:
-    """Show a word, lemma or phrase in its contexts.
+    """Show a word, a phrase or the matches of a query in their contexts.
 
     \b
     lexperm concordance austen/ brother --sort right
+    lexperm concordance austen/ "*ness" --sort word
+    lexperm concordance tagged/ "_ADJ {woman}"
     lexperm concordance austen/ "a great deal" --sample 50 -o lines.xlsx
     """
     from lexperm.analyses.concordance import Concordance

@@ -1,9 +1,13 @@
 """Click's options, as all commands take them."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import click
+
+#: A comma in the brackets or braces of a query, as in `colo[u,]r`, separates no items.
+_COMMA = re.compile(r",(?![^\[{]*[\]}])")
 
 
 class Command(click.Command):
@@ -51,7 +55,7 @@ def texts_in(values: dict[str, Any]) -> list[str]:
 
 def names(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
     """The items of an option that may be repeated, or hold several between commas."""
-    return [name.strip() for several in given for name in several.split(",") if name.strip()]
+    return [name.strip() for several in given for name in _COMMA.split(several) if name.strip()]
 
 
 NAMES: dict[str, Any] = {"multiple": True, "callback": names, "metavar": "A,B"}

@@ -49,7 +49,7 @@ def richness(corpora: Corpora, **options: Any) -> Result:
     "two", "ngram", "cross_sentences", "strata", "controls", "statistic", "correction",
     "match_lengths", "min_count", *_TEST,
 )  # fmt: skip
-@click.option("--words", **NAMES, help="Test only these, or none if ''.")
+@click.option("--words", **NAMES, help="Test only these words or queries, or none if ''.")
 @click.option(
     "--richness",
     **NAMES,

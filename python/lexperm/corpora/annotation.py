@@ -34,6 +34,11 @@ class Annotation:
         }
         return cls(tokens, layers, read.lacking, read.n_documents)
 
+    @property
+    def tags(self) -> set[str]:
+        """The tags of both kinds that the counted tokens have."""
+        return {*self.layers["tag"], *self.layers["fine_tag"]} - {""}
+
     def has(self, layer: str) -> bool:
         """Whether any document has this layer."""
         return len(self.lacking.get(layer, ())) < self.n_documents

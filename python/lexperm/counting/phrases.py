@@ -32,10 +32,10 @@ class Running:
     words: int
 
     @classmethod
-    def of(cls, aligned: Aligned, *, cross_sentences: bool, cross_removed: bool = False) -> Running:
+    def of(cls, aligned: Aligned, *, cross_sentences: bool) -> Running:
         if sum(corpus.n_tokens for corpus in aligned.corpora) >= LARGEST_COUNT:
             raise ValueError(f"pairs and phrases take fewer than {LARGEST_COUNT:,} tokens")
-        bits = (0 if cross_sentences else _core.SENTENCE) | (0 if cross_removed else _core.REMOVED)
+        bits = (0 if cross_sentences else _core.SENTENCE) | _core.REMOVED
         tokens, breaks = [], []
         for corpus, columns in zip(aligned.corpora, aligned.columns, strict=True):
             tokens.append(columns[corpus.tokens])

@@ -16,6 +16,7 @@ from lexperm.reading.batches import Batch, Reader
 from lexperm.reading.files.file import File
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
+from lexperm.reading.tags import Tags
 from lexperm.text.tokenizer import Tokenizer
 
 LARGE_BYTES = 10**9
@@ -42,7 +43,7 @@ class Streams(Counts):
             else:
                 tally, source, found = _sum(source, count_shards(source, page_size), lexicon)
                 tally.close_seams(page_size)
-                notes += found.sentences()
+                notes += found
             check_has_tokens(role, source.name, tally.n_tokens)
             self._tallies.append(tally)
             sides.append(Side(source.name, tally.n_tokens, tally.n_documents))
@@ -69,17 +70,21 @@ def count_here(threads: int | None) -> CountShards:
     return lambda source, size: (shard.count(size) for shard in Shard.of(source, 1, threads))
 
 
-def _sum(source: Scan, parts: Iterable[Counted], lexicon: Lexicon) -> tuple[Tally, Scan, Notes]:
+def _sum(
+    source: Scan, parts: Iterable[Counted], lexicon: Lexicon
+) -> tuple[Tally, Scan, tuple[str, ...]]:
     """The shards' tally over the words of `lexicon`, the corpus as it proved, and the notes."""
-    total, notes, origins = Tally(), Notes(), set()
+    total, notes, tags, origins = Tally(), Notes(), Tags(), set()
     notes.merge(source.listing.notes)
     for part in parts:
         total.absorb(part.tally, lexicon.number(part.words), len(lexicon.words))
         notes.merge(part.notes)
+        tags.merge(part.tags)
         if part.tally.n_documents:
             origins.add(part.tokenizer.origin)
     origin = origins.pop() if len(origins) == 1 else "both"
-    return total, replace(source, tokenizer=replace(source.tokenizer, origin=origin)), notes
+    said = notes.sentences() + tags.check(source.tokenizer.pos, source.name)
+    return total, replace(source, tokenizer=replace(source.tokenizer, origin=origin)), said
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,7 @@ class Counted:
     tally: Tally
     tokenizer: Tokenizer
     notes: Notes
+    tags: Tags
 
 
 @dataclass(frozen=True)
@@ -117,7 +123,9 @@ class Shard:
         reader = Reader(self.tokenizer, self.threads)
         stretches = ((batch.tokens, batch.ends, batch.n_words) for batch in self._batches(reader))
         tally = Tally.of(stretches, page_size, tokens_before)
-        return Counted(reader.vocabulary(), tally, reader.tokenizer(), reader.notes)
+        return Counted(
+            reader.vocabulary(), tally, reader.tokenizer(), reader.notes, reader.layers.tags
+        )
 
     def _batches(self, reader: Reader) -> Iterator[Batch]:
         with Workers("Reading") as workers:

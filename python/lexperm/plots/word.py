@@ -12,11 +12,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import plural, some_of
 from lexperm.analyses.concordance import indexes, word_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.nulls import null_distribution
-from lexperm.corpora.queries import terms_of
+from lexperm.corpora.queries import parse_query, whole_words
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
@@ -60,10 +60,15 @@ def null(
         raise ValueError(
             f"method={result.options.method!r} shuffles nothing, so it has no such plot"
         )
-    word = " ".join(terms_of(word_of(result, word), indexes(result)))
-    rows = np.flatnonzero(result.columns["word"] == word)
-    if not rows.size:
+    word, searched = word_of(result, word), indexes(result)
+    matched = set(whole_words([parse_query(word, searched)], searched)[0])
+    rows = [row for row, tested in enumerate(result.columns["word"]) if tested in matched]
+    if not rows:
         raise ValueError(f"{word!r} is not among the words that were tested")
+    if len(rows) > 1:
+        words = some_of(map(repr, result.columns["word"][rows]))
+        raise ValueError(f"this plot shows one word, but {word!r} matches {words}")
+    word = result.columns["word"][rows[0]]
     values, observed, statistic = null_distribution(result, word, draws)
     p = p_at(result.columns, "p", rows[0])
     sides = " minus ".join(side_names(result.names, names))
@@ -96,17 +101,18 @@ def dispersion(
     names: Sequence[str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """A word's rate from the start to the end of a corpus, or of both that were compared.
+    """The rate of a word or query from the start to the end of a corpus, or of both compared.
 
     Each bar is a hundredth of a corpus. Where documents are few, every second one is shaded.
     """
     word, searched = word_of(source, word), indexes(source)
-    terms, names = terms_of(word, searched), side_names([index.name for index in searched], names)
+    query = parse_query(word, searched)
+    names = side_names([index.name for index in searched], names)
     with drawing(ax, height=1.5 + len(searched), of=[index.corpus for index in searched]) as ax:
         entries: list[tuple[Artist, str]] = []
         highest = 0.0
         for place, (index, colour) in enumerate(zip(searched, COLOURS.values(), strict=False)):
-            corpus, (found,) = index.corpus, index.find([terms])
+            corpus, found = index.corpus, index.find([query])[0].starts
             rates = index.rates(found)
             highest = max(highest, rates.max(initial=0))
             edges = np.linspace(0, 1, len(rates) + 1)

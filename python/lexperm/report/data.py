@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from lexperm._base.wording import printable, shorten
-from lexperm.analyses.concordance import draw, read_lines
-from lexperm.corpora.queries import Index, terms_of
+from lexperm.analyses.concordance import draw_matches, read_lines
+from lexperm.corpora.queries import Index, Query, parse_query
 from lexperm.results.cells import alignment, cells, magnitudes
 from lexperm.results.columns import heading
 from lexperm.results.words import WordResult
@@ -50,8 +50,8 @@ def evidence(
     """By row, each corpus's dispersion and sample of lines for the leading words among `rows`."""
     leading = result.leading(LEADING_WORDS)
     leading = leading[leading < rows]
-    terms = [terms_of(word, searched) for word in result.columns["word"][leading]]
-    sides = [_in_corpus(index, terms, result.options.seed) for index in searched] if terms else []
+    queries = [parse_query(word, searched) for word in result.columns["word"][leading]]
+    sides = [_in_corpus(index, queries, result.options.seed) for index in searched if queries]
     return {row: list(both) for row, *both in zip(leading.tolist(), *sides, strict=True)}
 
 
@@ -73,20 +73,20 @@ def _column(excerpt: Excerpt, name: str, rows: slice) -> dict[str, Any]:
     }
 
 
-def _in_corpus(index: Index, words: list[list[str]], seed: int) -> list[dict[str, Any]]:
+def _in_corpus(index: Index, queries: list[Query], seed: int) -> list[dict[str, Any]]:
     parts, samples = [], []
-    for found in index.find(words):
-        samples.append(draw(found, LINES, seed))
+    for found in index.find(queries):
+        samples.append(draw_matches(found, LINES, seed))
         parts.append(
             {
                 "name": _plain(index.name),
-                "spread": index.spread(found),
-                "rates": [float(f"{rate:.3g}") for rate in index.rates(found).tolist()],
+                "spread": index.spread(found.starts),
+                "rates": [float(f"{rate:.3g}") for rate in index.rates(found.starts).tolist()],
             }
         )
-    sizes = [len(sample) for sample in samples]
-    lengths = np.repeat([len(terms) for terms in words], sizes)
-    lines = iter(read_lines(index, np.concatenate(samples), lengths, _CONTEXT))
+    sizes = [len(sample.starts) for sample in samples]
+    starts, lengths = np.concatenate(samples, axis=1)
+    lines = iter(read_lines(index, starts, lengths, _CONTEXT))
     return [
         part | {"lines": [[_plain(text, 60) for text in next(lines)] for _ in range(size)]}
         for part, size in zip(parts, sizes, strict=True)

@@ -1,0 +1,63 @@
+"""What a query finds in all the corpora of an analysis, and why it may find less than was meant."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexperm._base.wording import plural, some_of
+from lexperm.corpora.queries.index import Index
+from lexperm.corpora.queries.query import Query, conditions_of
+from lexperm.corpora.queries.syntax import parse_query
+from lexperm.reading.tags import list_tags
+
+
+def count_forms(queries: Sequence[Query], indexes: Sequence[Index]) -> list[Counter[str]]:
+    """For each query, the words or phrases that it matches in these corpora, and how often."""
+    totals = [Counter[str]() for _ in queries]
+    for index in indexes:
+        for total, matches in zip(totals, index.find(queries), strict=True):
+            forms, numbers = index.forms(matches)
+            total.update(dict(zip(forms, np.bincount(numbers).tolist(), strict=True)))
+    return totals
+
+
+def whole_words(queries: Sequence[Query], indexes: Sequence[Index]) -> list[list[str]]:
+    """For each query, the words or phrases that it stands for, most frequent first.
+
+    These name rows of a table, so a query that matches only some tokens of a word is refused.
+    """
+    found = count_forms(queries, indexes)
+    for query, counts in zip(queries, found, strict=True):
+        if {own.layer for own in conditions_of(query.slots)} <= {"counted", "word"}:
+            continue
+        in_all = count_forms([parse_query(word, indexes) for word in counts], indexes)
+        for (word, count), total in zip(counts.items(), in_all, strict=True):
+            if count < total[word]:
+                raise ValueError(
+                    f"{query.text!r} matches only {count:,} of the {total[word]:,} occurrences of "
+                    f"{word!r}, but whole words are tested here; read the corpora with a layer "
+                    "that tells them apart, such as 'form_tag' or 'lemma_tag'"
+                )
+    return [sorted(counts, key=lambda word: (-counts[word], word)) for counts in found]
+
+
+def notes_on_misses(query: Query, indexes: Sequence[Index]) -> list[str]:
+    """Sentences on the parts of a query that fit nothing, and on documents that it cannot see."""
+    conditions = conditions_of(query.slots)
+    found = [index.resolve(conditions) for index in indexes]
+    absent = [own for own in conditions if not any(len(types[own]) for types in found)]
+    annotations = [index.corpus.annotation for index in indexes if index.corpus.annotation]
+    notes = []
+    if words := [f"“{own.written}”" for own in absent if own.layer != "tag"]:
+        notes.append(f"No word fits {some_of(words)}.")
+    if tags := [f"“{own.written}”" for own in absent if own.layer == "tag"]:
+        seen = {tag for own in annotations for tag in own.tags}
+        notes.append(f"No tag of the corpus fits {some_of(tags)}; {list_tags(seen)}.")
+    for layer in sorted({own.layer for own in conditions}):
+        if names := sorted({name for own in annotations for name in own.lacking.get(layer, ())}):
+            documents = plural(len(names), "document")
+            notes.append(f"There are no {layer}s in {documents}: {some_of(names)}.")
+    return notes
