@@ -4,6 +4,7 @@ import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
+import polars as pl
 import pytest
 
 from lexperm.corpora.corpus import Corpus
@@ -12,7 +13,7 @@ from lexperm.reading.files import decoding
 TEXTS = [f"w{number}x " * 200 for number in range(60)]
 
 
-@pytest.fixture(params=["a.zip", "a.vrt"])
+@pytest.fixture(params=["a.zip", "a.vrt", "a.parquet"])
 def corpus(request, tmp_path, monkeypatch):
     """A corpus that has its file open, after a first look at it."""
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 12)
@@ -22,6 +23,8 @@ def corpus(request, tmp_path, monkeypatch):
             archive.writestr(f"{number:02}.txt", text)
     lines = (line for text in TEXTS for line in ["<text>", *text.split(), "</text>"])
     (tmp_path / "a.vrt").write_text("\n".join(lines))
+    others = {"n": range(60), "k": pl.Series(TEXTS, dtype=pl.Categorical), "tags": [["a"]] * 60}
+    pl.DataFrame({"text": TEXTS} | others).write_parquet(tmp_path / "a.parquet", row_group_size=7)
     corpus = Corpus.read(tmp_path / request.param)
     corpus.locate(0)
     return corpus
@@ -40,7 +43,7 @@ def test_forked_children_and_their_parent_each_keep_their_place(corpus):
     for child in children:
         child.start()
     for child in children:
-        child.join(60)
+        child.join(20)
     assert [child.exitcode for child in children] == [0, 0]
     check(corpus, range(60))
 

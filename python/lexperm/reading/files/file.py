@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from importlib import import_module
@@ -147,10 +146,7 @@ def check_expansion(name: str, stored: int, expanded: int) -> None:
 
 @contextmanager
 def _as_damage(file: File) -> Iterator[None]:
-    from lzma import LZMAError
-    from zipfile import BadZipFile
-
     try:
         yield
-    except (OSError, EOFError, NotImplementedError, zlib.error, LZMAError, BadZipFile) as error:
+    except Exception as error:  # Each kind of compression has errors of its own.
         raise OSError(f"{file.name} is damaged or unreadable: {error}") from None
