@@ -12,7 +12,7 @@ import samples
 from click.testing import CliRunner
 
 import lexperm as lp
-from lexperm.cli import main
+from lexperm.cli import main, miniature
 from lexperm.reading.batches import Reader
 from lexperm.stats import engine
 
@@ -103,6 +103,8 @@ def test_refused_before_any_reading(line, message, no_reading):
     [
         ("plot keywords t.csv --by genre -o k.svg", "two corpora, not 3. Name two values of genre"),
         ("compare t.csv --by gnere", "gnere"),
+        ("plot null sailors farmers --word see -o k.svg", "'see' occurs 0 times"),
+        ("plot dispersion sailors farmers --word 7 -o k.svg", "is not counted"),
         ("compare t.csv --by genre --where yaer=1", "yaer"),
     ],
 )
@@ -166,6 +168,7 @@ def test_no_output_lands_among_the_texts(path, no_reading):
         "compare sailors words.txt --word-list reference --method asymptotic",
         "compare t.csv --by genre a b --unit document --cluster author --measures p_interval",
         "compare t.csv --by genre a b --strata year --page-size 50",
+        "compare t.csv --by genre a b --controls year --page-size 50",
         "agreement sailors farmers",
         "richness sailors farmers --measure mtld --unit document",
         "richness sailors farmers",
@@ -183,6 +186,13 @@ def test_select_is_checked_against_the_true_columns_before_any_reading(line, req
     request.getfixturevalue("no_reading")
     choices = ", ".join(map(repr, columns))
     assert f"select must be one of {choices}, not 'wort'" in refusal(f"{line} --select wort")
+
+
+def test_a_wrong_column_that_shows_late_does_not_cost_the_work(monkeypatch):
+    monkeypatch.setattr(miniature, "columns", lambda *_: None)
+    message = refusal("compare sailors farmers --select word,wort -o k.csv")
+    assert "no column 'wort', so --select was not applied" in message
+    assert Path("k.csv").read_text("utf-8").startswith("word,count_target,")
 
 
 def write_table():

@@ -264,6 +264,8 @@ def test_a_narrow_encoding_changes_what_is_printed_and_no_file(tmp_path, monkeyp
     files = [saved(result, tmp_path, extension).read_bytes() for extension in ("json", "html")]
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
     assert all(text in str(result) for text in ["größe", "\\u043a\\u043d", "p <= 0.02 by chi²"])
+    sampled = lp.permutation_test(range(30), range(30, 60), method="sample", n_resamples=99)
+    assert "p <= 0.02" in str(sampled)
     assert files == [saved(result, tmp_path, each).read_bytes() for each in ("json", "html")]
 
 

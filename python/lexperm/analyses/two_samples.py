@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lexperm._base.wording import state_p
+from lexperm._base.wording import Prose, state_p
 from lexperm.counting.matrix import as_numbers
 from lexperm.stats import engine, rules
 from lexperm.stats.design import Design
@@ -63,7 +63,8 @@ class PermutationResult:
             self.method if self.draws is None else f"{self.hits:,} hits in {self.draws:,} shuffles"
         )
         p = state_p(self.log10_pvalue, self.at_floor)
-        return f"difference in means {self.statistic:.6g}, {p} ({self.alternative}, {how})"
+        text = f"difference in means {self.statistic:.6g}, {p} ({self.alternative}, {how})"
+        return str(Prose(text))
 
 
 def permutation_test(

@@ -55,16 +55,19 @@ class Output:
         from lexperm.results.writers.separated import write_separated
 
         is_piped = not self.output and not sys.stdout.isatty()
-        with saving(
-            self.output, lambda path: result.save(path, head=self.head, select=self.select)
-        ):
+        unknown = [name for name in self.select if name not in result.columns]
+        # A wrong name that only the finished work has shown must not cost that work.
+        select = [] if unknown else self.select
+        with saving(self.output, lambda path: result.save(path, head=self.head, select=select)):
             click.echo(result.summary(0 if is_piped else self.top), err=is_piped)
             if self.methods:
                 click.echo(f"\n{paragraphs(result.methods().splitlines())}", err=is_piped)
             if is_piped:
-                excerpt = Excerpt.of(result, self.head, self.select)
+                excerpt = Excerpt.of(result, self.head, select)
                 write_separated(excerpt, sys.stdout, "\t", printable)
                 sys.stdout.flush()
+        if unknown:
+            raise ValueError(f"the table has no column {unknown[0]!r}, so --select was not applied")
 
 
 def check_paths(

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 import lexperm
+from lexperm._base.wording import times
 from lexperm.cli.command import Analysis
 from lexperm.cli.compare import compare
 from lexperm.cli.options import Command, option, take
@@ -72,16 +73,30 @@ def _top(help: str, least: int = 0) -> click.Option:
     return option("top", type=click.IntRange(least, 200), metavar="N", help=help)
 
 
-def _keep_texts(_corpora: Corpora, values: dict[str, Any], _given: dict[str, Any]) -> None:
+def _keep_texts(values: dict[str, Any]) -> None:
     if values["stream"] or values["word_list"]:
         raise click.UsageError("This plot needs the texts, so it takes no --stream or --word-list.")
     values["stream"] = False
 
 
-def _check_shuffled(corpora: Corpora, values: dict[str, Any], given: dict[str, Any]) -> None:
-    _keep_texts(corpora, values, given)
+def _check_dispersion(corpora: Corpora, values: dict[str, Any], given: dict[str, Any]) -> None:
+    from lexperm.corpora.queries import Index, parse_query
+
+    _keep_texts(values)
+    parse_query(given["word"], [Index(corpus, corpus.name) for corpus in corpora.two()])
+
+
+def _check_null(corpora: Corpora, values: dict[str, Any], given: dict[str, Any]) -> None:
+    from lexperm.corpora.queries import Index, parse_query
+
+    _keep_texts(values)
     if not Options(method=values["method"]).is_permutation:
         raise click.UsageError(f"--method {values['method']} shuffles nothing to plot.")
+    searched = [Index(corpus, corpus.name, values["cross_sentences"]) for corpus in corpora.two()]
+    query = parse_query(word := given["word"], searched)
+    count = sum(len(index.find([query])[0].starts) for index in searched)
+    if count < max(values["min_count"], 1):
+        raise ValueError(f"{word!r} occurs {times(count)}, which is too seldom to be tested")
 
 
 _add(
@@ -105,7 +120,7 @@ _add(
     _WORD,
     option("draws", type=click.IntRange(1, 10**8), metavar="N", help="The shuffles to draw."),
     takes="two",
-    check=_check_shuffled,
+    check=_check_null,
 )
 _add(
     "dispersion",
@@ -113,7 +128,7 @@ _add(
     "Where a word occurs in both corpora.",
     _WORD,
     takes="two",
-    check=_keep_texts,
+    check=_check_dispersion,
 )
 _add("richness", richness, "The richness of each page or document, as box plots.")
 _add("sensitivity", sensitivity, "A grid of p for each page size.", _top("Words to show."))
