@@ -1,4 +1,7 @@
-"""5,000 queries counted in each document of two folders, against the time that reading takes."""
+"""5,000 queries counted in each document of two folders, against the time that reading takes.
+
+The target is for the large job. On a small corpus, parsing the queries costs more than reading.
+"""
 
 import re
 from collections import Counter
