@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 import sys
+import traceback
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -38,11 +39,18 @@ def write_xlsx(excerpt: Excerpt, path: Path) -> None:
         about.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
         for row, line in enumerate(excerpt.result.methods().splitlines()):
             _write_text(about, row, 0, line)
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
+        _close(book)
     path.write_bytes(packed.getbuffer())
+
+
+def _close(book: Any) -> None:
+    try:
+        book.close()
+    except BaseException as error:
+        cause = error.args[0] if isinstance(error, FileCreateError) else error
+        # These frames hold an open zip archive, which complains if it outlives its buffer.
+        traceback.clear_frames(cause.__traceback__)
+        raise cause from None
 
 
 def _write_table(book: Any, excerpt: Excerpt) -> None:
