@@ -6,12 +6,12 @@
 
 use std::f64::consts::TAU;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::complex::{Complex, NearOne, Reals};
 use super::tail::FarTail;
 use super::tilt::{Coin, Tilted, TiltedUrn};
-use super::{Budget, Law, OverBudget};
+use super::{Budget, Law, OverBudget, Solver};
 use crate::base::bernstein::reach;
 
 /// The largest relative error that aliasing and skipped nodes may cause.
@@ -23,7 +23,7 @@ const NODES: usize = 4;
 
 /// P(S ≥ sum) for a sum above the mean and below the largest. `None` if it cannot be vouched for.
 pub fn far_tail(
-    level: Level,
+    solver: &Solver,
     law: &Law,
     sum: i64,
     budget: &mut Budget,
@@ -34,10 +34,10 @@ pub fn far_tail(
     let sources = 3.0 * tilted.urns.len() as f64 + 20.0;
     let neglected = TOLERANCE * expected / 8.0;
     let ln_scale: f64 = tilted.urns.iter().map(|urn| inverse_peak(urn).ln()).sum();
-    let grid =
-        Grid::new(&tilted, law.support(), sum, ln_scale - (neglected / sources).ln(), budget)?;
+    let depth = ln_scale - (neglected / sources).ln();
+    let grid = Grid::new(&tilted, law.support(), sum, depth, solver.is_graded, budget)?;
 
-    let [tail, point, magnitude] = dispatch!(level, simd => grid.invert(simd, budget))?;
+    let [tail, point, magnitude] = dispatch!(solver.level, simd => grid.invert(simd, budget))?;
     let is_accurate = tail * TOLERANCE >= neglected && tail * CANCELLATION >= magnitude;
     Ok((is_accurate && tail.is_finite()).then(|| FarTail {
         ln_tail: tail.ln() - ln_scale + tilted.ln_ratio(),
@@ -85,15 +85,22 @@ impl Grid {
         (smallest, largest): (i64, i64),
         sum: i64,
         depth: f64,
+        is_graded: bool,
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
         // A class that is all but certain must not widen the grid.
         let frozen = (-depth).exp() * 1e-6;
         let is_random = |coin: &&Coin| coin.variance() > frozen;
-        let residuals = (tilted.urns.iter()).flat_map(|urn| {
-            urn.coins.iter().filter(is_random).map(|coin| urn.residual(coin).abs())
+        let terms = tilted.urns.iter().flat_map(|urn| {
+            urn.coins.iter().filter(is_random).map(|coin| (coin, urn.residual(coin).abs()))
         });
-        let reach_of_sum = reach(tilted.variance, residuals.fold(0.0, f64::max), depth);
+        let widest = terms.clone().map(|(_, residual)| residual).fold(0.0, f64::max);
+        let mut reach_of_sum = reach(tilted.variance, widest, depth);
+        if is_graded {
+            // A few high grades loosen Bernstein's bound, but hardly this one.
+            let proxy: f64 = terms.map(|(coin, residual)| coin.proxy() * residual.powi(2)).sum();
+            reach_of_sum = reach_of_sum.min((2.0 * depth * proxy).sqrt());
+        }
         let reach_of_sum = (reach_of_sum + tilted.surplus.abs()).ceil();
         let tail_length = reach_of_sum.min((largest - sum) as f64) + 1.0;
         let period = (tail_length + reach_of_sum.min((sum - smallest) as f64)) as i64 | 1;

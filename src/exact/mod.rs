@@ -109,9 +109,7 @@ impl Solver {
             .or_else(|| {
                 self.is_graded.then(|| counting::tails(self.level, law, sum, self.budget))?
             })
-            .or_else(|| {
-                tail::tails(self.level, law.clone(), sum, sum, &mut Budget(self.budget)).ok()
-            })
+            .or_else(|| tail::tails(self, law.clone(), sum, sum, &mut Budget(self.budget)).ok())
     }
 
     /// Solves a law at `sum`, sharing the work among words with the same law and sum.

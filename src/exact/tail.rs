@@ -1,9 +1,7 @@
 //! Chooses the way to a tail: a closed form, a short sum, conditioning, convolution or inversion.
 
-use fearless_simd::Level;
-
 use super::hypergeometric::Hypergeometric;
-use super::{Budget, Class, Law, OverBudget, Tails, Urn, convolution, fourier};
+use super::{Budget, Class, Law, OverBudget, Solver, Tails, Urn, convolution, fourier};
 
 const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 
@@ -17,7 +15,7 @@ pub struct FarTail {
 
 /// ln P(S ≥ from) and ln P(S ≤ upto), where `upto` is `from` or one less.
 pub fn tails(
-    level: Level,
+    solver: &Solver,
     mut law: Law,
     from: i64,
     upto: i64,
@@ -38,16 +36,16 @@ pub fn tails(
     }
     // Only the tail away from the mean is computed, because the other follows without loss.
     if (from + upto) as f64 >= 2.0 * law.mean() {
-        return above_mean(level, &law, from, upto, budget);
+        return above_mean(solver, &law, from, upto, budget);
     }
     law.negate();
     let offset = law.reduce().0;
-    let mirrored = above_mean(level, &law, -upto - offset, -from - offset, budget)?;
+    let mirrored = above_mean(solver, &law, -upto - offset, -from - offset, budget)?;
     Ok(Tails { upper: mirrored.lower, lower: mirrored.upper })
 }
 
 fn above_mean(
-    level: Level,
+    solver: &Solver,
     law: &Law,
     from: i64,
     upto: i64,
@@ -77,13 +75,13 @@ fn above_mean(
     } else if convolution::is_worthwhile(law) {
         convolution::far_tail(law, from, budget)?
     } else {
-        fourier::far_tail(level, law, from, budget)?
+        fourier::far_tail(solver, law, from, budget)?
     };
     // A small complement would magnify the far tail's error.
     if let Some(tails) = far.map(with_complement).filter(|tails| tails.lower > 0.05_f64.ln()) {
         return Ok(tails);
     }
-    condition(level, law, (urn, class), from, upto, budget)
+    condition(solver, law, (urn, class), from, upto, budget)
 }
 
 /// The (urn, class) at an end of the widest urn that is best conditioned on, and whether the
@@ -113,7 +111,7 @@ fn outlying_class(law: &Law) -> (usize, usize, bool) {
 
 /// Sums the tails over each number of units that one class may give.
 fn condition(
-    level: Level,
+    solver: &Solver,
     law: &Law,
     (urn, class): (usize, usize),
     from: i64,
@@ -136,7 +134,7 @@ fn condition(
         if weight > sum.upper.min(sum.lower) - NEGLIGIBLE {
             rest.0[urn].drawn = draw.drawn - taken;
             let given =
-                tails(level, rest.clone(), from - taken * value, upto - taken * value, budget)?;
+                tails(solver, rest.clone(), from - taken * value, upto - taken * value, budget)?;
             sum.upper = ln_add(sum.upper, weight + given.upper);
             sum.lower = ln_add(sum.lower, weight + given.lower);
         }

@@ -141,6 +141,30 @@ fn grades_match_big_integers() {
 }
 
 #[test]
+fn counting_and_inversion_agree_on_many_grades() {
+    let (mut dice, level) = (Dice::new(4), Level::new());
+    let mut counted = 0;
+    for (held, urns) in
+        [(100, 1), (130, 1), (250, 1), (2000, 1), (60, 3), (8, 40), (2, 300)].repeat(6)
+    {
+        let mut law = Law((0..urns).map(|_| graded_urn(&mut dice, held)).collect());
+        law.0.iter_mut().for_each(|urn| urn.classes.reverse());
+        let (smallest, largest) = law.support();
+        for deviations in [-12.0, -3.0, 0.0, 1.0, 6.0] {
+            let sum =
+                ((law.mean() + deviations * law.variance().sqrt()) as i64).clamp(smallest, largest);
+            counted += usize::from(counting::tails(level, &law, sum, 1e9).is_some());
+            let [plain, graded] = [false, true].map(|is_graded| {
+                Solver { is_graded, ..Solver::new(level, 1e10) }.tails(&law, sum).unwrap()
+            });
+            let error = (plain.upper - graded.upper).abs().max((plain.lower - graded.lower).abs());
+            assert!(error < 2e-9, "{law:?} at {sum}: {graded:?}, not {plain:?}");
+        }
+    }
+    assert!((50..190).contains(&counted), "{counted} of 210 were counted");
+}
+
+#[test]
 fn a_tail_past_the_budget_is_refused() {
     let classes = (0..200).map(|i| Class { value: i * i * 1_000_003 + i % 7, units: 1 }).collect();
     let law = Law(vec![Urn { classes, drawn: 100 }]);

@@ -25,6 +25,14 @@ impl Coin {
     pub fn variance(&self) -> f64 {
         self.units as f64 * self.rare * (1.0 - self.rare)
     }
+
+    /// The variance of a normal law whose moment generating function is nowhere below that
+    /// number's, about their means (Kearns and Saul 1998).
+    pub fn proxy(&self) -> f64 {
+        let bias = 1.0 - 2.0 * self.rare;
+        let log_odds = ((1.0 - self.rare) / self.rare).ln();
+        self.units as f64 * if bias > 1e-3 { bias / (2.0 * log_odds) } else { 0.25 }
+    }
 }
 
 /// An urn under the tilted model.
