@@ -3,10 +3,7 @@
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-/// The stream that thins long documents. Each block of shuffles has the stream of its own number.
-pub const THINNING: u64 = u64::MAX;
-
-/// The generator of one stream.
+/// The generator of one stream. Each block of shuffles has the stream of its own number.
 pub fn stream(seed: u64, number: u64) -> Xoshiro256PlusPlus {
     // Mixing twice keeps neighbouring seeds and neighbouring numbers from sharing state.
     let mix = |x| SplitMix64::seed_from_u64(x).next_u64();

@@ -1,9 +1,5 @@
 //! The sparse matrix of how often each unit (a page or a document) holds each word.
 
-use rand_distr::{Binomial, Distribution};
-use rand_xoshiro::rand_core::Rng;
-
-use crate::base::random;
 use crate::base::workers::{Interrupted, Workers};
 
 /// Compressed columns: word `w` owns `starts[w]..starts[w + 1]` of the other two, by rising unit.
@@ -53,26 +49,5 @@ impl Counts<'_> {
             }
             [target_count, count - target_count, target_range, range - target_range]
         })
-    }
-
-    /// The counts after each unit is cut from `sizes` to `cut_sizes` by binomial thinning.
-    pub fn thinned(&self, sizes: &[u64], cut_sizes: &[u64], seed: u64) -> Vec<u32> {
-        const FEW_TOKENS: u32 = 32;
-        let mut rng = random::stream(seed, random::THINNING);
-        let kept: Vec<f64> =
-            sizes.iter().zip(cut_sizes).map(|(&size, &cut)| cut as f64 / size as f64).collect();
-        let thin = |(&unit, &count): (&u32, &u32)| {
-            let (share, cut_size) = (kept[unit as usize], cut_sizes[unit as usize]);
-            let survivors = if cut_size == sizes[unit as usize] {
-                count.into()
-            } else if count <= FEW_TOKENS {
-                let bar = (share * u64::MAX as f64) as u64;
-                (0..count).map(|_| u64::from(rng.next_u64() < bar)).sum()
-            } else {
-                Binomial::new(count.into(), share).expect("a share").sample(&mut rng)
-            };
-            survivors.min(cut_size) as u32
-        };
-        self.units.iter().zip(self.counts).map(thin).collect()
     }
 }

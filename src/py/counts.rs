@@ -61,18 +61,6 @@ fn margins<'py>(
 }
 
 #[pyfunction]
-fn thin<'py>(
-    py: Python<'py>,
-    matrix: PyMatrix,
-    sizes: Array<u64>,
-    cut_sizes: Array<u64>,
-    seed: u64,
-) -> PyResult<Output<'py, u32>> {
-    let (matrix, sizes, cut_sizes) = (matrix.view()?, sizes.as_slice()?, cut_sizes.as_slice()?);
-    Ok(py.detach(|| matrix.thinned(sizes, cut_sizes, seed)).into_pyarray(py))
-}
-
-#[pyfunction]
 fn signed_g2<'py>(py: Python<'py>, cells: [Array<f64>; 4]) -> Output<'py, f64> {
     let [a, m, b, n] = cells.each_ref().map(Array::as_array);
     let g2 = || {
@@ -97,6 +85,5 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(count, module)?)?;
     module.add_function(wrap_pyfunction!(margins, module)?)?;
     module.add_function(wrap_pyfunction!(fixed_point, module)?)?;
-    module.add_function(wrap_pyfunction!(thin, module)?)?;
     module.add_function(wrap_pyfunction!(signed_g2, module)?)
 }

@@ -1,5 +1,6 @@
 //! Bindings of the variation between texts, and of the binomial tails and limits that use it.
 
+use foldhash::{HashMap, HashMapExt};
 use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
 
@@ -46,11 +47,20 @@ fn apply<'py>(
     arguments: &[Array<f64>; 3],
     workers: &PyWorkers,
 ) -> PyResult<Output<'py, f64>> {
-    const WORDS_PER_TASK: usize = 4096;
-    let [hits, misses, third] = arguments.each_ref().map(Array::as_array);
-    let of_word = |word: usize| function(hits[word], misses[word], third[word]);
-    let values = workers.run(py, |workers| workers.map(hits.len(), WORDS_PER_TASK, of_word))?;
-    Ok(values.into_pyarray(py))
+    const WORDS_PER_TASK: usize = 16_384;
+    let arrays = arguments.each_ref().map(Array::as_array);
+    let words = arrays[0].len();
+    let of_task = |task: usize| {
+        // Rare words have the same arguments again and again.
+        let mut known = HashMap::new();
+        let of_word = |word: usize| {
+            let own = arrays.each_ref().map(|array| array[word]);
+            *known.entry(own.map(f64::to_bits)).or_insert_with(|| function(own[0], own[1], own[2]))
+        };
+        (task * WORDS_PER_TASK..words).take(WORDS_PER_TASK).map(of_word).collect::<Vec<_>>()
+    };
+    let tasks = words.div_ceil(WORDS_PER_TASK);
+    Ok(workers.run(py, |workers| workers.map(tasks, 1, of_task))?.concat().into_pyarray(py))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

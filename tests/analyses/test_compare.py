@@ -7,14 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import by_word
-from scipy import sparse, stats
+from scipy import sparse
 
 import lexperm as lp
 from lexperm import _core
 from lexperm.counting.units import page_spans
 from lexperm.nulls import null_distribution
-from lexperm.stats.lengths import centred_ranks, matched_sizes
-from lexperm.stats.lengths import test_sum as p_of_sum
 
 WORDS = np.array([f"w{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"])
 FIRST_COLUMNS = (
@@ -245,61 +243,6 @@ def test_hits_depend_only_on_the_seed(statistic, monkeypatch):
     assert hits(seed=1) != expected
 
 
-@given(st.lists(st.integers(1, 9), min_size=2), st.lists(st.integers(1, 12), min_size=2))
-def test_the_rank_test_of_lengths_is_mann_whitneys(x, y):
-    sizes, labels = np.array(x + y, np.uint64), np.arange(len(x + y)) < len(x)
-    expected = stats.mannwhitneyu(x, y, method="asymptotic").pvalue if len(set(x + y)) > 1 else 1
-    strata = np.zeros(len(sizes), np.uint32)
-    assert p_of_sum(centred_ranks(sizes, strata), labels, strata) == pytest.approx(expected)
-
-
-def test_lengths_are_matched_by_quantile_within_strata():
-    short, labels = np.arange(10, 110, 10, dtype=np.uint64), np.arange(20) < 10
-    one_stratum, pairs = np.zeros(20, np.uint32), np.arange(20, dtype=np.uint32) % 10
-    assert matched_sizes(np.r_[short, 9 * short[::-1]], labels, one_stratum).tolist() == [
-        *short,
-        *short[::-1],
-    ]
-    assert matched_sizes(np.r_[short, short + 5], labels, one_stratum) is None
-    assert matched_sizes(np.r_[short, short + 5], labels, pairs).tolist() == [*short, *short]
-
-
-@pytest.mark.parametrize("statistic", ["mean_difference", "g2", "rank", "presence"])
-def test_length_does_not_pass_for_frequency(statistic):
-    rng, labels = np.random.default_rng(11), np.arange(100) < 20
-    sizes = np.where(labels, 1, 12) * rng.integers(300, 600, 100)
-    rates = np.geomspace(2e-5, 3e-3, 3000) * rng.gamma(2, 0.5, (100, 3000))
-    counts = rng.binomial(sizes[:, None], rates)
-    options = {"sizes": sizes, "statistic": statistic, "n_resamples": 2000}
-    matched = lp.compare_counts(counts, labels, **options)
-    plain = lp.compare_counts(counts, labels, match_lengths=False, **options)
-    assert (matched.columns["p"] < 0.01).mean() < 0.015
-    assert "cut at random to matching lengths" in prose(matched)
-    assert by_word(matched, "g2").tolist() == by_word(plain, "g2").tolist()
-    if statistic != "g2":
-        assert (plain.columns["p"] < 0.01).mean() > 0.02
-
-
-@pytest.mark.parametrize("statistic", ["mean_difference", "g2", "rank", "presence"])
-@pytest.mark.parametrize(
-    ("sizes", "targets", "clusters"),
-    [
-        ([50_000, *range(600, 1400, 2)], 1, None),
-        ([50] * 20 + [20_000] * 20 + [*range(920, 1080)], 40, None),
-        ([500] * 820, 20, [*range(20), *np.repeat(range(20, 60), 20)]),
-        ([500] * 204, 160, [*np.repeat(range(8), 20), *range(8, 52)]),
-    ],
-    ids=["one long text", "another spread", "small clusters", "large clusters"],
-)
-def test_no_difference_in_size_passes_for_frequency(statistic, sizes, targets, clusters):
-    rates = 1 / np.arange(1, 3001)
-    counts = np.random.default_rng(0).multinomial(sizes, rates / rates.sum())
-    options = {"statistic": statistic, "cluster": clusters, "n_resamples": 2000}
-    result = lp.compare_counts(counts, np.arange(len(sizes)) < targets, **options)
-    assert (result.columns["p"] < 0.01).mean() < 0.016
-    assert "depends on the seed (0)" in prose(result)
-
-
 def test_a_word_does_not_hold_up_if_documents_favour_the_other_side():
     target = lp.Corpus.from_tokens([(["w"] + ["x"] * 249) * 400] + [["x"] * 2500] * 19)
     result = lp.compare(
@@ -329,7 +272,8 @@ def test_clusters_of_rows_are_taken_as_they_are_spelled():
 def test_austen_against_shakespeare_by_document(corpora):
     result = lp.compare(corpora / "austen", corpora / "shakespeare", unit="document")
     assert all(column(result, "p_adjusted")[word] <= 0.05 for word in ("thou", "thy", "very"))
-    assert column(result, "p")["darcy"] == pytest.approx(2 * 8 / 52)
+    assert column(result, "p")["darcy"] >= 2 * 8 / 52
+    assert result.is_significant.sum() >= 550
 
 
 def test_calibration_exposes_the_words_of_single_documents():
@@ -392,18 +336,6 @@ def test_bad_corpora_name_the_cause(tmp_path):
         lp.compare(corpus, corpus, page_size=0)
     with pytest.raises(ValueError, match="needs unit='document'"):
         lp.compare(corpus, corpus, cluster="author")
-
-
-def test_p_documents_is_the_p_by_document_where_lengths_are_matched():
-    rng = np.random.default_rng(0)
-    words = np.array([f"w{number}" for number in range(300)])
-    corpora = [
-        lp.Corpus.from_tokens(rng.choice(words, length + extra).tolist() for extra in range(7))
-        for length in (100, 900)
-    ]
-    pages, documents = (lp.compare(*corpora, unit=unit) for unit in ("page", "document"))
-    assert any("matching lengths" in note for note in pages.notes)
-    assert pages.table.sort("word")["p_documents"].equals(documents.table.sort("word")["p"])
 
 
 def test_options_that_do_not_apply_are_refused():

@@ -48,7 +48,9 @@ def client():
 
 
 def assert_same(streamed, in_memory):
-    assert streamed.table.drop("^.*_documents$").equals(in_memory.table.drop("^.*_documents$"))
+    of_documents = "^.*_documents$", "log_ratio_low", "log_ratio_high"
+    assert streamed.table.drop(of_documents).equals(in_memory.table.drop(of_documents))
+    assert streamed.table["log_ratio_low"].is_null().all()
     assert (streamed.target, streamed.reference) == (in_memory.target, in_memory.reference)
     assert streamed.table["p_documents"].is_null().all()
     assert any("p_documents is left empty" in note for note in streamed.notes)

@@ -23,14 +23,18 @@ def test_the_default_paragraph():
         "the test. We tested the 49 words that occurred at least twice in all, "
         "with a two-sided permutation test (Koplenig 2019) of the difference in mean rate. The "
         "null hypothesis was that any page could as well have come from either corpus, so p "
-        "describes these texts and is no inference about a language. All p-values were exact. "
+        "describes these texts and is no inference about a language. This supposes the same "
+        "distribution on both sides, so where the groups are very unequal in number, a difference "
+        "in variability (burstiness) alone can give a small p. All p-values were exact. "
         "Ties were counted as hits, and the smaller tail was doubled. The significance level was "
         "0.05, after correcting for 49 tests by Holm's method, leaving out at each step any test "
         "known to be unable to give so small a p (Holm 1979; Tarone 1990; Hommel and Krummenauer "
         "1998), which controls the "
         "family-wise error rate. As a check, each word also got an unadjusted p by shuffling "
         "whole documents (exact). Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed "
-        f"from all tokens. The analysis used lexperm {lp.__version__}."
+        "from all tokens. The approximate 95% interval of Log Ratio is the binomial one (Clopper "
+        "and Pearson 1934) of the counts, divided by their dispersion between texts. "
+        f"The analysis used lexperm {lp.__version__}."
     )
 
 
@@ -56,7 +60,7 @@ def test_words_that_never_occur_are_not_said_to():
     assert "We tested the 2 words with a" in result.methods()
 
 
-def test_matched_lengths_and_sampled_checks_are_reported():
+def test_the_length_guard_and_sampled_checks_are_reported():
     long = lp.Corpus.from_texts(samples.texts(1, "sea", 10, 400) + samples.texts(3, "sea", 10, 330))
     short = lp.Corpus.from_texts(
         samples.texts(2, "land", 10, 110) + samples.texts(4, "land", 10, 70)
@@ -65,13 +69,15 @@ def test_matched_lengths_and_sampled_checks_are_reported():
     assert "whole documents (exact). For each word in more than 12 documents, rates were" in by_page
     by_g2 = lp.compare(long, short, statistic="g2").methods()
     assert "(from 10,000 shuffles where not exact, seed 0)" in by_g2
-    assert "matching lengths, for this check only" in by_page
+    assert "this check was guarded" in by_page
     options = {"unit": "document", "n_resamples": 99}
-    assert "for the test only" in lp.compare(long, short, **options).methods()
+    assert "the test was guarded" in lp.compare(long, short, **options).methods()
     groups = lp.compare_groups([long, short, short], **options)
-    assert "for the test only" in groups.methods()
-    assert "for documents only" in lp.sensitivity(long, short, words="sea", richness=[]).methods()
-    assert "thinned" not in lp.compare(long, short, match_lengths=False, **options).methods()
+    assert "the test was guarded" in groups.methods()
+    assert (
+        "by document was guarded" in lp.sensitivity(long, short, words="sea", richness=[]).methods()
+    )
+    assert "guard" not in lp.compare(long, short, match_lengths=False, **options).methods()
 
 
 def test_a_streamed_comparison_has_the_notes_of_one_in_memory(tmp_path):

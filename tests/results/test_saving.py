@@ -73,9 +73,10 @@ def test_json_keeps_every_value_across_batches(tmp_path, monkeypatch):
     result = samples.comparison(method="sample", n_resamples=99, measures=["odds_ratio"])
     text = saved(result, tmp_path, "json").read_text("utf-8")
     rows = json.loads(text, parse_constant=pytest.fail)["rows"]
+    endless = "odds_ratio", "log_ratio_low", "log_ratio_high"
     assert "Infinity" in [row["odds_ratio"] for row in rows]
     assert [
-        row | {"odds_ratio": float(row["odds_ratio"])} for row in rows
+        row | {name: float(row[name]) for name in endless} for row in rows
     ] == result.table.to_dicts()
 
 

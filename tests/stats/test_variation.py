@@ -13,10 +13,10 @@ from lexperm.stats.variation import Variation
 WORKERS = Workers(None, 2)
 
 
-def vary(counts, sizes, is_target, strata=None, clusters=None, workers=WORKERS):
+def vary(counts, sizes, is_target, strata=None, clusters=None, threads=2):
     matrix, _ = Matrix.from_array(counts)
     design = Design.of(np.asarray(is_target), strata, clusters)
-    return Variation.of(matrix, np.arange(matrix.n_words), np.uint64(sizes), design, workers)
+    return Variation.of(matrix, np.arange(matrix.n_words), np.uint64(sizes), design, threads)
 
 
 def bursty(rng, sizes, words=300):
@@ -105,7 +105,7 @@ def test_a_cluster_is_one_text_on_any_number_of_threads():
     rng = np.random.default_rng(2)
     clusters, sizes = rng.permutation(60) % 12, rng.integers(100, 900, 60)
     counts, merge = bursty(rng, sizes, 900), np.arange(12)[:, None] == clusters
-    merged = vary(merge @ counts, merge @ sizes, np.arange(12) % 3 == 0, workers=Workers(None, 1))
+    merged = vary(merge @ counts, merge @ sizes, np.arange(12) % 3 == 0, threads=1)
     found = vary(counts, sizes, clusters % 3 == 0, clusters=clusters)
     assert found.dispersion.tolist() == merged.dispersion.tolist()
     assert found.freedom == merged.freedom

@@ -40,11 +40,6 @@ class Counter:
 def margins(matrix: Matrix, is_target: NDArray[np.bool_], workers: Workers) -> NDArray[np.uint64]:
     """For each word in turn, its tokens in the target and the reference, then its units in each."""
 
-def thin(
-    matrix: Matrix, sizes: NDArray[np.uint64], cut_sizes: NDArray[np.uint64], seed: int
-) -> NDArray[np.uint32]:
-    """The matrix's counts after each unit is cut to its new size."""
-
 def fixed_point(
     values: NDArray[np.float64], epsilon: float, moved: int
 ) -> tuple[NDArray[np.uint64], int]:

@@ -19,8 +19,8 @@ from lexperm.stats import approximations, engine, rules
 from lexperm.stats.design import Design
 from lexperm.stats.measures import Keyness, dispersion
 from lexperm.stats.options import Options
-from lexperm.stats.pvalues import PValues
 from lexperm.stats.testing import Facts, Tested, correct, test_matrix, with_rivals
+from lexperm.stats.variation import Variation
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -84,14 +84,15 @@ class Trial:
         tests = self.test()
         is_by_document = options.unit == "document" and options.method != "asymptotic"
         checks = [] if is_by_document or not counts.corpora else self._check_by_document()
-        by_document = [test.pvalues for test in tests] if is_by_document else [p for p, _ in checks]
-        further: list[dict[str, Any]] = [{} for _ in tests]
+        by_document = tests if is_by_document else [p for p, _ in checks]
+        further = self._effects(tests if is_by_document or not counts.corpora else by_document)
         if counts.ranges is not None:
             for target, ranges in enumerate(self._against_rest(counts.ranges)):
                 further[target] |= dict(
                     zip(("range_target", "range_reference"), ranges, strict=True)
                 )
-                pvalues = by_document[target] if by_document else None
+                checked = by_document[target] if by_document else None
+                pvalues = checked.pvalues if checked else None
                 further[target] |= tabulation.by_document(pvalues, len(words), options)
         if "dp" in options.wanted_measures:
             further = [a | b for a, b in zip(further, self._dispersions(), strict=True)]
@@ -164,7 +165,7 @@ class Trial:
             del matrix
         return with_rivals([Tested.joined(tested) for tested in tests], self.options)
 
-    def _check_by_document(self) -> list[tuple[PValues | None, Facts]]:
+    def _check_by_document(self) -> list[tuple[Tested | None, Facts]]:
         """The unadjusted p from shuffling whole documents, where they are enough to reach alpha."""
         options, units, ranges = self.options, self._documents(), self.counts.ranges
         assert ranges is not None
@@ -176,9 +177,23 @@ class Trial:
         parts = self.counts.parts(units, self.numbers) if able else []
         tests = iter(trial._test_parts(parts, units, able))
         return [
-            ((test := next(tests)).pvalues, test.facts) if can else (None, Facts(design, 0))
+            (test := next(tests), test.facts) if can else (None, Facts(design, 0))
             for design, can in zip(designs, is_able, strict=True)
         ]
+
+    def _effects(self, by_document: Sequence[Tested | None]) -> list[dict[str, Any]]:
+        """The columns that rest on the variation between documents, which a test may have found."""
+        variations = [test.variation for test in by_document if test and test.variation]
+        if len(variations) < len(self.targets):
+            if (units := self.counts.units(replace(self.options, unit="document"))) is None:
+                return [{} for _ in self.targets]
+            designs, threads = self._designs(units), self.options.threads
+            parts = [
+                [Variation.of(*part, units.sizes, design, threads) for design in designs]
+                for part in self.counts.parts(units, self.numbers)
+            ]
+            variations = [Variation.joined(of_target) for of_target in zip(*parts, strict=True)]
+        return [tabulation.effects(variation, self.options) for variation in variations]
 
     def _dispersions(self) -> list[dict[str, Any]]:
         units = self._documents()

@@ -24,6 +24,7 @@ from lexperm.results import notes, phrases, tabulation
 from lexperm.results.cells import cells
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
+from lexperm.results.lengths import guarding
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats import corrections, rules
@@ -132,7 +133,7 @@ class Sensitivity(Result):
         else:
             yield phrases.p_values(columns, options, cite)
         yield phrases.grading(self.facts, options)
-        yield phrases.matching(self.facts, options, "documents")
+        yield guarding(self.facts, "the test by document")
         yield phrases.correction(options, "the words, or the measures, at each unit", cite)
 
     def _line(self, rows: NDArray[np.intp]) -> list[str]:

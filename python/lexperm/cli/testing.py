@@ -34,7 +34,7 @@ TEST_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "The shuffles; auto draws 100,000, then more for words with almost no hits.",
     },
     "correction": {"help": "For testing many words."},
-    "match_lengths": {"help": "Cut documents to matching lengths if one group's are longer."},
+    "match_lengths": {"help": "Keep a difference in length from passing for one in words."},
     "min_count": {"metavar": "N", "help": "Test words with this many tokens in all."},
     "alpha": {"metavar": "P", "help": "The significance level."},
     "measures": NAMES | {"help": "Further columns, such as odds_ratio,dp. A wrong name lists all."},

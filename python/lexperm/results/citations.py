@@ -14,6 +14,10 @@ WORKS = {
         "Besag, J., & Clifford, P. (1991). Sequential Monte Carlo p-values. Biometrika, 78(2), "
         "301–304."
     ),
+    "Clopper and Pearson 1934": (
+        "Clopper, C. J., & Pearson, E. S. (1934). The use of confidence or fiducial limits "
+        "illustrated in the case of the binomial. Biometrika, 26(4), 404–413."
+    ),
     "Dunning 1993": (
         "Dunning, T. (1993). Accurate methods for the statistics of surprise and coincidence. "
         "Computational Linguistics, 19(1), 61–74."
@@ -33,6 +37,11 @@ WORKS = {
     "Koplenig 2019": (
         "Koplenig, A. (2019). A non-parametric significance test to compare corpora. PLOS ONE, "
         "14(9), e0222703. doi:10.1371/journal.pone.0222703"
+    ),
+    "Mantel and Haenszel 1959": (
+        "Mantel, N., & Haenszel, W. (1959). Statistical aspects of the analysis of data from "
+        "retrospective studies of disease. Journal of the National Cancer Institute, 22(4), "
+        "719–748."
     ),
     "Tarone 1990": (
         "Tarone, R. E. (1990). A modified Bonferroni method for discrete data. Biometrics, 46(2), "

@@ -26,12 +26,14 @@ class Column:
     """Whether tables for people leave it out."""
     floor: str | None = None
     """The column that flags where this p is only a bound."""
+    beside: str | None = None
+    """The column that it follows in tables for people."""
 
 
 _DETAILS = [
     "hits", "draws", "at_floor", "method", "range_target", "range_reference", "direction_documents",
     "at_floor_documents", "count_first_only", "count_second_only", "count_neither",
-    "count_others_near", "count_elsewhere",
+    "count_others_near", "count_elsewhere", "guarded",
 ]  # fmt: skip
 _COLUMNS = {
     **dict.fromkeys(_DETAILS, Column(is_detail=True)),
@@ -41,6 +43,9 @@ _COLUMNS = {
     "per_million_target": Column(decimals=1, is_detail=True),
     "per_million_reference": Column(decimals=1, is_detail=True),
     "log_ratio": Column("Log Ratio", 2),
+    "log_ratio_low": Column("95% from", 2, beside="log_ratio"),
+    "log_ratio_high": Column("95% to", 2, beside="log_ratio"),
+    "log_ratio_crude": Column("Log Ratio without strata", 2, is_detail=True),
     "g2": Column("G²", 1),
     "g2_all": Column("G² of all", 1),
     "p": Column(floor="at_floor"),

@@ -9,6 +9,7 @@ from itertools import compress
 from lexperm._base.wording import listing, plural, some_of
 from lexperm.counting.phrases import describe_limits
 from lexperm.counting.strata import JOINT
+from lexperm.results.lengths import on_lengths
 from lexperm.results.phrases import CORRECTIONS
 from lexperm.stats import corrections, engine
 from lexperm.stats.design import Design
@@ -20,7 +21,7 @@ from lexperm.stats.testing import Facts
 def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
     if facts.design is None:
         return
-    yield from _on_length_matching(facts, options, "the test")
+    yield from on_lengths(facts, options, unit)
     yield from on_strata(facts.design, options, unit)
     if not options.is_permutation:
         return
@@ -68,17 +69,8 @@ def on_check(facts: Facts, options: Options) -> Iterator[str]:
             "p_documents is unadjusted, and where it is not exact it comes from "
             f"{facts.most_draws:,} shuffles."
         )
-    yield from _on_length_matching(facts, options, "p_documents")
-
-
-def _on_length_matching(facts: Facts, options: Options, test: str) -> Iterator[str]:
-    clusters = f" or numbers of documents per {options.cluster}" if options.cluster else ""
-    if facts.tokens_cut:
-        yield (
-            f"The groups' document lengths{clusters} differ, so {test} saw them cut at random to "
-            f"matching lengths, {plural(facts.tokens_cut, 'token')} fewer. Even an exact p then "
-            f"depends on the seed ({options.seed}). Counts and effect sizes use every token."
-        )
+    if facts.family:
+        yield from on_lengths(facts, options, "document", "the p by document")
 
 
 def on_design_limit(design: Design, options: Options, unit: str, words: int) -> str | None:

@@ -167,10 +167,13 @@ def on_null(options: Options, unit: str, sides: str = "either corpus") -> str:
 
 
 def null_hypothesis(options: Options, unit: str) -> str:
-    scope = ", so p describes these texts and is no inference about a language"
-    supposed = _supposed(options, unit)
+    supposed = f"The null hypothesis was that {_supposed(options, unit)}"
+    if options.method == "asymptotic":
+        return f"{supposed}."
     return (
-        f"The null hypothesis was that {supposed}{'' if options.method == 'asymptotic' else scope}."
+        f"{supposed}, so p describes these texts and is no inference about a language. This "
+        "supposes the same distribution on both sides, so where the groups are very unequal in "
+        "number, a difference in variability (burstiness) alone can give a small p."
     )
 
 
@@ -181,11 +184,12 @@ def p_values(columns: Table, options: Options, cite: Citations) -> str:
     counted = "Ties were counted as hits"
     counted += ", and the smaller tail was doubled." if options.sides == 2 else "."
     (sampled, shuffles), rows = sampling(columns), len(columns["p"])
+    p = "permutation p-value" if np.any(columns.get("guarded", False)) else "p-value"
     if not sampled:
-        return f"{'All p-values were' if rows > 1 else 'The p-value was'} exact. {counted}"
-    which = "The p-values were" if rows > 1 else "The p-value was"
+        return f"{f'All {p}s were' if rows > 1 else f'The {p} was'} exact. {counted}"
+    which = f"The {p}s were" if rows > 1 else f"The {p} was"
     if exact := rows - sampled:
-        which = f"Of the p-values, {exact:,} were exact and {sampled:,} were"
+        which = f"Of the {p}s, {exact:,} were exact and {sampled:,} were"
     stopping = ""
     if options.n_resamples == "auto":
         stopping = f", drawing more where hits were few {cite('Besag and Clifford 1991')}"
@@ -219,23 +223,23 @@ def correction(options: Options, family: str, cite: Citations) -> str:
     return f"{level}, after correcting for {family} by {method}, which controls the {controls}."
 
 
-def effect_sizes(cite: Citations) -> str:
-    return (
+def effect_sizes(columns: Table, cite: Citations) -> str:
+    text = (
         f"Log Ratio {cite('Hardie 2014')} and G² {cite('Dunning 1993')} were computed from all "
         "tokens."
     )
+    if "log_ratio_crude" in columns:
+        text += f" Log Ratio was pooled over the strata {cite('Mantel and Haenszel 1959')}."
+    if not np.isnan(columns.get("log_ratio_low", np.nan)).all():
+        text += (
+            " The approximate 95% interval of Log Ratio is the binomial one "
+            f"{cite('Clopper and Pearson 1934')} of the counts, divided by their dispersion "
+            "between texts."
+        )
+    return text
 
 
 def check_by_document(facts: Facts, options: Options, outcome: str) -> str:
     how = f"from {facts.most_draws:,} shuffles where not exact, seed {options.seed}"
     how = how if facts.most_draws else "exact"
     return f"As a check, {outcome} by shuffling whole documents ({how})."
-
-
-def matching(tests: Iterable[Facts], options: Options, test: str) -> str:
-    if not any(facts.tokens_cut for facts in tests):
-        return ""
-    return (
-        "Because the corpora's documents or clusters differed in size, they were thinned at "
-        f"random (seed {options.seed}) to matching lengths, for {test} only."
-    )

@@ -100,7 +100,9 @@ class Result:
     def main_columns(self) -> list[str]:
         """The columns that tables for people show."""
         logarithms = {f"log10_{name}" for name in self.columns}
-        return [n for n in self.columns if not (column(n).is_detail or n in logarithms)]
+        names = [n for n in self.columns if not (column(n).is_detail or n in logarithms)]
+        places = {name: place for place, name in enumerate(names)}
+        return sorted(names, key=lambda name: places.get(column(name).beside or name, len(names)))
 
     @property
     def sources(self) -> Sequence[object]:

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm._base.workers import Workers
 from lexperm.results.columns import Table
 from lexperm.stats.measures import MEASURES, Keyness
 from lexperm.stats.options import Options
 from lexperm.stats.pvalues import DIRECTIONS, Floats, PValues, from_logarithm, p_intervals
+from lexperm.stats.variation import Variation
 
 _TIE_BREAKER = "standardized"
 """A column that only serves the ranking, which removes it."""
@@ -27,6 +29,7 @@ def tabulate(
 ) -> dict[str, NDArray[Any]]:
     """The table, not yet ranked. `further` has the columns that only some inputs can give."""
     tested = outcomes(pvalues, ln_adjusted, options)
+    effects = {name: own for name, own in further.items() if name.startswith("log_ratio")}
     columns: dict[str, NDArray[Any]] = {
         "word": words,
         "count_target": counts.a,
@@ -34,13 +37,17 @@ def tabulate(
         "per_million_target": 1e6 * counts.a / counts.n1,
         "per_million_reference": 1e6 * counts.b / counts.n2,
         "direction": tested.pop("direction"),
-        "log_ratio": counts.log_ratio(),
+        "log_ratio": (crude := counts.log_ratio()),
         "g2": np.abs(counts.g2()),
         **{name: tested.pop(name) for name in ("p", "log10_p", "p_adjusted", "method")},
-        **further,
+        **{name: own for name, own in further.items() if name not in effects},
         **tested,
         _TIE_BREAKER: pvalues.standardized,
     }
+    if "log_ratio" in effects:
+        columns["log_ratio_crude"] = crude
+    empty = np.full(len(words), np.nan)
+    columns |= {"log_ratio_low": empty, "log_ratio_high": empty, **effects}
     for name in options.wanted_measures:
         if of_two := MEASURES[name].of_two:
             columns[name] = of_two(counts)
@@ -49,6 +56,14 @@ def tabulate(
         elif name == "p_interval":
             columns["p_low"], columns["p_high"] = p_intervals(pvalues, options.sides, 0.95)
     return columns
+
+
+def effects(variation: Variation, options: Options) -> dict[str, NDArray[Any]]:
+    """The interval of Log Ratio, and under strata the pooled ratio that replaces the crude one."""
+    with Workers("Estimating", options.threads) as workers:
+        low, high = variation.log_ratio_limits(workers)
+    pooled = {"log_ratio": variation.log_ratio()} if variation.has_strata else {}
+    return {"log_ratio_low": low, "log_ratio_high": high, **pooled}
 
 
 def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[str, NDArray[Any]]:
@@ -64,6 +79,7 @@ def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[st
         "hits": np.ma.array(pvalues.hits, mask=~is_sampled),
         "draws": np.ma.array(pvalues.draws, mask=~is_sampled),
         "at_floor": pvalues.at_floor,
+        "guarded": pvalues.guarded,
         **pvalues.extra,
     }
 

@@ -15,6 +15,7 @@ from lexperm.counting.phrases import describe_limits
 from lexperm.results import phrases
 from lexperm.results.cells import cells
 from lexperm.results.citations import Citations
+from lexperm.results.lengths import guarding
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.options import Options
@@ -77,5 +78,5 @@ class WordResult(Result):
         yield phrases.null_hypothesis(options, unit)
         yield phrases.grading(self.facts, options)
         yield phrases.p_values(self.columns, options, cite)
-        yield phrases.matching(self.facts, options, "the test")
+        yield guarding(self.facts, "the test")
         yield phrases.correction(options, plural(len(self), "test"), cite)

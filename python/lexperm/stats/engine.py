@@ -123,6 +123,7 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
         ln_p = pvalues.ln_p
         if has_rates or pvalues.draws.any():
             _, (ln_p, _) = _core.exact(problem, options.alternative, EXACT_BUDGET, workers)
+            ln_p = np.maximum(ln_p, pvalues.ln_guard)
         if np.isnan(ln_p).any():
             raise ValueError(
                 "the Westfall-Young correction needs every word's exact p, and some are past the "

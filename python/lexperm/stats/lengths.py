@@ -1,77 +1,82 @@
-"""Keeps document length from passing for word frequency.
-
-Short documents have more zeros, so labels are not exchangeable when one group's documents are
-longer. Cutting both groups to the same distribution of lengths makes them so again.
-"""
+"""Whether the two sides' texts differ in size by enough to mislead a permutation test."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm import _core
-from lexperm.counting.matrix import Matrix
 from lexperm.stats.design import Design
+from lexperm.stats.pvalues import Floats
 
+MATERIAL = 0.1
+"""The share by which one side's mean size must exceed the other's before it can mislead a test."""
+_MATERIAL_FOR_ZEROS = 0.05
+"""The same for ranks and presence, which count the zeros that short texts have more of."""
 _CENTRES_DIFFER_BELOW = 0.05
-_SPREADS_DIFFER_BELOW = 0.01
+_OTHERWISE_DIFFER_BELOW = 0.01
 
 
-def match_lengths(
-    matrix: Matrix, sizes: NDArray[np.uint64], design: Design, seed: int
-) -> tuple[Matrix, NDArray[np.uint64], Design]:
-    """The rows as the test should see them: clusters cut to matching numbers, then to lengths."""
-    cut, kept = sizes.copy(), _rows_of_matched_clusters(design, seed)
-    cut[~kept] = 0
-    groups = design.by_row(design.is_target)[kept], design.by_row(design.stratum_of)[kept]
-    if (matched := matched_sizes(sizes[kept], *groups)) is not None:
-        cut[kept] = matched
-    if np.array_equal(cut, sizes):
-        return matrix, sizes, design
-    matrix = replace(matrix, counts=_core.thin(matrix, sizes, cut, seed))
+@dataclass(frozen=True)
+class Imbalance:
+    """How the sizes differ. Pairs are the target's mean and the reference's."""
+
+    tokens: tuple[float, float] | None
+    """The tokens in a row, if those differ in their mean or their spread."""
+    rows: tuple[float, float] | None
+    """The rows in a cluster, if those differ."""
+
+
+def imbalance(sizes: NDArray[np.uint64], design: Design, statistic: str) -> Imbalance | None:
+    """None where the sizes differ by no more than chance, or by too little to matter."""
+    if design.cluster_of is None and sizes.min() == sizes.max():
+        return None
+    is_target, lengths = design.by_row(design.is_target), sizes.astype(float)
+    least = _material(design, statistic)
+    tokens, rows, per_unit = None, None, design.by_unit(np.ones_like(sizes))
+    means = [lengths]
     if design.cluster_of is not None:
-        matrix, design = (
-            matrix.without_empty_rows(kept),
-            replace(design, cluster_of=design.cluster_of[kept]),
-        )
-    return matrix, cut[kept], design
+        # Clusters whose documents differ only in the spread of their lengths differ in the second.
+        inverses = np.bincount(design.cluster_of, weights=1 / lengths)
+        means = [design.by_unit(sizes) / per_unit, per_unit / inverses]
+    if sizes.min() < sizes.max() and any(differ(mean, design, least) for mean in means):
+        tokens = _means(lengths, is_target)
+    if differ(per_unit.astype(float), design):
+        rows = _means(per_unit, design.is_target)
+    return Imbalance(tokens, rows) if tokens or rows else None
 
 
-def matched_sizes(
-    sizes: NDArray[np.uint64], is_target: NDArray[np.bool_], stratum_of: NDArray[np.uint32]
-) -> NDArray[np.uint64] | None:
-    """Each size, cut to the other group's at the same quantile of the same stratum.
+def _material(design: Design, statistic: str) -> float:
+    """The least difference in length that matters. Very many texts can tell a smaller one."""
+    error = math.sqrt(sum(1 / rows for rows in design.rows))
+    if statistic in ("rank", "presence"):
+        return min(_MATERIAL_FOR_ZEROS, 0.3 * error)
+    return min(MATERIAL, 3 * error)
 
-    None if rank tests find no difference in the centre or the spread of the groups' sizes.
+
+def differ(sizes: Floats, design: Design, least: float = MATERIAL) -> bool:
+    """Whether the units' sizes differ between the sides by more than `least`, and beyond chance.
+
+    The mean size sets how often a word is present, and the mean inverse how much its rate varies.
     """
     if sizes.min() == sizes.max():
-        return None
-    ranks = centred_ranks(sizes, stratum_of)
-    if (
-        test_sum(ranks, is_target, stratum_of) >= _CENTRES_DIFFER_BELOW
-        and test_sum(np.abs(ranks), is_target, stratum_of) >= _SPREADS_DIFFER_BELOW
-    ):
-        return None
-    group = 2 * stratum_of.astype(np.intp) + is_target
-    order = np.lexsort((sizes, group))
-    group, ascending = group[order], sizes[order]
-    members = np.bincount(group, minlength=(group[-1] | 1) + 1)
-    starts = np.cumsum(members) - members
-    quantile = (np.arange(len(order)) - starts[group] + 0.5) / members[group]
-    other = np.where(members[group ^ 1] > 0, group ^ 1, group)
-    counterpart = starts[other] + (quantile * members[other]).astype(np.intp)
-    cut = np.empty_like(sizes)
-    cut[order] = np.minimum(ascending, ascending[counterpart])
-    return cut
+        return False
+    strata = _Strata(design)
+    if max(strata.log_ratio(sizes), strata.log_ratio(1 / sizes)) <= math.log1p(least):
+        return False
+    ranks = centred_ranks(sizes, design.stratum_of)
+    return strata.p(ranks, step=2) < _CENTRES_DIFFER_BELOW or any(
+        min(strata.p(values), strata.p_of_any(values)) < _OTHERWISE_DIFFER_BELOW
+        for values in (ranks, np.abs(ranks), sizes, 1 / sizes)
+    )
 
 
-def centred_ranks(sizes: NDArray[np.uint64], stratum_of: NDArray[np.uint32]) -> NDArray[np.int64]:
+def centred_ranks(sizes: Floats, stratum_of: NDArray[np.uint32]) -> NDArray[np.int64]:
     """Twice the distance of each midrank from the mean rank, within its stratum."""
-    key: NDArray[np.integer] = sizes
+    key: NDArray[Any] = sizes
     if stratum_of.any():
         distinct, size_number = np.unique(sizes, return_inverse=True)
         key = stratum_of.astype(np.int64) * len(distinct) + size_number
@@ -82,39 +87,51 @@ def centred_ranks(sizes: NDArray[np.uint64], stratum_of: NDArray[np.uint32]) -> 
     )
 
 
-def test_sum(
-    ranks: NDArray[Any], is_target: NDArray[np.bool_], stratum_of: NDArray[np.uint32]
-) -> float:
-    """The two-sided p of the target's sum of doubled ranks, shuffled within strata."""
-    n_target = np.count_nonzero(is_target)
-    if n_target in (1, len(ranks) - 1) and not stratum_of.any():
-        alone = ranks[is_target == (n_target == 1)]
-        # One rank is uniform, so the normal approximation would never give a small p.
-        return min(1.0, 2 * float(min((ranks >= alone).mean(), (ranks <= alone).mean())))
-    units, targets = (_sums(own, stratum_of) for own in (np.ones_like(is_target), is_target))
-    deviations = ranks - (_sums(ranks, stratum_of) / units).take(stratum_of)
-    squares = _sums(deviations**2, stratum_of)
-    variance = squares @ (targets * (units - targets) / (units * np.maximum(units - 1, 1)))
-    excess = max(abs((deviations * is_target).sum()) - 1, 0)
-    return math.erfc(excess / math.sqrt(2 * variance)) if variance else 1.0
+class _Strata:
+    """Compares the sides within those strata that have both."""
+
+    def __init__(self, design: Design) -> None:
+        self._design = design
+        units, targets = self._sums(np.ones_like(design.is_target)), self._sums(design.is_target)
+        self._units, self._targets = units, targets
+        self._weights = targets * (units - targets) / units
+        self._has_both = self._weights > 0
+
+    def log_ratio(self, values: Floats) -> float:
+        """How far apart the sides' means are, whichever is the larger in each stratum."""
+        is_target, has_both = self._design.is_target, self._has_both
+        target = self._sums(values * is_target)[has_both] / self._targets[has_both]
+        others = (self._units - self._targets)[has_both]
+        reference = self._sums(values * ~is_target)[has_both] / others
+        distances = np.abs(np.log(target / reference))
+        return float(np.average(distances, weights=self._weights[has_both]))
+
+    def p(self, values: NDArray[Any], step: float = 0) -> float:
+        """The normal approximation to the two-sided p of the target's sum, which moves in steps."""
+        excess, variance = self._moments(values)
+        return _normal_p(max(abs(excess.sum()) - step / 2, 0), variance.sum())
+
+    def p_of_any(self, values: NDArray[Any]) -> float:
+        """The same for the most extreme stratum, since strata may differ in opposite directions."""
+        excess, variance = self._moments(values)
+        most = np.argmax(excess**2 / np.where(variance > 0, variance, np.inf))
+        return _normal_p(excess[most], variance[most]) * int(self._has_both.sum())
+
+    def _moments(self, values: NDArray[Any]) -> tuple[Floats, Floats]:
+        deviations = values - (self._sums(values) / self._units).take(self._design.stratum_of)
+        variance = self._sums(deviations**2) * self._weights / np.maximum(self._units - 1, 1)
+        return self._sums(deviations * self._design.is_target) * self._has_both, variance
+
+    def _sums(self, values: NDArray[Any]) -> Floats:
+        """Each stratum's sum. Adding into one bin is several times slower than a plain sum."""
+        if (stratum_of := self._design.stratum_of).any():
+            return np.bincount(stratum_of, weights=values).astype(np.float64)
+        return np.array([values.sum(dtype=np.float64)])
 
 
-def _sums(values: NDArray[Any], stratum_of: NDArray[np.uint32]) -> NDArray[np.float64]:
-    """Each stratum's sum. Adding into one bin is several times slower than a plain sum."""
-    if stratum_of.any():
-        return np.bincount(stratum_of, weights=values).astype(np.float64)
-    return np.array([values.sum(dtype=np.float64)])
+def _normal_p(excess: float, variance: float) -> float:
+    return math.erfc(abs(excess) / math.sqrt(2 * variance)) if variance else 1.0
 
 
-def _rows_of_matched_clusters(design: Design, seed: int) -> NDArray[np.bool_]:
-    """Which rows stay when clusters are cut at random to matching numbers of rows."""
-    if (cluster_of := design.cluster_of) is None:
-        return np.ones(len(design.is_target), bool)
-    rows, kept = np.bincount(cluster_of), np.ones(len(cluster_of), bool)
-    allowed = matched_sizes(rows.astype(np.uint64), design.is_target, design.stratum_of)
-    if allowed is not None:
-        # Raw output of a named generator, because NumPy's shuffles may change between releases.
-        order = np.lexsort((np.random.PCG64(seed).random_raw(len(cluster_of)), cluster_of))
-        place = np.arange(len(order)) - np.repeat(np.cumsum(rows) - rows, rows)
-        kept[order] = place < np.repeat(allowed, rows)
-    return kept
+def _means(values: NDArray[Any], is_target: NDArray[np.bool_]) -> tuple[float, float]:
+    return float(values[is_target].mean()), float(values[~is_target].mean())

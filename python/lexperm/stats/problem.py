@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm.counting.matrix import LARGEST_COUNT, Matrix
 from lexperm.stats.design import Design
-from lexperm.stats.lengths import match_lengths
 from lexperm.stats.options import Options
 
 Contrast = Literal["sum", "mean_difference", "g2"]
@@ -75,8 +74,6 @@ class Problem:
     """The target's sum of scores, unless shuffles also change the target's weight."""
     weights: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
     """Each unit's documents for a mean difference, or its tokens for G²."""
-    tokens_cut: int = 0
-    """The tokens that length matching hides from the test."""
 
     @classmethod
     def of_words(
@@ -88,16 +85,12 @@ class Problem:
         options: Options,
     ) -> Problem:
         """The test of some columns of `matrix`, whose rows have these sizes."""
-        tokens = int(sizes.sum())
-        if options.match_lengths:
-            matrix, sizes, design = match_lengths(matrix, sizes, design, options.seed)
-
         words = Words(matrix, columns.astype(np.uintp), "count", sizes)
         if options.statistic in ("rank", "presence"):
             words = replace(words, scoring=options.statistic)
         elif options.statistic == "mean_difference" and not _all_equal(sizes):
             words = replace(words, scoring="rate")
-        problem = cls(words, design, tokens_cut=tokens - int(sizes.sum()))
+        problem = cls(words, design)
 
         weights = design.by_unit(sizes if options.statistic == "g2" else np.ones_like(sizes))
         if _all_equal(weights):
@@ -105,7 +98,7 @@ class Problem:
         if options.statistic != "g2":
             return replace(problem, statistic="mean_difference", weights=weights)
         if (
-            tokens > LARGEST_COUNT
+            sizes.sum() > LARGEST_COUNT
             and matrix.totals(np.ones(len(sizes), bool), options.threads).max() > LARGEST_COUNT
         ):
             raise ValueError(f"statistic='g2' takes at most {LARGEST_COUNT:,} tokens of one word")

@@ -30,6 +30,10 @@ class PValues:
     hits: NDArray[np.int64] = field(init=False)
     """The shuffles at least as extreme as the data, in the tail that p is taken from."""
     draws: NDArray[np.int64] = field(init=False)
+    ln_guard: Floats = field(init=False)
+    """The length guard's p, below which no p may go, or minus infinity."""
+    guarded: NDArray[np.bool_] = field(init=False)
+    """Where p is the guard's, which was larger than the test's own."""
     extra: dict[str, Floats] = field(default_factory=dict)
     """Further columns that the method gives."""
     ln_least: Floats = field(default_factory=lambda: np.empty(0))
@@ -44,6 +48,8 @@ class PValues:
             self.standardized = np.zeros(len(self.ln_p))
         self.hits = np.zeros(len(self.ln_p), np.int64)
         self.draws = np.zeros(len(self.ln_p), np.int64)
+        self.ln_guard = np.full(len(self.ln_p), -np.inf)
+        self.guarded = np.zeros(len(self.ln_p), bool)
 
     @classmethod
     def joined(cls, parts: Sequence[PValues]) -> PValues:
@@ -54,15 +60,23 @@ class PValues:
         )
         whole = cls(sides, ln_p, ln_least=ln_least, standardized=standardized)
         whole.hits, whole.draws = hits, draws
+        whole.ln_guard = np.concatenate([part.ln_guard for part in parts])
+        whole.guarded = np.concatenate([part.guarded for part in parts])
         return whole
+
+    def raise_to(self, ln_guard: Floats) -> int:
+        """Take the guard's p where it is larger by more than rounding, and say how often."""
+        self.ln_guard, self.guarded = ln_guard, ln_guard > self.ln_p + 1e-9
+        self.ln_p = np.where(self.guarded, ln_guard, self.ln_p)
+        return int(self.guarded.sum())
 
     @property
     def at_floor(self) -> NDArray[np.bool_]:
         """Where no shuffle was as extreme as the data."""
-        return np.asarray((self.draws > 0) & (self.hits == 0))
+        return np.asarray((self.draws > 0) & (self.hits == 0) & ~self.guarded)
 
     def p(self, sides: int) -> Floats:
-        p, sampled = from_logarithm(self.ln_p), self.draws.nonzero()[0]
+        p, sampled = from_logarithm(self.ln_p), np.flatnonzero((self.draws > 0) & ~self.guarded)
         if sampled.size:
             p[sampled] = sampled_p(self.hits[sampled], self.draws[sampled], sides)
         return p
@@ -119,5 +133,6 @@ def p_intervals(pvalues: PValues, sides: int, confidence: float) -> tuple[Floats
     low, high, sampled = pvalues.p(sides), pvalues.p(sides), pvalues.draws > 0
     if sampled.any():
         bounds = clopper_pearson(pvalues.hits[sampled], pvalues.draws[sampled], confidence)
-        low[sampled], high[sampled] = p_of_tail(np.array(bounds), sides)
+        least = np.exp(pvalues.ln_guard[sampled])
+        low[sampled], high[sampled] = np.maximum(p_of_tail(np.array(bounds), sides), least)
     return low, high

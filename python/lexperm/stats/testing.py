@@ -13,9 +13,12 @@ from lexperm.counting.counts import Numbers
 from lexperm.counting.matrix import Matrix
 from lexperm.stats import corrections, engine
 from lexperm.stats.design import Design
+from lexperm.stats.guard import Guard, guard_words
+from lexperm.stats.lengths import imbalance
 from lexperm.stats.options import Options
 from lexperm.stats.problem import Problem
 from lexperm.stats.pvalues import Floats, PValues
+from lexperm.stats.variation import Variation
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -33,8 +36,8 @@ class Facts:
     """The shuffles of the word that got the most, or 0 if no p is sampled."""
     min_p_draws: int = 0
     """The random shuffles of Westfall and Young's correction."""
-    tokens_cut: int = 0
-    """The tokens that length matching hid from the test."""
+    guard: Guard | None = None
+    """What the length guard did, if the texts' sizes called for it."""
     graded_above: int | None = None
     """The rates or ranks of a word in more than so many units were rounded to grades."""
     tarone_rivals: int | None = None
@@ -54,6 +57,8 @@ class Tested:
     facts: Facts
     ln_min_p: Floats | None = None
     """The adjusted p of Westfall and Young, which only the test's own shuffles can give."""
+    variation: Variation | None = None
+    """How the words vary between the units, if those were at hand."""
 
     @classmethod
     def joined(cls, parts: Sequence[Tested]) -> Tested:
@@ -61,7 +66,11 @@ class Tested:
         if len(parts) == 1:
             return parts[0]
         facts = max((part.facts for part in parts), key=lambda facts: facts.most_draws)
-        return cls(PValues.joined([part.pvalues for part in parts]), facts)
+        pvalues = PValues.joined([part.pvalues for part in parts])
+        if facts.guard:
+            facts = replace(facts, guard=replace(facts.guard, decided=int(pvalues.guarded.sum())))
+        variation = Variation.joined([part.variation for part in parts if part.variation])
+        return cls(pvalues, facts, variation=variation)
 
 
 def test_matrix(
@@ -78,14 +87,17 @@ def test_matrix(
     """Test these columns of a matrix whose rows have these sizes."""
     problem = Problem.of_words(matrix, numbers, sizes, design, options)
     pvalues = engine.find_p(problem, options, name_of, client, family)
+    variation, guard = Variation.of(matrix, numbers, sizes, design, options.threads), None
+    if options.match_lengths and (unlike := imbalance(sizes, design, options.statistic)):
+        guard = guard_words(pvalues, variation, unlike, options)
     ln_min_p, min_p_draws = None, 0
     if options.correction == "westfall-young":
         ln_min_p = engine.westfall_young(problem, pvalues, options)
         seed, draws = engine.min_p_draws(design, options)
         min_p_draws = 0 if seed is None else draws
     most_draws = int(pvalues.draws.max())
-    facts = Facts(design, family, most_draws, min_p_draws, problem.tokens_cut, problem.graded_above)
-    return Tested(pvalues, facts, ln_min_p)
+    facts = Facts(design, family, most_draws, min_p_draws, guard, problem.graded_above)
+    return Tested(pvalues, facts, ln_min_p, variation)
 
 
 def correct(tests: Sequence[Tested], options: Options) -> list[Floats]:

@@ -5,7 +5,9 @@ A text is a unit of the design: a row of the matrix, or a cluster of rows.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +37,7 @@ class Variation:
     """How many tokens are worth one independent token."""
     freedom: float
     """The degrees of freedom of a dispersion: 0 for one text against one."""
+    has_strata: bool
 
     @classmethod
     def of(
@@ -43,17 +46,28 @@ class Variation:
         columns: NDArray[np.intp],
         sizes: NDArray[np.uint64],
         design: Design,
-        workers: Workers,
+        threads: int | None,
     ) -> Variation:
         """The variation in these columns of a matrix whose rows have these sizes."""
         cell_of = (2 * design.stratum_of + ~design.is_target).astype(np.uint32)
         lengths, order = design.by_unit(sizes).astype(float), np.argsort(cell_of, kind="stable")
         texts = design.by_row(np.argsort(order).astype(np.uint32)), lengths[order], cell_of[order]
-        found = _core.variation(matrix, columns.astype(np.uintp), texts, workers)
+        with Workers("Counting", threads) as workers:
+            found = _core.variation(matrix, columns.astype(np.uintp), texts, workers)
         target, reference, log_odds, *dispersions = found.reshape(-1, 5).T
         concentrations, share = _weigh(lengths, cell_of)
         dispersion = _join(dispersions, (target, reference), log_odds, concentrations)
-        return cls(target, reference, log_odds, dispersion, _freedom(concentrations, share))
+        freedom, has_strata = _freedom(concentrations, share), bool(design.stratum_of.any())
+        return cls(target, reference, log_odds, dispersion, freedom, has_strata)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Variation]) -> Variation:
+        """The variation in one design of words that were taken part by part."""
+        names = "target", "reference", "log_odds", "dispersion"
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts]) for name in names
+        }
+        return replace(parts[0], **arrays)
 
     def ln_tails(self, is_upper: NDArray[np.bool_], workers: Workers) -> Floats:
         """The chance of so many tokens in the target, or else of so many in the reference."""
@@ -73,8 +87,11 @@ class Variation:
         """Clopper and Pearson's interval of the discounted counts; NaN if nothing can vary."""
         if not self.freedom:
             return np.full(len(self.target), np.nan), np.full(len(self.target), np.nan)
+        # Rounding by under 1% lets rare words share the work.
+        fraction, exponent = np.frexp(self.dispersion)
+        dispersion = np.ldexp(np.rint(128 * fraction) / 128, exponent)
         # Korn and Graubard's allowance for a dispersion that few texts estimate.
-        worth = self.dispersion * np.polyval(_T_OVER_NORMAL, 1 / self.freedom) ** 2
+        worth = dispersion * np.polyval(_T_OVER_NORMAL, 1 / self.freedom) ** 2
         counts = self.target / worth, self.reference / worth
         low, high = binomial.log_odds_limits(*counts, CONFIDENCE, workers)
         return (low - self.log_odds) / np.log(2), (high - self.log_odds) / np.log(2)

@@ -16,6 +16,7 @@ from lexperm.corpora.sources import ROLES, distinct_names
 from lexperm.counting.counts import Side
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
+from lexperm.results.lengths import guarding
 from lexperm.results.words import WordResult
 
 if TYPE_CHECKING:
@@ -80,6 +81,8 @@ class Comparison(WordResult):
     @property
     def main_columns(self) -> list[str]:
         hidden = {"direction"} if self.has_p_documents else {"direction", "p_documents"}
+        if np.isnan(self.columns.get("log_ratio_low", np.nan)).all():
+            hidden |= {"log_ratio_low", "log_ratio_high"}
         return [name for name in super().main_columns if name not in hidden]
 
     def leading_rows(self, role: str, top: int) -> NDArray[np.intp]:
@@ -153,11 +156,13 @@ class Comparison(WordResult):
         if not options.is_permutation:
             return text
         sampled, shuffles = phrases.sampling(self.columns)
+        is_guarded = np.any(self.columns.get("guarded", False))
         if not sampled:
-            return f"{text} Every p is exact."
+            return f"{text} Every {'permutation ' * int(is_guarded)}p is exact."
         exact = f"exact for {len(self) - sampled:,} and " if sampled < len(self) else ""
+        p = "The permutation p" if is_guarded else "p"
         drawn = f"{shuffles} shuffles, seed {options.seed}"
-        return f"{text} p is {exact}sampled for {sampled:,} ({drawn})."
+        return f"{text} {p} is {exact}sampled for {sampled:,} ({drawn})."
 
     def findings(self) -> list[str]:
         directions = self.columns["direction"][self.is_significant]
@@ -215,8 +220,8 @@ class Comparison(WordResult):
             outcome = f"each {self.noun} also got an unadjusted p"
             yield phrases.check_by_document(self.check_facts[0], self.options, outcome)
             yield phrases.grading(self.check_facts, self.options)
-            yield phrases.matching(self.check_facts, self.options, "this check")
-        yield phrases.effect_sizes(cite)
+            yield guarding(self.check_facts, "this check")
+        yield phrases.effect_sizes(self.columns, cite)
 
     def _describe_units(self) -> str:
         target, reference, size = self.target, self.reference, self.options.page_size

@@ -84,7 +84,7 @@ class GroupComparison(WordResult):
         yield from self.test_sentences(cite, len(self) // len(self.groups), options.unit)
         if options.correction == "westfall-young":
             yield "It was applied to each corpus, with Bonferroni's bound across them."
-        yield phrases.effect_sizes(cite)
+        yield phrases.effect_sizes(self.columns, cite)
 
 
 def compare_groups(
