@@ -150,15 +150,15 @@ def test_one_documents_word_is_marked():
     result = lp.compare(lp.Corpus.from_tokens(a[:8]), lp.Corpus.from_tokens(a[8:]), page_size=10)
     assert column(result, "p_adjusted")["darcy"] < 1e-4
     assert column(result, "p_documents")["darcy"] == 1
-    assert "darcy *" in str(result)
-    assert re.search(r"Of these, [1-9]\d* do not hold up", prose(result))
+    assert "darcy" in str(result).partition("By page only, more frequent in the target")[2]
+    assert re.search(r"[1-9]\d* (other )?words? (is|are) significant by page only", prose(result))
 
 
 def test_designs_that_cannot_reach_alpha_say_so():
     three = [lp.Corpus.from_tokens(documents(seed, 3)) for seed in (0, 1)]
     by_page = lp.compare(*three, page_size=10)
     assert by_page.table["p_documents"].null_count() == len(by_page)
-    assert "cannot go below 0.1, so p_documents is left empty" in prose(by_page)
+    assert "cannot go below 0.1, so no p by document is given" in prose(by_page)
     assert "3 against 3 documents, two-sided p cannot go below 0.1" in prose(
         lp.compare(*three, unit="document")
     )

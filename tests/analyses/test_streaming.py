@@ -48,12 +48,12 @@ def client():
 
 
 def assert_same(streamed, in_memory):
-    of_documents = "^.*_documents$", "log_ratio_low", "log_ratio_high"
+    of_documents = "^.*_documents.*$", "confirmed", "log_ratio_low", "log_ratio_high"
     assert streamed.table.drop(of_documents).equals(in_memory.table.drop(of_documents))
     assert streamed.table["log_ratio_low"].is_null().all()
     assert (streamed.target, streamed.reference) == (in_memory.target, in_memory.reference)
     assert streamed.table["p_documents"].is_null().all()
-    assert any("p_documents is left empty" in note for note in streamed.notes)
+    assert any("no word could be confirmed" in note for note in streamed.notes)
 
 
 @pytest.mark.parametrize("chunk", [1, 700, 10**6])

@@ -73,7 +73,11 @@ def test_bars_are_the_leading_words_log_ratios(result):
     bars = zip(ax.get_yticklabels(), ax.patches, strict=True)
     drawn = {label.get_text(): bar.get_width() for label, bar in bars}
     assert drawn == dict(leading.select("word", "log_ratio").rows())
-    assert key(ax) == ["More in Sailors", "More in Farmers", "Not significant"]
+    assert key(ax) == [
+        "Confirmed, more in Sailors",
+        "Confirmed, more in Farmers",
+        "Not significant",
+    ]
 
 
 def test_the_volcano_has_every_word_also_beyond_floats():

@@ -30,8 +30,10 @@ def test_the_default_paragraph():
         "0.05, after correcting for 49 tests by Holm's method, leaving out at each step any test "
         "known to be unable to give so small a p (Holm 1979; Tarone 1990; Hommel and Krummenauer "
         "1998), which controls the "
-        "family-wise error rate. As a check, each word also got an unadjusted p by shuffling "
-        "whole documents (exact). Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed "
+        "family-wise error rate. As a check, each word also got a p by shuffling whole documents "
+        "(exact). A word counted as confirmed if it was significant in both tests, after the "
+        "correction in each, for the same side. "
+        "Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed "
         "from all tokens. The approximate 95% interval of Log Ratio is the binomial one (Clopper "
         "and Pearson 1934) of the counts, divided by their dispersion between texts. "
         f"The analysis used lexperm {lp.__version__}."
@@ -68,7 +70,7 @@ def test_the_length_guard_and_sampled_checks_are_reported():
     by_page = lp.compare(long, short).methods()
     assert "whole documents (exact). For each word in more than 12 documents, rates were" in by_page
     by_g2 = lp.compare(long, short, statistic="g2").methods()
-    assert "(from 10,000 shuffles where not exact, seed 0)" in by_g2
+    assert "(from up to 100,000 shuffles where not exact, seed 0)" in by_g2
     assert "this check was guarded" in by_page
     options = {"unit": "document", "n_resamples": 99}
     assert "the test was guarded" in lp.compare(long, short, **options).methods()

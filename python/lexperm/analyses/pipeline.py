@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm.corpora.sources import ROLES
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.units import Units
@@ -19,7 +19,7 @@ from lexperm.stats import approximations, engine, rules
 from lexperm.stats.design import Design
 from lexperm.stats.measures import Keyness, dispersion
 from lexperm.stats.options import Options
-from lexperm.stats.testing import Facts, Tested, correct, test_matrix, with_rivals
+from lexperm.stats.testing import Facts, Tested, correct, rests_on_floor, test_matrix, with_rivals
 from lexperm.stats.variation import Variation
 
 if TYPE_CHECKING:
@@ -81,25 +81,18 @@ class Trial:
     def run(self) -> Outcome:
         """Test, check by document, correct and tabulate."""
         options, counts, words = self.options, self.counts, self.words
-        tests = self.test()
-        is_by_document = options.unit == "document" and options.method != "asymptotic"
-        checks = [] if is_by_document or not counts.corpora else self._check_by_document()
-        by_document = tests if is_by_document else [p for p, _ in checks]
-        further = self._effects(tests if is_by_document or not counts.corpora else by_document)
+        tests, checks = self.test(), self._check_by_document()
+        outcomes, further = self._outcomes(tests), list(self._further(checks or tests))
         if counts.ranges is not None:
-            for target, ranges in enumerate(self._against_rest(counts.ranges)):
-                further[target] |= dict(
-                    zip(("range_target", "range_reference"), ranges, strict=True)
-                )
-                checked = by_document[target] if by_document else None
-                pvalues = checked.pvalues if checked else None
-                further[target] |= tabulation.by_document(pvalues, len(words), options)
-        if "dp" in options.wanted_measures:
-            further = [a | b for a, b in zip(further, self._dispersions(), strict=True)]
+            by_document = self._outcomes(checks) if checks else outcomes
+            for target, test in enumerate(checks or tests):
+                is_known = not test.facts.is_blind(options) if checks else bool(counts.corpora)
+                checked = by_document[target] if is_known else None
+                further[target] |= tabulation.confirmation(outcomes[target], checked, options)
         tables = [
-            tabulation.tabulate(words, keyness, test.pvalues, ln_adjusted, more, options)
-            for keyness, test, ln_adjusted, more in zip(
-                self.keyness(), tests, correct(tests, options), further, strict=True
+            tabulation.tabulate(words, keyness, test.pvalues, found, more, options)
+            for keyness, test, found, more in zip(
+                self.keyness(), tests, outcomes, further, strict=True
             )
         ]
         sides = list(counts.sides)
@@ -107,7 +100,7 @@ class Trial:
             rows = designs[0].rows if len(designs) == 1 else [design.rows[0] for design in designs]
             sides = [replace(side, units=units) for side, units in zip(sides, rows, strict=True)]
         facts = tuple(test.facts for test in tests)
-        return Outcome(tables, sides, facts, tuple(facts for _, facts in checks))
+        return Outcome(tables, sides, facts, tuple(check.facts for check in checks))
 
     def keyness(self) -> list[Keyness]:
         """Each target's counts against those of all other sides."""
@@ -131,8 +124,7 @@ class Trial:
                 "an exact p is out of reach for some words, and streamed corpora cannot be "
                 "sampled; choose a smaller page_size, or read the corpora into memory"
             )
-        designs = self._designs(units)
-        return self._test_parts([(self.counts.matrix(units), self.numbers)], units, designs)
+        return self._test_parts([(self.counts.matrix(units), self.numbers)], units)
 
     def _test_histograms(self) -> list[Tested] | None:
         histograms = self.counts.histograms(self.options.page_size, self.numbers)
@@ -149,8 +141,8 @@ class Trial:
         self,
         parts: Iterable[tuple[Matrix, Numbers]],
         units: Units,
-        designs: Sequence[Design],
     ) -> list[Tested]:
+        designs = self._designs(units)
         tests: list[list[Tested]] = [[] for _ in designs]
         for matrix, numbers in parts:
             for tested, design in zip(tests, designs, strict=True):
@@ -165,46 +157,58 @@ class Trial:
             del matrix
         return with_rivals([Tested.joined(tested) for tested in tests], self.options)
 
-    def _check_by_document(self) -> list[tuple[Tested | None, Facts]]:
-        """The unadjusted p from shuffling whole documents, where they are enough to reach alpha."""
-        options, units, ranges = self.options, self._documents(), self.counts.ranges
-        assert ranges is not None
-        designs = self._designs(units)
-        is_able = [design.smallest_p(options.sides) <= options.alpha for design in designs]
-        draws = engine.document_draws(options, int(ranges[:, self.numbers].sum()))
-        trial = self.with_options(method="auto", n_resamples=draws, correction="none")
-        able = [design for design, can in zip(designs, is_able, strict=True) if can]
-        parts = self.counts.parts(units, self.numbers) if able else []
-        tests = iter(trial._test_parts(parts, units, able))
-        return [
-            (test := next(tests), test.facts) if can else (None, Facts(design, 0))
-            for design, can in zip(designs, is_able, strict=True)
-        ]
-
-    def _effects(self, by_document: Sequence[Tested | None]) -> list[dict[str, Any]]:
-        """The columns that rest on the variation between documents, which a test may have found."""
-        variations = [test.variation for test in by_document if test and test.variation]
-        if len(variations) < len(self.targets):
-            if (units := self.counts.units(replace(self.options, unit="document"))) is None:
-                return [{} for _ in self.targets]
-            designs, threads = self._designs(units), self.options.threads
-            parts = [
-                [Variation.of(*part, units.sizes, design, threads) for design in designs]
-                for part in self.counts.parts(units, self.numbers)
-            ]
-            variations = [Variation.joined(of_target) for of_target in zip(*parts, strict=True)]
-        return [tabulation.effects(variation, self.options) for variation in variations]
-
-    def _dispersions(self) -> list[dict[str, Any]]:
+    def _check_by_document(self) -> list[Tested]:
+        """The test of whole documents, which goes with any other test of corpora in memory."""
+        options = self.options
+        is_by_document = options.unit == "document" and options.method != "asymptotic"
+        if is_by_document or not self.counts.corpora:
+            return []
+        trial = self.with_options(unit="document", method="auto")
+        if options.correction == "westfall-young" and options.statistic != "g2":
+            return trial.test()
+        # That correction needs every exact p, which G² of whole documents lacks.
+        correction = options.correction.replace("westfall-young", Options.correction)
+        trial = trial.with_options(n_resamples="auto", correction=correction)
         units = self._documents()
-        matrix = self.counts.matrix(units).select(self.numbers)
+        return trial._test_parts(self.counts.parts(units, self.numbers), units)
+
+    def _outcomes(self, tests: Sequence[Tested]) -> list[dict[str, NDArray[Any]]]:
+        """Each test's columns, after one correction over all of them."""
+        options = self.options
+        if tests[0].ln_min_p is None and options.correction == "westfall-young":
+            options = replace(options, correction=Options.correction)
+        adjusted = correct(tests, options)
         return [
-            {
-                f"dp_{role}": dispersion(matrix, units.sizes, rows)
-                for role, rows in zip(ROLES, (is_target, ~is_target), strict=True)
-            }
-            for is_target in (units.side_of == target for target in self.targets)
+            tabulation.outcomes(test.pvalues, ln_p, options) | {"at_floor_adjusted": is_bound}
+            for test, ln_p, is_bound in zip(
+                tests, adjusted, rests_on_floor(tests, adjusted, options), strict=True
+            )
         ]
+
+    def _further(self, by_document: Sequence[Tested]) -> Iterator[dict[str, Any]]:
+        """Each target's columns that only a source with documents, or rows, can give."""
+        counts, options = self.counts, self.options
+        ranges = [] if counts.ranges is None else self._against_rest(counts.ranges)
+        dispersions = self._dispersions() if "dp" in options.wanted_measures else []
+        for target, test in enumerate(by_document):
+            columns: dict[str, Any] = {}
+            for name, pairs in [("range", ranges), ("dp", dispersions)]:
+                if pairs:
+                    columns[f"{name}_target"], columns[f"{name}_reference"] = pairs[target]
+            variation = test.variation or self._variation()
+            yield columns | (tabulation.effects(variation, options) if variation else {})
+
+    def _variation(self) -> Variation | None:
+        """That of a user's rows, where the test did not need them."""
+        if (units := self.counts.units(self.options)) is None:
+            return None
+        matrix, [design] = self.counts.matrix(units), self._designs(units)
+        return Variation.of(matrix, self.numbers, units.sizes, design, self.options.threads)
+
+    def _dispersions(self) -> list[tuple[Any, Any]]:
+        units = self._documents()
+        of_rows = partial(dispersion, self.counts.matrix(units).select(self.numbers), units.sizes)
+        return [(of_rows(units.side_of == n), of_rows(units.side_of != n)) for n in self.targets]
 
     def _documents(self) -> Units:
         units = self.counts.units(replace(self.options, unit="document"))

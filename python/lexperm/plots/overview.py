@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 
 from lexperm._base.checks import whole_number
 from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.analyses.keywords.keywords import Tier
 from lexperm.corpora.sources import ROLES
 from lexperm.plots.canvas import (
     COLOURS,
@@ -35,12 +36,18 @@ def keywords(
 ) -> Axes:
     """The first `top` words of each side, as bars of their Log Ratio.
 
-    A hatched bar is significant by page but not by document, and a hollow one is not significant.
+    Confirmed words come first. A hatched bar is significant by page only, and a hollow one
+    is not significant.
     """
     result = expect(result, Comparison, "compare")
     top, effects = whole_number("top", top, 1, 200), result.columns["log_ratio"]
     sides = [result.leading_rows(role, top) for role in ROLES]
-    rows = np.concatenate([side[np.argsort(-effects[side], kind="stable")] for side in sides])
+    rows = np.concatenate(
+        [
+            side[np.lexsort([-effects[side], sign * result.tiers[side]])]
+            for side, sign in zip(sides, (1, -1), strict=True)
+        ]
+    )
     is_weak, is_bursty = ~result.is_significant[rows], result.fails_by_document[rows]
     meanings = _meanings(result, names)
     with drawing(ax, height=1.3 + 0.17 * max(len(rows), 4), of=[result]) as ax:
@@ -62,7 +69,9 @@ def keywords(
             (Patch(color=COLOURS[role]), meanings[role]) for role in ROLES
         ]
         if is_bursty.any():
-            entries.append((Patch(**_bar("dimgrey", False, True)), "Not significant by document"))
+            entries.append(
+                (Patch(**_bar("dimgrey", False, True)), f"Significant by {result.first_test} only")
+            )
         if is_weak.any():
             entries.append((Patch(**_bar("dimgrey", True, False)), "Not significant"))
         legend(ax, entries)
@@ -76,19 +85,27 @@ def volcano(
     result = expect(result, Comparison, "compare")
     top, columns = whole_number("top", top, 0, 200), result.columns
     points = np.column_stack([columns["log_ratio"], -columns["log10_p"]])
-    is_significant, highest = result.is_significant, points[:, 1].max()
-    groups = [(is_significant & (columns["direction"] == role), role) for role in ROLES]
+    tiers, highest = result.tiers, points[:, 1].max()
     meanings = _meanings(result, names)
     with drawing(ax, height=5.3, of=[result]) as ax:
         entries: list[tuple[Artist, str]] = []
-        for is_shown, role in [*groups, (~is_significant, "")]:
+        groups = [
+            (
+                (tiers == Tier.LEADING) & (columns["direction"] == role),
+                COLOURS[role],
+                meanings[role],
+            )
+            for role in ROLES
+        ]
+        if result.can_confirm:
+            by_page = f"Significant by {result.first_test} only"
+            groups.append((tiers == Tier.BY_PAGE_ONLY, "dimgrey", by_page))
+        groups.append((tiers == Tier.NOT_SIGNIFICANT, "lightgrey", "Not significant"))
+        for layer, (is_shown, colour, meaning) in enumerate(groups):
             # Rare words share their figures, and one dot does for all of them.
             spots = np.unique(points[is_shown] @ [1, 1j])
-            dots = ax.scatter(
-                spots.real, spots.imag, s=9, color=COLOURS.get(role, GREY), linewidths=0
-            )
-            dots.set(rasterized=len(spots) > 500, zorder=2 if role else 1)
-            meaning = meanings[role] if role else "Not significant"
+            dots = ax.scatter(spots.real, spots.imag, s=9, color=colour, linewidths=0)
+            dots.set(rasterized=len(spots) > 500, zorder=2 - max(layer - 1, 0) / 4)
             entries.append((dots, f"{meaning} ({is_shown.sum():,})"))
         if np.any(at_floor := columns.get("at_floor", False)):
             floor = points[at_floor, 1].max()
@@ -130,4 +147,5 @@ def _bar(colour: str, is_weak: bool, is_bursty: bool) -> dict[str, Any]:
 
 def _meanings(result: Comparison, names: Sequence[str] | None) -> dict[str, str]:
     sides = side_names(result.names, names)
-    return {role: f"More in {name}" for role, name in zip(ROLES, sides, strict=True)}
+    more = "Confirmed, more" if result.can_confirm else "More"
+    return {role: f"{more} in {name}" for role, name in zip(ROLES, sides, strict=True)}

@@ -20,6 +20,7 @@ _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 def preview(result: Result) -> str:
     """The summary, and the first rows as a table."""
+    result = result.for_people()
     names = result.main_columns
 
     def row(tag: str, texts: list[str]) -> str:

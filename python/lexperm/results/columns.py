@@ -33,7 +33,8 @@ class Column:
 _DETAILS = [
     "hits", "draws", "at_floor", "method", "range_target", "range_reference", "direction_documents",
     "at_floor_documents", "count_first_only", "count_second_only", "count_neither",
-    "count_others_near", "count_elsewhere", "guarded",
+    "count_others_near", "count_elsewhere", "at_floor_adjusted", "at_floor_documents_adjusted",
+    "guarded",
 ]  # fmt: skip
 _COLUMNS = {
     **dict.fromkeys(_DETAILS, Column(is_detail=True)),
@@ -49,8 +50,9 @@ _COLUMNS = {
     "g2": Column("G²", 1),
     "g2_all": Column("G² of all", 1),
     "p": Column(floor="at_floor"),
-    "p_adjusted": Column("Adjusted p"),
+    "p_adjusted": Column("Adjusted p", floor="at_floor_adjusted"),
     "p_documents": Column("p by document", floor="at_floor_documents"),
+    "p_documents_adjusted": Column("Adjusted p by document", floor="at_floor_documents_adjusted"),
     "dp_target": Column("DP target"),
     "dp_reference": Column("DP reference"),
     "p_fisher": Column("Fisher's p"),

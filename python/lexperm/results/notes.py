@@ -62,15 +62,12 @@ def on_strata(design: Design, options: Options, unit: str) -> Iterator[str]:
 
 def on_check(facts: Facts, options: Options) -> Iterator[str]:
     """The same for the test by document that goes with a test by page."""
-    if facts.design and facts.design.smallest_p(options.sides) > options.alpha:
-        yield f"{on_floor(facts.design, options, 'document')}, so p_documents is left empty."
-    elif facts.most_draws:
-        yield (
-            "p_documents is unadjusted, and where it is not exact it comes from "
-            f"{facts.most_draws:,} shuffles."
-        )
-    if facts.family:
-        yield from on_lengths(facts, options, "document", "the p by document")
+    if facts.design and facts.is_blind(options):
+        yield f"{on_floor(facts.design, options, 'document')}, so no p by document is given."
+        return
+    if facts.most_draws:
+        yield f"A p by document that is not exact comes from up to {facts.most_draws:,} shuffles."
+    yield from on_lengths(facts, options, "document", "the p by document")
 
 
 def on_design_limit(design: Design, options: Options, unit: str, words: int) -> str | None:

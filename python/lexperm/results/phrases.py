@@ -240,6 +240,6 @@ def effect_sizes(columns: Table, cite: Citations) -> str:
 
 
 def check_by_document(facts: Facts, options: Options, outcome: str) -> str:
-    how = f"from {facts.most_draws:,} shuffles where not exact, seed {options.seed}"
+    how = f"from up to {facts.most_draws:,} shuffles where not exact, seed {options.seed}"
     how = how if facts.most_draws else "exact"
     return f"As a check, {outcome} by shuffling whole documents ({how})."

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,9 +82,12 @@ class Result:
 
     def summary(self, top: int = 10) -> str:
         """What was done and found, in words, with at most `top` rows of each kind."""
-        closing = [*self.legend(), *(f"Note: {note}" for note in getattr(self, "notes", ()))]
-        opening = paragraphs(self.description()), paragraphs(self.findings())
-        return Prose("\n\n".join(filter(None, [*opening, *self.tables(top), paragraphs(closing)])))
+        findings, description = self.findings(), self.description()
+        notes = [f"Note: {note}" for note in getattr(self, "notes", ())]
+        closing = [*(description if findings else []), *notes]
+        parts = [paragraphs(findings or description), *self.tables(top)]
+        parts += [paragraphs(self.legend() if top or not findings else []), paragraphs(closing)]
+        return "\n\n".join(filter(None, parts))
 
     def methods(self) -> str:
         """A paragraph for a paper's methods section, and the works that it cites."""
@@ -114,6 +117,10 @@ class Result:
         """The files of the `sources`, which no save may replace."""
         return Inputs.join(getattr(source, "inputs", Inputs()) for source in self.sources)
 
+    def for_people(self) -> Self:
+        """The result with its rows in the order of papers' tables and of the report."""
+        return self
+
     @property
     def title(self) -> str:
         return re.sub("(?<=[a-z])(?=[A-Z])", " ", type(self).__name__).capitalize()
@@ -123,7 +130,7 @@ class Result:
         return []
 
     def findings(self) -> list[str]:
-        """Paragraphs on what was found."""
+        """Paragraphs on what was found, which open the summary."""
         return []
 
     def tables(self, top: int) -> list[str]:

@@ -29,6 +29,7 @@ WRITERS = {
     ".tex": ("results.writers.typeset", "write_latex"),
     ".html": ("report.page", "write_report"),
 }
+_FOR_PEOPLE = (".xlsx", ".md", ".tex", ".html")
 
 
 def check_destination(
@@ -67,7 +68,8 @@ def save(
     select: Sequence[str] | None = None,
 ) -> None:
     path = check_destination(path, WRITERS, result.inputs)
-    excerpt = Excerpt.of(result, head, select)
+    is_for_people = path.suffix.lower() in _FOR_PEOPLE
+    excerpt = Excerpt.of(result.for_people() if is_for_people else result, head, select)
     module, function = WRITERS[path.suffix.lower()]
     with replacing(path) as draft:
         getattr(import_module(f"lexperm.{module}"), function)(excerpt, draft)

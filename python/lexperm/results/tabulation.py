@@ -15,6 +15,15 @@ from lexperm.stats.options import Options
 from lexperm.stats.pvalues import DIRECTIONS, Floats, PValues, from_logarithm, p_intervals
 from lexperm.stats.variation import Variation
 
+_BY_DOCUMENT = {
+    "p": "p_documents",
+    "log10_p": "log10_p_documents",
+    "p_adjusted": "p_documents_adjusted",
+    "log10_p_adjusted": "log10_p_documents_adjusted",
+    "direction": "direction_documents",
+    "at_floor": "at_floor_documents",
+    "at_floor_adjusted": "at_floor_documents_adjusted",
+}
 _TIE_BREAKER = "standardized"
 """A column that only serves the ranking, which removes it."""
 
@@ -23,13 +32,12 @@ def tabulate(
     words: NDArray[np.object_],
     counts: Keyness,
     pvalues: PValues,
-    ln_adjusted: Floats,
+    tested: dict[str, NDArray[Any]],
     further: Table,
     options: Options,
 ) -> dict[str, NDArray[Any]]:
-    """The table, not yet ranked. `further` has the columns that only some inputs can give."""
-    tested = outcomes(pvalues, ln_adjusted, options)
-    effects = {name: own for name, own in further.items() if name.startswith("log_ratio")}
+    """The table, not yet ranked, from the test's `outcomes` and the columns of some inputs only."""
+    effects = {name: cells for name, cells in further.items() if name.startswith("log_ratio")}
     columns: dict[str, NDArray[Any]] = {
         "word": words,
         "count_target": counts.a,
@@ -40,7 +48,7 @@ def tabulate(
         "log_ratio": (crude := counts.log_ratio()),
         "g2": np.abs(counts.g2()),
         **{name: tested.pop(name) for name in ("p", "log10_p", "p_adjusted", "method")},
-        **{name: own for name, own in further.items() if name not in effects},
+        **{name: cells for name, cells in further.items() if name not in effects},
         **tested,
         _TIE_BREAKER: pvalues.standardized,
     }
@@ -79,6 +87,7 @@ def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[st
         "hits": np.ma.array(pvalues.hits, mask=~is_sampled),
         "draws": np.ma.array(pvalues.draws, mask=~is_sampled),
         "at_floor": pvalues.at_floor,
+        "at_floor_adjusted": pvalues.at_floor & (ln_adjusted < 0),
         "guarded": pvalues.guarded,
         **pvalues.extra,
     }
@@ -93,6 +102,16 @@ def by_document(pvalues: PValues | None, rows: int, options: Options) -> dict[st
     return dict(
         zip(("p_documents", "direction_documents", "at_floor_documents"), columns, strict=True)
     )
+
+
+def confirmation(first: Table, by_document: Table | None, options: Options) -> Table:
+    """The columns of the test by document, which are empty if there was none to speak of."""
+    rows = len(first["p"])
+    blanks = {"f": np.full(rows, np.nan), "O": np.full(rows, None), "b": np.zeros(rows, bool)}
+    found = by_document or {name: blanks[first[name].dtype.kind] for name in _BY_DOCUMENT}
+    passes = np.maximum(first["p_adjusted"], found["p_adjusted"]) <= options.alpha
+    columns = {ours: found[name] for name, ours in _BY_DOCUMENT.items()}
+    return columns | {"confirmed": passes & (first["direction"] == found["direction"])}
 
 
 def stacked(tables: Sequence[Table]) -> dict[str, NDArray[Any]]:

@@ -55,11 +55,9 @@ class WordResult(Result):
         """Each row's standing as a digit, and the digits that each filter of the report admits."""
         return None
 
-    def leaders(
-        self, title: str, rows: NDArray[np.intp], headings: Mapping[str, str], marks: object = ""
-    ) -> str:
+    def leaders(self, title: str, rows: NDArray[np.intp], headings: Mapping[str, str]) -> str:
         """These rows as a table for the summary, or nothing if there are none."""
-        table = {self.noun: list(self.columns["word"][rows] + marks)}
+        table = {self.noun: list(self.columns["word"][rows])}
         table |= {heading: cells(self.columns, name, rows) for name, heading in headings.items()}
         body = format_table(list(table), zip(*table.values(), strict=True))
         return f"{printable(title)}\n{body}" if rows.size else ""

@@ -17,11 +17,14 @@ from lexperm.stats.guard import Guard, guard_words
 from lexperm.stats.lengths import imbalance
 from lexperm.stats.options import Options
 from lexperm.stats.problem import Problem
-from lexperm.stats.pvalues import Floats, PValues
+from lexperm.stats.pvalues import Floats, PValues, sampled_p
 from lexperm.stats.variation import Variation
 
 if TYPE_CHECKING:
     from distributed import Client
+
+_TIE, _FAR = 1e-9, 100
+"""A difference between logarithms of p that is only rounding, and one that dwarfs a correction."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,10 @@ class Facts:
     """The rates or ranks of a word in more than so many units were rounded to grades."""
     tarone_rivals: int | None = None
     """How many p-values of the family could be as small as the design allows."""
+
+    def is_blind(self, options: Options) -> bool:
+        """Whether the units are too few for any p to reach alpha, even without a correction."""
+        return self.design is not None and self.design.smallest_p(options.sides) > options.alpha
 
     @property
     def rivals(self) -> int:
@@ -108,6 +115,32 @@ def correct(tests: Sequence[Tested], options: Options) -> list[Floats]:
     ln_p = np.concatenate([test.pvalues.ln_p for test in tests])
     ln_least = np.concatenate([test.pvalues.ln_least for test in tests])
     return np.split(corrections.adjust(ln_p, options.correction, ln_least), len(tests))
+
+
+def rests_on_floor(
+    tests: Sequence[Tested], adjusted: Sequence[Floats], options: Options
+) -> list[NDArray[np.bool_]]:
+    """Where an adjusted p is only a bound, because more shuffles might have made it smaller."""
+    if tests[0].ln_min_p is not None:
+        # Westfall and Young's adjusted p stops at its own floor, or at that of the word's p.
+        bounds = []
+        for test, ln_p in zip(tests, adjusted, strict=True):
+            floor = np.where(test.pvalues.at_floor, test.pvalues.ln_p, -np.inf)
+            if draws := test.facts.min_p_draws:
+                floor = np.maximum(floor, np.log(sampled_p(0, draws, 1)))
+            bounds.append((ln_p < 0) & (ln_p <= floor + np.log(len(tests)) + _TIE))
+        return bounds
+    if not any(test.pvalues.at_floor.any() for test in tests):
+        return [test.pvalues.at_floor for test in tests]
+    lowered = [
+        replace(
+            test,
+            pvalues=replace(test.pvalues, ln_p=test.pvalues.ln_p - _FAR * test.pvalues.at_floor),
+        )
+        for test in tests
+    ]
+    pairs = zip(adjusted, correct(lowered, options), strict=True)
+    return [(ln_p < 0) & (ln_lowered < ln_p - _TIE) for ln_p, ln_lowered in pairs]
 
 
 def with_rivals(tests: Sequence[Tested], options: Options) -> list[Tested]:

@@ -30,10 +30,7 @@ if TYPE_CHECKING:
 
     from lexperm.reading.files.listing import Source
 
-_STREAMED = (
-    "The corpora were streamed and no document was kept, so p_documents is left empty, with its "
-    "direction and floor."
-)
+_STREAMED = "The corpora were streamed and no document was kept, so no word could be confirmed."
 
 
 def compare(

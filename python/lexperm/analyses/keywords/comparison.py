@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
 from lexperm.analyses.concordance import Concordance, Selection, Sort
+from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.corpora.queries import Index
 from lexperm.corpora.sources import ROLES, distinct_names
 from lexperm.counting.counts import Side
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
-from lexperm.results.lengths import guarding
-from lexperm.results.words import WordResult
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -28,11 +27,10 @@ _TAILS = {
     "greater": "one-sided (more frequent in the target)",
     "less": "one-sided (less frequent in the target)",
 }
-_AT_FLOOR = "≤ No shuffle was as extreme, so p sits at the floor that the draws allow"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(WordResult):
+class Comparison(Keywords):
     """A row for each word, with the strongest evidence first."""
 
     target: Side
@@ -62,34 +60,15 @@ class Comparison(WordResult):
         """What to call the target and the reference."""
         return distinct_names([self.target.name, self.reference.name])
 
-    @property
-    def fails_by_document(self) -> NDArray[np.bool_]:
-        """Which rows are significant by page, but by document are not or favour the other side."""
-        columns = self.columns
-        if not self.has_p_documents:
-            return np.zeros(len(self), bool)
-        is_reversed = columns["direction_documents"] != columns["direction"]
-        return np.asarray(
-            self.is_significant & (is_reversed | (columns["p_documents"] > self.options.alpha))
-        )
-
-    @property
-    def has_p_documents(self) -> bool:
-        """Whether pages were shuffled, and whole documents as a check."""
-        return self.unit == "page" and not np.isnan(self.columns.get("p_documents", np.nan)).all()
-
-    @property
-    def main_columns(self) -> list[str]:
-        hidden = {"direction"} if self.has_p_documents else {"direction", "p_documents"}
-        if np.isnan(self.columns.get("log_ratio_low", np.nan)).all():
-            hidden |= {"log_ratio_low", "log_ratio_high"}
-        return [name for name in super().main_columns if name not in hidden]
+    def rows_of(self, role: str) -> NDArray[np.intp]:
+        """The rows that favour the "target" or the "reference", if that side was tested."""
+        is_tested = role != {"greater": "reference", "less": "target"}.get(self.options.alternative)
+        return np.flatnonzero((self.columns["direction"] == role) & is_tested)
 
     def leading_rows(self, role: str, top: int) -> NDArray[np.intp]:
-        """The first rows that favour the "target" or the "reference", if that side was tested."""
-        if role == {"greater": "reference", "less": "target"}.get(self.options.alternative):
-            top = 0
-        return np.flatnonzero(self.columns["direction"] == role)[:top]
+        """The first of those: confirmed words, then those significant by page, then the rest."""
+        rows = self.rows_of(role)
+        return rows[np.argsort(self.tiers[rows], kind="stable")[:top]]
 
     def concordance(
         self,
@@ -114,8 +93,8 @@ class Comparison(WordResult):
         is_target = self.columns["direction"] == "target"
         target, reference = (f"Significant, more in {name}" for name in self.names)
         choices = [("All", "01234"), ("Significant", "1234"), (target, "13"), (reference, "24")]
-        if self.has_p_documents:
-            choices += [("Significant by document too", "12"), ("Significant by page only", "34")]
+        if self.can_confirm:
+            choices[1:1] = [("Confirmed", "12"), (f"Significant by {self.first_test} only", "34")]
         return self.is_significant * (2 - is_target + 2 * self.fails_by_document), choices
 
     @property
@@ -165,50 +144,25 @@ class Comparison(WordResult):
         return f"{text} {p} is {exact}sampled for {sampled:,} ({drawn})."
 
     def findings(self) -> list[str]:
-        directions = self.columns["direction"][self.is_significant]
-        text = f"{phrases.level(self.options)}: {plural(len(directions), self.noun)}"
-        if not len(directions):
-            return [f"{text}."]
-        sides = zip(ROLES, self.names, strict=True)
-        each = " and ".join(f"{(directions == role).sum():,} for {name}" for role, name in sides)
-        check = (
-            f"Of these, {int(self.fails_by_document.sum()):,} do not hold up when whole documents "
-            f"are shuffled (p_documents above {self.options.alpha:g}, or for the other side)."
-        )
-        return [f"{text}, {each}.", *[check] * self.has_p_documents]
+        directions = self.columns["direction"][self.tiers == Tier.LEADING]
+        target, reference = (f"{(directions == role).sum():,}" for role in ROLES)
+        first, second = self.names
+        shares = f"{target} more frequent in {first}, and {reference} in {second}"
+        return self.state_findings(f"between {first} and {second}", shares)
 
     def tables(self, top: int) -> list[str]:
-        headings = {"count_target": "target", "count_reference": "reference"}
-        headings |= {"log_ratio": "log ratio", "g2": "G²", "p": "p", "p_adjusted": "adjusted"}
-        if self.has_p_documents:
-            headings["p_documents"] = "by document"
-        if (rank_by := self.options.rank_by) in self.columns:
-            headings.setdefault(rank_by, rank_by)
-        marks = np.where(self.fails_by_document, " *", "")
-        return [
-            self.leaders(f"More frequent in {name}", rows, headings, marks[rows])
-            for role, name in zip(ROLES, self.names, strict=True)
-            for rows in [self.leading_rows(role, top)]
-        ]
-
-    def legend(self) -> list[str]:
-        lines = []
-        if self.fails_by_document.any():
-            lines.append("* Significant by page, but not from document to document.")
-        if at_floor := int(np.sum(self.columns.get("at_floor", 0))):
-            lines.append(f"{_AT_FLOOR} ({plural(at_floor, self.noun)}).")
-        elif np.any(self.columns.get("at_floor_documents", False)):
-            lines.append(f"{_AT_FLOOR}.")
-        return lines
+        sides = zip(ROLES, self.names, strict=True)
+        blocks = [self.blocks(name, self.rows_of(role), top, "more") for role, name in sides]
+        return [side.get(tier, "") for tier in Tier for side in blocks]
 
     def guide(self) -> list[str]:
         target, reference = self.names
-        check = "The column “p by document” is p_documents in the text and in other files."
+        star = f"A word with * is significant by {self.first_test} only."
         return [
             f"Target and Reference are the counts in {target} and {reference}. A Log Ratio of 1 is "
             f"twice the rate in {target}, and -1 twice the rate in {reference}.",
-            *self.legend(),
-            *[check] * self.has_p_documents,
+            *self.bounds(),
+            *[star] * bool(self.fails_by_document.any()),
         ]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
@@ -216,11 +170,7 @@ class Comparison(WordResult):
         yield phrases.tokenization(self.corpora[0].tokenizer if self.corpora else self.tokenizer)
         yield self._describe_units()
         yield from self.test_sentences(cite, len(self), self.unit)
-        if self.has_p_documents:
-            outcome = f"each {self.noun} also got an unadjusted p"
-            yield phrases.check_by_document(self.check_facts[0], self.options, outcome)
-            yield phrases.grading(self.check_facts, self.options)
-            yield guarding(self.check_facts, "this check")
+        yield from self.check_sentences()
         yield phrases.effect_sizes(self.columns, cite)
 
     def _describe_units(self) -> str:

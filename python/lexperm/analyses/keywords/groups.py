@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexperm._base.wording import format_table, listing, plural
+from lexperm._base.wording import format_table, listing, plural, some_of
+from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus, as_corpus
 from lexperm.corpora.sources import ROLES, read_all
@@ -19,7 +22,6 @@ from lexperm.counting.texts import Texts
 from lexperm.results import phrases, tabulation
 from lexperm.results.citations import Citations
 from lexperm.results.notes import on_options
-from lexperm.results.words import WordResult
 from lexperm.stats import rules
 from lexperm.stats.approximations import ln_upper_chi_squared
 from lexperm.stats.measures import MEASURES, Spread
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GroupComparison(WordResult):
+class GroupComparison(Keywords):
     """A row for each word in each group, with the strongest evidence first.
 
     The columns are those of a `Comparison`, with `group` as the target and all others as the
@@ -41,37 +43,58 @@ class GroupComparison(WordResult):
     corpora: tuple[Corpus, ...]
     notes: tuple[str, ...]
 
+    @property
+    def title(self) -> str:
+        return f"Keywords: {len(self.groups):,} groups, each against the rest"
+
+    @cached_property
+    def _rows(self) -> dict[Side, NDArray[np.intp]]:
+        """Each group's rows."""
+        numbers = {group.name: number for number, group in enumerate(self.groups)}
+        order = np.argsort(
+            [numbers[name] for name in self.columns["group"].tolist()], kind="stable"
+        )
+        return dict(zip(self.groups, np.split(order, len(numbers)), strict=True))
+
+    def _leading_counts(self, group: Side) -> list[int]:
+        """The words that lead for being more frequent in a group, and for being less so."""
+        rows = self._rows[group]
+        directions = self.columns["direction"][rows[self.tiers[rows] == Tier.LEADING]]
+        return [int((directions == role).sum()) for role in ROLES]
+
+    def findings(self) -> list[str]:
+        counts = {group.name: sum(self._leading_counts(group)) for group in self.groups}
+        shares = some_of(f"{count:,} for {name}" for name, count in counts.items() if count)
+        return self.state_findings("between a group and the rest", shares)
+
     def description(self) -> list[str]:
         options = self.options
         unit = f"page of {options.page_size:,}" if options.unit == "page" else "document"
         methods = " and ".join(sorted(set(self.columns["method"].tolist())))
         return [
             f"Test: each of {len(self.groups):,} groups against the rest, {options.alternative}, "
-            f"for {plural(len(self) // len(self.groups), 'word')}; method: {methods}.",
+            f"for {plural(len(self) // len(self.groups), self.noun)}; method: {methods}. One "
+            f"correction covers all {len(self):,} tests, and a {self.noun} counts once for each "
+            "group in which it differs.",
             phrases.on_null(options, unit, "the group or the rest"),
-            f"{phrases.level(options)} over all {len(self):,} rows:",
         ]
 
     def tables(self, top: int) -> list[str]:
-        columns, is_significant = self.columns, self.is_significant
-        side, more = (
-            ("reference", "Less") if self.options.alternative == "less" else ("target", "More")
-        )
-        headings = {"count_target": "group", "count_reference": "rest", "log_ratio": "log ratio"}
-        headings |= {"g2_all": "G² of all", "p": "p", "p_adjusted": "adjusted"}
-        if self.options.unit == "page" and not np.isnan(columns["p_documents"]).all():
-            headings["p_documents"] = "by document"
-        numbers = {group.name: number for number, group in enumerate(self.groups)}
-        by_group = np.argsort([numbers[name] for name in columns["group"].tolist()], kind="stable")
-        sizes, leaders = [], []
-        for group, rows in zip(self.groups, np.split(by_group, len(numbers)), strict=True):
-            directions = columns["direction"][rows]
-            found = [(directions[is_significant[rows]] == role).sum() for role in ROLES]
-            sizes.append([group.name, *(f"{n:,}" for n in (group.tokens, group.documents, *found))])
-            title = f"{more} frequent in {group.name}"
-            leaders.append(self.leaders(title, rows[directions == side][:top], headings))
+        is_less = self.options.alternative == "less"
+        side, more = ("reference", "less") if is_less else ("target", "more")
+        blocks = [
+            self.blocks(group.name, rows[self.columns["direction"][rows] == side], top, more)
+            for group, rows in self._rows.items()
+        ]
+        sizes = [
+            [g.name, *(f"{n:,}" for n in (g.tokens, g.documents, *self._leading_counts(g)))]
+            for g in self.groups
+        ]
         header = ["group", "tokens", "documents", "more frequent", "less frequent"]
-        return [format_table(header, sizes), *leaders]
+        return [format_table(header, sizes), *(b.get(tier, "") for tier in Tier for b in blocks)]
+
+    def guide(self) -> list[str]:
+        return ["Target is the count in the group, and Reference in all others.", *self.bounds()]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options = self.options
@@ -84,6 +107,7 @@ class GroupComparison(WordResult):
         yield from self.test_sentences(cite, len(self) // len(self.groups), options.unit)
         if options.correction == "westfall-young":
             yield "It was applied to each corpus, with Bonferroni's bound across them."
+        yield from self.check_sentences()
         yield phrases.effect_sizes(self.columns, cite)
 
 
