@@ -8,7 +8,7 @@ use pyo3::types::{PyBytes, PyList, PyString};
 use regex::RegexBuilder;
 
 use super::{Output, PyWorkers, level};
-use crate::text::{self, Apostrophes, Kind, Normalization, Rules};
+use crate::text::{self, Apostrophes, Garbled, Normalization, Rules};
 
 type Spans<'py> = Bound<'py, PyArray2<i64>>;
 
@@ -44,7 +44,11 @@ struct Settings {
     keep_case: bool,
     keep_numbers: bool,
     keep_punctuation: bool,
+    keep_emoji: bool,
+    keep_urls: bool,
     keep_underscores: bool,
+    join_hyphens: bool,
+    word_rules: String,
     apostrophes: String,
     normalization: String,
     language: Option<String>,
@@ -67,6 +71,10 @@ impl PyRules {
             keep_case,
             keep_numbers,
             keep_punctuation,
+            keep_emoji: settings.keep_emoji,
+            keep_urls: settings.keep_urls,
+            join_hyphens: settings.join_hyphens,
+            unicode_only: settings.word_rules == "unicode",
             keep_underscores,
             apostrophes: match settings.apostrophes.as_str() {
                 "split" => Apostrophes::Split,
@@ -101,8 +109,18 @@ impl PyRules {
     }
 
     fn gap_if_dropped(&self, form: Text) -> Option<u8> {
-        let kind = Kind::of(form.as_str());
-        (!self.0.keeps(kind)).then_some(if kind == Kind::Number { text::REMOVED } else { 0 })
+        self.0.gap_if_dropped(form.as_str())
+    }
+}
+
+#[pyclass(name = "Garbled", frozen)]
+struct PyGarbled(Garbled);
+
+#[pymethods]
+impl PyGarbled {
+    #[new]
+    fn new(pattern: String) -> Self {
+        Self(Garbled::new(pattern))
     }
 }
 
@@ -112,8 +130,10 @@ struct Encoder(text::Encoder);
 #[pymethods]
 impl Encoder {
     #[new]
-    fn new(rules: &PyRules) -> Self {
-        Self(text::Encoder::new(rules.0.clone()))
+    #[pyo3(signature = (rules, garbled=None))]
+    fn new(rules: &PyRules, garbled: Option<&PyGarbled>) -> Self {
+        let garbled = garbled.map(|garbled| garbled.0.clone()).unwrap_or_default();
+        Self(text::Encoder::new(rules.0.clone(), garbled))
     }
 
     fn add_text(&mut self, utf8: &[u8]) -> PyResult<()> {
@@ -161,6 +181,11 @@ impl Encoder {
         self.0.rewrite(words.iter().map(Option::as_deref));
     }
 
+    fn take_seen(&mut self) -> (Option<(usize, String)>, Vec<usize>) {
+        let text::Seen { garbled, hyphenated } = self.0.take_seen();
+        (garbled, hyphenated)
+    }
+
     fn take<'py>(
         &mut self,
         py: Python<'py>,
@@ -201,7 +226,9 @@ fn character_spans<'py>(
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("SENTENCE", text::SENTENCE)?;
     module.add("REMOVED", text::REMOVED)?;
+    module.add("PUNCTUATION", text::PUNCTUATION)?;
     module.add_class::<PyRules>()?;
+    module.add_class::<PyGarbled>()?;
     module.add_class::<Encoder>()?;
     module.add_function(wrap_pyfunction!(align, module)?)
 }

@@ -7,7 +7,7 @@ use std::mem::take;
 pub struct Batch {
     /// The number of each token's word.
     pub tokens: Vec<u32>,
-    /// The bits `SENTENCE` and `REMOVED` for the place just before each token.
+    /// The bits `SENTENCE`, `REMOVED` and `PUNCTUATION` for the place just before each token.
     pub gaps: Vec<u8>,
     /// For each document that ends in this batch, how many of the batch's tokens precede its end.
     pub ends: Vec<i64>,

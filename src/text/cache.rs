@@ -94,16 +94,15 @@ impl Cache {
         }
     }
 
-    pub fn get_or_learn(&mut self, text: &str, rules: &Rules, forms: &mut Vocabulary) -> Piece {
+    /// Tokenizes a piece that is not known yet.
+    pub fn learn(&mut self, text: &str, rules: &Rules, forms: &mut Vocabulary) -> Piece {
         let span = 0..text.len();
-        if let Some(piece) = self.get(text, span.clone()) {
-            return piece;
-        }
         if self.short.len() + 2 * self.middling.len() + 4 * self.long.len() >= MOST_PIECES {
             *self = Self::default();
         }
         let first = self.tokens.len();
-        let after = rules.tokens(text, |word, _, gap| self.tokens.push((forms.id(word), gap)));
+        let after =
+            rules.edited_tokens(text, |word, _, gap| self.tokens.push((forms.id(word), gap)));
         let tokens = (self.tokens.len() - first) as u16;
         let (id, before) = self.tokens.pop_if(|_| tokens == 1).unwrap_or((first as u32, 0));
         let piece = Piece { id, tokens, before, after };

@@ -26,9 +26,19 @@ pub struct Clean<'a> {
 }
 
 impl<'a> Clean<'a> {
-    pub fn new(original: &'a str, form: Normalization, straighten_apostrophes: bool) -> Self {
+    /// With `unify_variants`, ligatures are resolved, and what only shapes a letter is dropped.
+    pub fn new(
+        original: &'a str,
+        form: Normalization,
+        straighten_apostrophes: bool,
+        unify_variants: bool,
+    ) -> Self {
+        let unifies = unify_variants && form != Normalization::None;
         let replace = |c: char| match c {
             '’' if straighten_apostrophes => Some('\''),
+            '׳' if straighten_apostrophes && unify_variants => Some('\''),
+            '״' if straighten_apostrophes && unify_variants => Some('"'),
+            'ـ' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' if unifies => None,
             _ if form != Normalization::None && is_invisible(c) => None,
             _ => Some(c),
         };
@@ -37,7 +47,9 @@ impl<'a> Clean<'a> {
             Normalization::Nfkc => is_nfkc_quick(original.chars()) == IsNormalized::Yes,
             Normalization::None => true,
         };
-        if original.is_ascii() || original.chars().all(|c| replace(c) == Some(c)) && is_normal() {
+        let is_resolved = |c: char| unifies && is_ligature(c);
+        let stays = |c: char| replace(c) == Some(c) && !is_resolved(c);
+        if original.is_ascii() || original.chars().all(stays) && is_normal() {
             return Self { text: original.into(), origins: Vec::new() };
         }
         let mut text = String::with_capacity(original.len());
@@ -45,9 +57,12 @@ impl<'a> Clean<'a> {
         for (start, grapheme) in original.grapheme_indices(true) {
             let chars = grapheme.chars().filter_map(replace);
             match form {
-                Normalization::Nfc if grapheme.len() > 1 => text.extend(chars.nfc()),
-                Normalization::Nfkc => text.extend(chars.nfkc()),
-                _ => text.extend(chars),
+                Normalization::Nfc if grapheme.len() == 1 => text.extend(chars),
+                Normalization::Nfc if !grapheme.starts_with(is_resolved) => {
+                    text.extend(chars.nfc());
+                }
+                Normalization::Nfc | Normalization::Nfkc => text.extend(chars.nfkc()),
+                Normalization::None => text.extend(chars),
             }
             origins.resize(text.len(), start..start + grapheme.len());
         }
@@ -63,8 +78,22 @@ impl<'a> Clean<'a> {
     }
 }
 
+/// The ligatures of Latin and Armenian print, and the shaped Arabic letters that PDFs hold.
+fn is_ligature(c: char) -> bool {
+    matches!(c, 'Ĳ' | 'ĳ' | '\u{fb00}'..='\u{fb17}' | '\u{fb50}'..='\u{fbff}' | '\u{fe80}'..='\u{fefc}')
+}
+
+/// The word without joiners at its end. Malayalam spells its final consonants with one.
+pub fn without_joiners(word: &str) -> &str {
+    if word.ends_with("\u{d4d}\u{200d}") {
+        word
+    } else {
+        word.trim_end_matches(['\u{200c}', '\u{200d}'])
+    }
+}
+
 /// Soft hyphens, direction marks, word joiners and stray byte-order marks: layout, not spelling.
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}'
         | '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }

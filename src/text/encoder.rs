@@ -8,11 +8,12 @@ use fearless_simd::Level;
 use super::batch::{Batch, Output};
 use super::cache::Cache;
 use super::draft::Draft;
-use super::gaps::{gap, gap_start};
+use super::gaps::gap_after;
 use super::rewriter::Rewriter;
 use super::rules::Rules;
 use super::spans::align;
 use super::vocabulary::Vocabulary;
+use super::watch::{Garbled, Seen};
 use crate::base::workers::{Interrupted, Workers};
 
 /// The least text that a thread takes at a time.
@@ -22,6 +23,8 @@ const TASK_BYTES: usize = if cfg!(test) { 200 } else { 1 << 15 };
 #[derive(Default)]
 pub struct Encoder {
     rules: Rules,
+    garbled: Garbled,
+    seen: Seen,
     cache: Cache,
     forms: Vocabulary,
     /// The text that waits for [`Self::encode`].
@@ -35,8 +38,8 @@ pub struct Encoder {
 
 impl Encoder {
     /// An encoder with an empty vocabulary.
-    pub fn new(rules: Rules) -> Self {
-        Self { rules, ..Self::default() }
+    pub fn new(rules: Rules, garbled: Garbled) -> Self {
+        Self { rules, garbled, ..Self::default() }
     }
 
     /// Adds to the open document. Where it comes in parts, each should start at white space.
@@ -56,10 +59,10 @@ impl Encoder {
 
     /// Adds the tokens that another tokenizer found in `text`, which supplies their gaps.
     pub fn add_aligned(&mut self, text: &str, tokens: &[&str]) {
-        let mut previous = 0;
+        let mut previous = 0..0;
         for (word, span) in tokens.iter().zip(align(text, tokens.iter().copied())) {
-            self.add_token(word, gap(text, previous..span.start));
-            previous = gap_start(text, span);
+            self.add_token(word, gap_after(text, previous, span.start));
+            previous = span;
         }
     }
 
@@ -81,7 +84,7 @@ impl Encoder {
 
     /// Tokenizes the text that was added, as [`Self::new_forms`] and [`Self::take`] need.
     pub fn encode(&mut self, level: Level, workers: &Workers) -> Result<(), Interrupted> {
-        let Self { rules, cache, forms, text, parts, tasks_done, output, .. } = self;
+        let Self { rules, garbled, seen, cache, forms, text, parts, tasks_done, output, .. } = self;
         let mut bytes = 0;
         let is_full = |(part, _): &(Range<usize>, bool)| {
             bytes = if bytes < TASK_BYTES { bytes } else { 0 } + part.len();
@@ -94,9 +97,9 @@ impl Encoder {
             let most = if workers.threads == 1 { 1 } else { 1 + *tasks_done / 2 };
             let round = left.split_off(..most.min(left.len())).expect("tasks");
             let drafts = workers.map(round.len(), 1, |task| {
-                let mut draft = Draft::default();
+                let mut draft = Draft::new(rules, garbled);
                 for (part, ends_document) in round[task] {
-                    draft.add_text(level, &text[part.clone()], rules, cache);
+                    draft.add_text(level, &text[part.clone()], cache);
                     if *ends_document {
                         draft.end_document();
                     }
@@ -104,7 +107,7 @@ impl Encoder {
                 draft
             })?;
             for draft in drafts {
-                draft.finish(rules, cache, forms, output);
+                draft.finish(cache, forms, output, seen);
             }
             *tasks_done += round.len();
             (workers.poll)(1.0 - left.len() as f64 / tasks.len() as f64)?;
@@ -124,6 +127,11 @@ impl Encoder {
     pub fn rewrite<'a>(&mut self, words: impl Iterator<Item = Option<&'a str>>) {
         let rewriter = self.rewriter.get_or_insert_default();
         rewriter.word_of_form.extend(words.map(|word| word.map(|word| rewriter.words.id(word))));
+    }
+
+    /// What was seen in the text that the next [`Self::take`] gives.
+    pub fn take_seen(&mut self) -> Seen {
+        take(&mut self.seen)
     }
 
     /// All that was encoded since the last call.

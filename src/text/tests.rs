@@ -14,12 +14,14 @@ use crate::base::workers::Workers;
 
 /// Bits of text that meet every rule of word boundaries, case, normal form and sentence ends.
 #[rustfmt::skip]
-const BITS: [&str; 58] = [
+const BITS: [&str; 90] = [
     "a", "The", "I", "J", "Mr", "antidisestablishmentarianism", "3", "14", " ", " ", " ", "\n",
     "\n", "\r", "\t", "\0", "\x0c", ".", ".", ",", ":", ";", "'", "\"", "_", "-", "!", "(", "’",
     "“", "—", "…", "é", "e\u{301}", "\u{301}", "İ", "Σ", "ß", "ﬁ", "слово", "ג", "कि", "\u{93f}",
     "猫", "喜欢", "แมว", "カ", "한", "。", "\u{a0}", "\u{202f}", "\u{ad}", "\u{feff}", "\u{200d}", "😀",
-    "½", "·", "\u{200b}",
+    "½", "·", "\u{200b}", "&amp;", "&#39;", "&", "lt;", "<br />", "<i>", "</p>", "<", "3", "@", "#",
+    "/", "http://", "www.", "WWW.", "t.co", "me@x.org", "early.Then", ":)", ":D", "-_-", "=", ")",
+    "-\n", "\u{ad}\n", "ـ", "׳", "״", "\u{fe0f}", "\u{200c}", " ", " ",
 ];
 
 fn random_text(random: &mut Xoshiro256PlusPlus) -> String {
@@ -27,13 +29,16 @@ fn random_text(random: &mut Xoshiro256PlusPlus) -> String {
     (0..length).map(|_| BITS[random.next_u32() as usize % BITS.len()]).collect()
 }
 
-fn each_kind_of_rules() -> [Rules; 8] {
+fn each_kind_of_rules() -> [Rules; 11] {
     let usual = Rules::default;
     [
         usual(),
         Rules { keep_case: true, keep_numbers: true, ..usual() },
         Rules { keep_punctuation: true, ..usual() },
         Rules { keep_underscores: true, ..usual() },
+        Rules { keep_emoji: true, keep_urls: true, ..usual() },
+        Rules { join_hyphens: true, ..usual() },
+        Rules { unicode_only: true, ..usual() },
         Rules { apostrophes: Apostrophes::Split, ..usual() },
         Rules { apostrophes: Apostrophes::Keep, normalization: Normalization::None, ..usual() },
         Rules { normalization: Normalization::Nfkc, ..usual() },
@@ -56,7 +61,7 @@ fn spelled(encoder: &mut Encoder) -> Vec<(String, u8)> {
 fn the_encoder_gives_the_tokens_and_gaps_of_the_rules() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     for rules in each_kind_of_rules() {
-        let mut encoder = Encoder::new(rules.clone());
+        let mut encoder = Encoder::new(rules.clone(), Garbled::default());
         for _ in 0..1500 {
             let (text, mut expected) = (random_text(&mut random), Vec::new());
             rules.tokens(&text, |word, _, gap| expected.push((word.to_owned(), gap)));
@@ -73,7 +78,7 @@ fn threads_give_the_numbers_of_one_plain_pass() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let pattern = Rules { pattern: Regex::new(r"\w+").ok(), ..Rules::default() };
     for (rules, threads) in each_kind_of_rules().into_iter().chain([pattern]).zip(1..) {
-        let mut encoder = Encoder::new(rules.clone());
+        let mut encoder = Encoder::new(rules.clone(), Garbled::default());
         let (mut words, mut expected) = (Vocabulary::default(), Output::default());
         for _ in 0..4 {
             for _ in 0..400 {
@@ -115,7 +120,7 @@ fn plain_letters_need_no_segmenting_and_are_lowered_like_any_other() {
 #[test]
 fn a_full_cache_changes_nothing() {
     let word = |n: u32| format!("w{n}");
-    let mut encoder = Encoder::new(Rules::default());
+    let mut encoder = Encoder::default();
     for first in (0..100_000).step_by(10_000) {
         let words: Vec<_> = (first..first + 10_000).map(word).collect();
         encoder.add_text(&format!("a—b {} ", words.join(" ")));
@@ -126,7 +131,7 @@ fn a_full_cache_changes_nothing() {
 
 #[test]
 fn a_removed_word_leaves_its_mark_across_batches_but_not_documents() {
-    let mut encoder = Encoder::new(Rules::default());
+    let mut encoder = Encoder::default();
     let mut add = |text: &str, ends_document: bool| {
         encoder.add_text(text);
         if ends_document {
@@ -138,6 +143,6 @@ fn a_removed_word_leaves_its_mark_across_batches_but_not_documents() {
         spelled(&mut encoder)
     };
     assert_eq!(add("cup. Of", false), [("cup".to_owned(), 0)]);
-    assert_eq!(add(" tea of", true), [("tea".to_owned(), SENTENCE | REMOVED)]);
+    assert_eq!(add(" tea of", true), [("tea".to_owned(), SENTENCE | REMOVED | PUNCTUATION)]);
     assert_eq!(add("cup", true), [("cup".to_owned(), 0)]);
 }

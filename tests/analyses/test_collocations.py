@@ -104,7 +104,7 @@ def test_pairs_stop_at_documents_removed_words_and_sentences():
         "blue hen",
     }
     assert pairs_of("a cup of tea", stop_words=["of"], cross_sentences=True).keys() == {"a cup"}
-    assert pairs_of("Go home. Mr. Darcy, stay").keys() == {"go home", "mr darcy", "darcy stay"}
+    assert pairs_of("Go home. Mr. Darcy, stay").keys() == {"go home", "mr darcy"}
     assert "home stay" in pairs_of("Go home. Stay", cross_sentences=True)
 
 

@@ -39,7 +39,7 @@ def test_lines_agree_with_a_regular_expression(documents, query):
         for text in texts
         for match in pattern.finditer(text)
     ]
-    table = lp.concordance(lp.Corpus.from_texts(texts), query, width=100)
+    table = lp.concordance(lp.Corpus.from_texts(texts), query, width=100, cross_punctuation=True)
     assert list(zip(joined(table), table["word"], strict=True)) == expected
 
 

@@ -20,7 +20,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexperm.cli import reading as cli_reading
-from lexperm.corpora.corpus import Corpus, ReadOptions, as_corpus, split_options
+from lexperm.corpora.corpus import (
+    PUNCTUATION,
+    SENTENCE,
+    Corpus,
+    ReadOptions,
+    as_corpus,
+    split_options,
+)
 from lexperm.reading.batches import BATCH_TOKENS, Reader
 from lexperm.reading.files.listing import list_files
 
@@ -116,7 +123,7 @@ def test_where_takes_several_values_and_can_be_repeated(speeches):
         party=["Tory", "Whig"], year=["1803", 1805.0]
     )
     assert documents(chosen) == [["d", "e"], ["g"]]
-    assert chosen.gaps.tolist() == [0, 1, 0]
+    assert chosen.gaps.tolist() == [0, SENTENCE | PUNCTUATION, 0]
     assert chosen.metadata["year"].to_list() == [1803, 1805]
     assert chosen.locate(1)[0] == "g"
 

@@ -58,7 +58,7 @@ PLAIN = lp.Corpus.from_texts(
         ("sort of | kind of", "kind of;sort of"),
         ("(sort of|kind of) *", "kind of color;sort of happy"),
         ("a * of", "a lot of;a kind of"),
-        ("a (*){2,3} of", "a very great deal of;a well-known, sort of"),
+        ("a (*){2,3} of", "a very great deal of"),
         ("(very)? great deal", "very great deal"),
         ("well-known|lot", "lot;well-known"),
         ("/KIND(ness)?/", "Kindness;kind"),

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lexperm.corpora.corpus import SENTENCE, Corpus
+from lexperm.corpora.corpus import PUNCTUATION, SENTENCE, Corpus
 from lexperm.reading.files import decoding
 from lexperm.reading.files import file as files
 
@@ -273,7 +273,7 @@ def test_words_with_their_tags(tmp_path, mark):
     text = "The|AT cat|NN1 ,|, and/or|CC\nhens|NN2 !|! Dogs|NN2\n\nbark|VV0".replace("|", mark)
     corpus = Corpus.read(write(tmp_path, {"a.txt": text}), format="tagged")
     assert words(corpus) == ["the", "cat", "and/or", "hens", "dogs", "bark"]
-    assert corpus.gaps.tolist() == [0, 0, 0, 0, SENTENCE, SENTENCE]
+    assert corpus.gaps.tolist() == [0, 0, PUNCTUATION, 0, SENTENCE | PUNCTUATION, SENTENCE]
     assert corpus.locate(0)[0].startswith("The cat, and/or hens! Dogs")
     assert words(Corpus.read(tmp_path, format="tagged", pos="NN*")) == ["cat", "hens", "dogs"]
     with pytest.raises(ValueError, match="line 2: expected word_TAG or word/TAG, not 'bare'"):

@@ -17,8 +17,9 @@ KINDS = samples.every_kind()
 def test_the_default_paragraph():
     assert samples.comparison().methods().splitlines()[0] == (
         "We compared the target corpus (3,200 tokens in 8 documents) with the reference corpus "
-        "(3,200 tokens in 8 documents). Tokenization: words cut at Unicode word boundaries, in "
-        "lower case, without numbers or punctuation. Each corpus's documents were joined and cut "
+        "(3,200 tokens in 8 documents). Tokenization: words cut at Unicode word boundaries (HTML "
+        "removed, @names and #tags whole), in lower case, without URLs, numbers or punctuation. "
+        "Each corpus's documents were joined and cut "
         "into pages of 50 tokens (64 against 64), which left 0 tokens on incomplete pages out of "
         "the test. We tested the 49 words that occurred at least twice in all, "
         "with a two-sided permutation test (Koplenig 2019) of the difference in mean rate. The "

@@ -120,27 +120,30 @@ def by_unicode_rules(text):
 
 @given(st.lists(st.sampled_from(BITS[:-4]), max_size=60).map("".join))
 def test_tokens_follow_unicode_word_boundaries(text):
-    assert words(Corpus.from_texts([text])) == by_unicode_rules(text)
+    assert words(Corpus.from_texts([text], word_rules="unicode")) == by_unicode_rules(text)
 
 
 @pytest.mark.parametrize("folder", ["austen", "german/stifter"])
 def test_real_texts_follow_unicode_word_boundaries(corpora, folder):
     text = sorted((corpora / folder).glob("*.txt"))[0].read_text("utf-8")
-    assert words(Corpus.from_texts([text])) == by_unicode_rules(text)
+    assert words(Corpus.from_texts([text], word_rules="unicode")) == by_unicode_rules(text)
 
 
 @given(st.lists(TEXTS | ANY_TEXT, max_size=4), SETTINGS)
 def test_any_text_gives_the_plain_tokens_at_their_places(texts, options):
     if "tokenizer" in options:
         texts = [text.encode(errors="replace").decode() for text in texts]
-    corpus, tokenizer = Corpus.from_texts(texts, **options), Tokenizer(**options)
+    corpus = Corpus.from_texts(texts, keep_garbled=True, **options)
+    tokenizer = Tokenizer(**options)
     for document, text in enumerate(texts):
         tokens = words(corpus)[corpus.offsets[document] : corpus.offsets[document + 1]]
         assert tokens == tokenizer(text)
         located, spans = corpus.locate(document)
         assert located == text
         for token, (start, end) in zip(tokens, spans, strict=True):
-            assert token in tokenizer.spell(text[start:end])
+            assert token in tokenizer.spell(text[start:end]) or [token] == tokenizer(
+                text[start:end]
+            )
 
 
 @given(TEXTS)
@@ -174,7 +177,8 @@ def test_settings_survive_json_and_pickle():
     assert pickle.loads(pickle.dumps(tokenizer)) == tokenizer
     assert json.loads(json.dumps(tokenizer.settings()))["stop_words"] == ["of"]
     assert tokenizer.describe() == (
-        "words cut at Unicode word boundaries, in lower case, without punctuation, "
+        "words cut at Unicode word boundaries (HTML removed, @names and #tags whole), "
+        "in lower case, without URLs or punctuation, "
         "lemmatized with a list of 1 form, without 1 stop word"
     )
 

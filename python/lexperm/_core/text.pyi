@@ -8,6 +8,7 @@ from lexperm.text.tokenizer import Tokenizer
 
 SENTENCE: int
 REMOVED: int
+PUNCTUATION: int
 
 class Rules:
     """What a token is, before stop words and lemmas."""
@@ -21,10 +22,15 @@ class Rules:
     def gap_if_dropped(self, form: str) -> int | None:
         """None if such a token counts, or else the gap bits that it leaves behind."""
 
+class Garbled:
+    """A pattern for the words that `Encoder.take_seen` is to report."""
+
+    def __init__(self, pattern: str) -> None: ...
+
 class Encoder:
     """Takes documents part by part, and hands out numbered tokens batch by batch."""
 
-    def __init__(self, rules: Rules) -> None: ...
+    def __init__(self, rules: Rules, garbled: Garbled | None = None) -> None: ...
     def add_text(self, utf8: bytes) -> None: ...
     def add_documents(self, texts: Sequence[str]) -> None:
         """Add each text and end its document."""
@@ -39,6 +45,11 @@ class Encoder:
     def new_forms(self) -> list[str]: ...
     def rewrite(self, words: Sequence[str | None]) -> None:
         """Say what to count for each new form, before every `take` or never."""
+    def take_seen(self) -> tuple[tuple[int, str] | None, list[int]]:
+        """The first garbled text with its document, and the documents with many broken words.
+
+        Documents are numbered from the first that the next `take` gives.
+        """
     def take(self) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]:
         """The tokens, gaps and document ends since the last call."""
     def n_words(self) -> int: ...

@@ -13,6 +13,7 @@ from lexperm import _core
 from lexperm._base.checks import check_choice, check_flag, check_threads, whole_number
 from lexperm._base.wording import format_p, format_table, plural, times
 from lexperm._base.workers import Workers
+from lexperm.corpora.corpus import Corpus, phrase_breaks
 from lexperm.corpora.queries import Index, notes_on_misses, parse_query
 from lexperm.corpora.sources import read_all
 from lexperm.counting.matrix import LARGEST_COUNT, Aligned
@@ -27,7 +28,6 @@ from lexperm.stats.pvalues import from_logarithm
 from lexperm.text.tokenizer import check_tokens
 
 if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
     from lexperm.reading.files.listing import Source
 
 Counts = NDArray[np.uint32]
@@ -54,12 +54,14 @@ class PairOptions:
     rank_by: RankBy = "g2"
     min_count: int = Options.min_count
     cross_sentences: bool = False
+    cross_punctuation: bool = False
     threads: int | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "min_count", Options(min_count=self.min_count).min_count)
         object.__setattr__(self, "threads", check_threads(self.threads))
         check_flag("cross_sentences", self.cross_sentences)
+        check_flag("cross_punctuation", self.cross_punctuation)
         check_choice("rank_by", self.rank_by, list(_RANKINGS))
 
 
@@ -111,9 +113,10 @@ class Collocations(Result):
     def sentences(self, cite: Citations) -> Iterator[str]:
         options, corpus = self.options, phrases.corpus(self.corpora[0])
         if options.window is None:
+            limits = describe_limits(options.cross_sentences, options.cross_punctuation)
             yield (
                 f"We counted the {plural(self.total, 'pair')} of neighbouring words in {corpus}. "
-                f"No pair crossed {describe_limits(options.cross_sentences)}."
+                f"No pair crossed {limits}."
             )
         else:
             yield (
@@ -134,7 +137,7 @@ class Collocations(Result):
     def _describe_counting(self) -> str:
         options = self.options
         if options.window is None:
-            limits = describe_limits(options.cross_sentences)
+            limits = describe_limits(options.cross_sentences, options.cross_punctuation)
             return f"Counted: {plural(self.total, 'pair')} of neighbours. None crosses {limits}."
         left, right = options.window
         return (
@@ -154,6 +157,7 @@ def collocations(
     rank_by: RankBy = PairOptions.rank_by,
     min_count: int = PairOptions.min_count,
     cross_sentences: bool = False,
+    cross_punctuation: bool = False,
     threads: int | None = None,
 ) -> Collocations:
     """Rank the pairs of neighbouring words by G², attracted pairs first.
@@ -164,17 +168,22 @@ def collocations(
         corpus: A corpus or a path.
         rank_by: The measure that orders the rows: "g2", "pmi", "log_dice" or "count".
         min_count: List only the pairs that occur this often. It changes no pair's table.
-        cross_sentences: Let a pair run on into the next sentence.
+        cross_sentences: Let a pair run on into the next sentence, and across punctuation.
+        cross_punctuation: Let a pair run on across a comma or another mark within a sentence.
         threads: By default, one for each core.
 
     >>> collocations(speeches).table["first", "second"].head(20).rows().count(("health", "care"))
     1
     """
     options = PairOptions(
-        rank_by=rank_by, min_count=min_count, cross_sentences=cross_sentences, threads=threads
+        rank_by=rank_by,
+        min_count=min_count,
+        cross_sentences=cross_sentences,
+        cross_punctuation=cross_punctuation,
+        threads=threads,
     )
     aligned, words = _alphabetical(corpus, threads)
-    text = Running.of(aligned, cross_sentences=cross_sentences)
+    text = Running.of(aligned, phrase_breaks(cross_sentences, cross_punctuation))
     with Workers("Counting pairs") as workers:
         first, second, count = _core.count_pairs(text, workers)
     total = int(count.sum())

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from lexperm._base.checks import check_choice, whole_number
+from lexperm._base.checks import check_choice, check_flag, whole_number
 from lexperm._base.wording import cell_width, listing, paragraphs, plural, printable, shorten, times
 from lexperm.corpora.corpus import Corpus, as_corpus
 from lexperm.corpora.queries import Index, Matches, Positions, notes_on_misses, parse_query
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 Sort = Literal["position", "left", "word", "right"]
 
 _ACCENT = re.compile("[\u0300-\u036f]")
+_INNER_MARK = re.compile(r"\w[,;:] ")
 _SORTER = Tokenizer(keep_numbers=True)
 
 
@@ -42,9 +43,11 @@ class Selection:
     sort: Sort = "position"
     sample: int | None = None
     seed: int = 0
+    cross_punctuation: bool = False
 
     def __post_init__(self) -> None:
         check_choice("sort", self.sort, get_args(Sort))
+        check_flag("cross_punctuation", self.cross_punctuation)
         ranges = {"width": (0, 10_000), "seed": (0, 2**64 - 1)}
         if self.sample is not None:
             ranges["sample"] = (1, 2**63)
@@ -84,17 +87,21 @@ class Concordance(Result):
         sort: Sort = Selection.sort,
         sample: int | None = None,
         seed: int = Selection.seed,
+        cross_punctuation: bool = False,
     ) -> Concordance:
         """`concordance` as a result, which prints aligned lines and saves in every format."""
-        selection, word = (
-            Selection(width=width, sort=sort, sample=sample, seed=seed),
-            word_of(source, word),
+        word = word_of(source, word)
+        crosses = cross_punctuation or bool(_INNER_MARK.search(word))
+        selection = Selection(
+            width=width, sort=sort, sample=sample, seed=seed, cross_punctuation=crosses
         )
         searched = indexes(source)
         query = parse_query(word, searched)
         rows: list[tuple[str, ...]] = []
         occurrences = {}
         for index in searched:
+            if crosses:
+                index.cross_punctuation()
             (found,) = index.find([query])
             occurrences[index.name] = len(found.starts)
             chosen = draw_matches(found, selection.sample, selection.seed)
@@ -147,6 +154,7 @@ def concordance(
     sort: Sort = Selection.sort,
     sample: int | None = None,
     seed: int = Selection.seed,
+    cross_punctuation: bool = False,
 ) -> pl.DataFrame:
     """A table of the lines that match a word or a query: document, left, word, right.
 
@@ -160,11 +168,21 @@ def concordance(
         sort: "position", or "left", "word" or "right" to sort by the nearest words there.
         sample: The most lines from each corpus, drawn at random.
         seed: The same seed draws the same lines.
+        cross_punctuation: Find a phrase also where a comma or another mark interrupts it. That
+            goes without saying if `word` has such a mark, or the comparison had this option.
 
     >>> concordance(lp.Corpus.from_texts(["The cat sat."]), "cat").row(0)[1:]
     ('The ', 'cat', ' sat.')
     """
-    lines = Concordance.of(source, word, width=width, sort=sort, sample=sample, seed=seed)
+    lines = Concordance.of(
+        source,
+        word,
+        width=width,
+        sort=sort,
+        sample=sample,
+        seed=seed,
+        cross_punctuation=cross_punctuation,
+    )
     if not len(lines):
         nothing = f"“{lines.word}” matches nothing in {' or '.join(lines.occurrences)}."
         warnings.warn(printable(" ".join([nothing, *lines.notes])), stacklevel=2)

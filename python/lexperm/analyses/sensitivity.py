@@ -160,6 +160,7 @@ def sensitivity(
     page_sizes: Iterable[int] = PAGE_SIZES,
     ngram: int = Options.ngram,
     cross_sentences: bool = Options.cross_sentences,
+    cross_punctuation: bool = Options.cross_punctuation,
     strata: ColumnNames = None,
     controls: ColumnNames = None,
     statistic: Statistic = Options.statistic,
@@ -185,7 +186,8 @@ def sensitivity(
         richness: The measures of richness to test.
         page_sizes: The sizes of page to try.
         ngram: Compare phrases of this many words.
-        cross_sentences: Let a phrase run on into the next sentence.
+        cross_sentences: Let a phrase run on into the next sentence, and across punctuation.
+        cross_punctuation: Let a phrase run on across a comma or another mark within a sentence.
         strata: Metadata columns. Units are shuffled only among those with the same values.
         controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
@@ -312,7 +314,13 @@ class _Trials:
         """The places of the words or phrases that a user's queries match."""
         options = self.choices["document"]
         indexes = [
-            Index(corpus, corpus.name or f"the {role}", options.cross_sentences, options.threads)
+            Index(
+                corpus,
+                corpus.name or f"the {role}",
+                options.cross_sentences,
+                options.threads,
+                cross_punctuation=options.cross_punctuation,
+            )
             for role, corpus in zip(ROLES, self.corpora, strict=True)
         ]
         queries = [parse_query(name, indexes) for name in named]

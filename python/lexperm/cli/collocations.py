@@ -42,7 +42,7 @@ def _window(text: str) -> int | tuple[int, int]:
         raise ValueError(f"{text!r} is neither a number nor two, such as 3,0") from None
 
 
-@analysis("one", "cross_sentences", "threads")
+@analysis("one", "cross_sentences", "cross_punctuation", "threads")
 @_min_count
 @_rank_by
 def collocations(corpora: Corpora, **options: Any) -> Result:

@@ -89,8 +89,9 @@ def compare(
 
 
 @analysis(
-    "two", "unit", "page_size", "ngram", "cross_sentences", "statistic", "alternative", "method",
-    "n_resamples", "correction", "match_lengths", "min_count", "alpha", "seed", "threads",
+    "two", "unit", "page_size", "ngram", "cross_sentences", "cross_punctuation", "statistic",
+    "alternative", "method", "n_resamples", "correction", "match_lengths", "min_count", "alpha",
+    "seed", "threads",
 )  # fmt: skip
 @click.option(
     "--against",

@@ -13,7 +13,12 @@ if TYPE_CHECKING:
     from lexperm.results.result import Result
 
 
-@analysis("one", "threads", context_settings={"default_map": {"top": 50}, "show_default": True})
+@analysis(
+    "one",
+    "cross_punctuation",
+    "threads",
+    context_settings={"default_map": {"top": 50}, "show_default": True},
+)
 @click.argument("word")
 @click.option("--width", default=40, metavar="N", help="Characters of context on each side.")
 @click.option(

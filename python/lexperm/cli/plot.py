@@ -92,7 +92,8 @@ def _check_null(corpora: Corpora, values: dict[str, Any], given: dict[str, Any])
     _keep_texts(values)
     if not Options(method=values["method"]).is_permutation:
         raise click.UsageError(f"--method {values['method']} shuffles nothing to plot.")
-    searched = [Index(corpus, corpus.name, values["cross_sentences"]) for corpus in corpora.two()]
+    crosses = {name: values[name] for name in ("cross_sentences", "cross_punctuation")}
+    searched = [Index(corpus, corpus.name, **crosses) for corpus in corpora.two()]
     query = parse_query(word := given["word"], searched)
     count = sum(len(index.find([query])[0].starts) for index in searched)
     if count < max(values["min_count"], 1):

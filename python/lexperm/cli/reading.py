@@ -53,7 +53,15 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "keep_case": _FLAG | {"help": "Do not put words in lower case."},
     "keep_numbers": _FLAG | {"help": "Count numbers."},
     "keep_punctuation": _FLAG | {"help": "Count punctuation, symbols and emoji."},
+    "keep_emoji": _FLAG | {"help": "Count emoji and emoticons, but no other marks."},
+    "keep_urls": _FLAG | {"help": "Count each URL and e-mail address as a word."},
     "keep_underscores": _FLAG | {"help": "Let underscores join words."},
+    "keep_garbled": _FLAG | {"help": "Count garbled words as they are, and do not refuse them."},
+    "join_hyphens": _FLAG | {"help": "Join the words that a hyphen breaks at the end of a line."},
+    "word_rules": {
+        "type": click.Choice(TOKEN_CHOICES["word_rules"]),
+        "help": "With unicode, HTML, URLs and #tags are cut like other text.  [default: extended]",
+    },
     "apostrophes": {
         "type": click.Choice(TOKEN_CHOICES["apostrophes"]),
         "help": "Read curly apostrophes as straight, cut there, or neither.  [default: unify]",

@@ -46,8 +46,8 @@ def richness(corpora: Corpora, **options: Any) -> Result:
 
 
 @analysis(
-    "two", "ngram", "cross_sentences", "strata", "controls", "statistic", "correction",
-    "match_lengths", "min_count", *_TEST,
+    "two", "ngram", "cross_sentences", "cross_punctuation", "strata", "controls", "statistic",
+    "correction", "match_lengths", "min_count", *_TEST,
 )  # fmt: skip
 @click.option("--words", **NAMES, help="Test only these words or queries, or none if ''.")
 @click.option(

@@ -22,6 +22,7 @@ TEST_OPTIONS: dict[str, dict[str, Any]] = {
     "page_size": {"metavar": "N", "help": "The tokens on a page."},
     "ngram": {"metavar": "N", "help": "Compare phrases of this many words."},
     "cross_sentences": {"help": "Let a sequence of words run on into the next sentence."},
+    "cross_punctuation": {"help": "Let a sequence of words run on across a comma or other mark."},
     "strata": NAMES | {"help": "Shuffle only among texts with the same values in these columns."},
     "controls": NAMES | {"help": "Hold these columns fixed, numeric ones too, such as year."},
     "cluster": {"metavar": "COLUMN", "help": "Move documents with the same value together."},

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 SENTENCE = _core.SENTENCE
 REMOVED = _core.REMOVED
+PUNCTUATION = _core.PUNCTUATION
 #: Documents that are longer than this on average are copied faster one by one.
 _TOKENS_PER_SLICE = 64
 
@@ -50,8 +51,8 @@ class Corpus:
     Attributes:
         vocabulary: The word for each number in `tokens`. A sub-corpus may not use them all.
         tokens: All documents, joined in order.
-        gaps: For each token, the bit `SENTENCE` if a sentence ended just before it, and the bit
-            `REMOVED` if a word or number was left out there.
+        gaps: For each token, the bit `SENTENCE` if a sentence ended just before it, `REMOVED` if
+            a word or number was left out there, and `PUNCTUATION` if a mark was.
         offsets: Document `i` is `tokens[offsets[i]:offsets[i + 1]]`, and may be empty.
         tokenizer: The settings that made the tokens.
         name: A short label, or "".
@@ -352,6 +353,13 @@ def _picker(
     places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
     places += np.arange(len(places))
     return lambda array: array[places]
+
+
+def phrase_breaks(cross_sentences: bool, cross_punctuation: bool) -> int:
+    """The bits of `gaps` that no phrase crosses. Crossing sentences means crossing their marks."""
+    if cross_sentences:
+        return REMOVED
+    return REMOVED | SENTENCE | (0 if cross_punctuation else PUNCTUATION)
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Reading, Tokenizer]:

@@ -16,6 +16,7 @@ class UnitOptions:
     page_size: int = 250
     ngram: int = 1
     cross_sentences: bool = False
+    cross_punctuation: bool = False
     strata: ColumnNames = None
     controls: ColumnNames = None
     cluster: str | None = None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +11,9 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm._base.wording import plural
 from lexperm._base.workers import Workers
+from lexperm.corpora.corpus import Corpus, phrase_breaks
 from lexperm.counting.matrix import LARGEST_COUNT, Aligned
 from lexperm.counting.options import UnitOptions
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 NO_PHRASE = 0
 """In a corpus of phrases, the token that stands where none starts, or only too rare a one."""
@@ -32,10 +29,10 @@ class Running:
     words: int
 
     @classmethod
-    def of(cls, aligned: Aligned, *, cross_sentences: bool) -> Running:
+    def of(cls, aligned: Aligned, bits: int) -> Running:
+        """The text, broken at each document and at each gap that has one of these bits."""
         if sum(corpus.n_tokens for corpus in aligned.corpora) >= LARGEST_COUNT:
             raise ValueError(f"pairs and phrases take fewer than {LARGEST_COUNT:,} tokens")
-        bits = (0 if cross_sentences else _core.SENTENCE) | _core.REMOVED
         tokens, breaks = [], []
         for corpus, columns in zip(aligned.corpora, aligned.columns, strict=True):
             tokens.append(columns[corpus.tokens])
@@ -54,7 +51,7 @@ def align(corpora: Sequence[Corpus], options: UnitOptions, min_count: int) -> Al
     aligned = Aligned.of(*corpora)
     if options.ngram == 1:
         return aligned
-    text = Running.of(aligned, cross_sentences=options.cross_sentences)
+    text = Running.of(aligned, phrase_breaks(options.cross_sentences, options.cross_punctuation))
     with Workers("Finding phrases") as workers:
         tokens, starts = _core.number_phrases(text, options.ngram, min_count, workers)
     if not starts.size:
@@ -74,7 +71,8 @@ def align(corpora: Sequence[Corpus], options: UnitOptions, min_count: int) -> Al
     )
 
 
-def describe_limits(cross_sentences: bool) -> str:
+def describe_limits(cross_sentences: bool, cross_punctuation: bool) -> str:
     """What pairs and phrases do not cross."""
     ends = "a document" if cross_sentences else "a sentence or document"
-    return f"the end of {ends}, or a word or number that was left out"
+    marks = "" if cross_sentences or cross_punctuation else "punctuation, "
+    return f"{marks}the end of {ends}, or a word or number that was left out"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -14,8 +15,9 @@ from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.registry import sections
+from lexperm.reading.garbled import check_words, signs
 from lexperm.reading.layers import Layers, running_text
-from lexperm.reading.metadata.catalog import Entry
+from lexperm.reading.metadata.catalog import Catalog, Entry
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
 from lexperm.reading.parts import PART_LENGTH, parts
@@ -27,6 +29,10 @@ if TYPE_CHECKING:
 
 BATCH_TOKENS = 1 << 20
 _ROWS_AT_ONCE = 256
+_HYPHENATED = (
+    "Words that a hyphen breaks at the end of a line count as two, unless the option "
+    "join_hyphens (--join-hyphens) joins them. There are many in"
+)
 
 
 @dataclass(frozen=True)
@@ -55,9 +61,12 @@ class Reader:
         self.layers = Layers(tokenizer)
         self._tokenizer = tokenizer
         self._workers = Workers(None, check_threads(threads))
-        self._encoder = _core.Encoder(tokenizer.rules)
+        self._encoder = _core.Encoder(tokenizer.rules, None if tokenizer.keep_garbled else signs())
         self._origins: set[Origin] = set()
         self._entries: list[Entry] = []
+        #: The entries with documents in the next batch, and how many of the first's came before.
+        self._open: deque[Entry] = deque()
+        self._n_ended = 0
         self._analyses = array("I")
 
     def read_files(self, files: Sequence[File], reading: Reading) -> Iterator[Batch]:
@@ -108,11 +117,28 @@ class Reader:
 
     def _take(self, done: float | None) -> Batch:
         self._encoder.encode(self._workers)
+        self._open.extend(self._entries)
+        self._report_seen()
         if self._tokenizer.rewrites and not self.layers.are_rewritten:
             self._encoder.rewrite(list(map(self._tokenizer.rewrite, self._encoder.new_forms())))
         entries, self._entries = self._entries, []
         analyses, self._analyses = self._analyses, array("I")
-        return Batch(*self._encoder.take(), entries, self._encoder.n_words(), done, analyses)
+        batch = Batch(*self._encoder.take(), entries, self._encoder.n_words(), done, analyses)
+        self._n_ended += len(batch.ends)
+        while self._open and len(self._open[0]) <= self._n_ended:
+            self._n_ended -= len(self._open.popleft())
+        return batch
+
+    def _report_seen(self) -> None:
+        garbled, hyphenated = self._encoder.take_seen()
+        if garbled is None and not hyphenated:
+            return
+        catalog = Catalog(list(self._open), Reading(), None)
+        if garbled is not None:
+            check_words(garbled[1], catalog.names[self._n_ended + garbled[0]])
+        names = (catalog.find(self._n_ended + document)[0].name for document in hyphenated)
+        for name in dict.fromkeys(names):
+            self.notes.add(_HYPHENATED, name or "the texts")
 
     def _add(self, section: Section, entry: Entry) -> Iterator[None]:
         """Add a section, and pause after each short step."""
@@ -126,9 +152,9 @@ class Reader:
         self.layers.refuse_without_annotation(section.name)
         self._origins.add("text")
         if isinstance(section, DocumentRows):
-            yield from self._add_rows(section.texts)
+            yield from self._add_rows(section)
         else:
-            yield from self._add_text(section.blocks)
+            yield from self._add_text(section.blocks, section.name)
 
     def _add_annotated(self, document: Annotated) -> Iterator[None]:
         for chosen in self.layers.choose(document):
@@ -137,7 +163,8 @@ class Reader:
             yield
         self._encoder.end_document()
 
-    def _add_rows(self, texts: Sequence[str]) -> Iterator[None]:
+    def _add_rows(self, rows: DocumentRows) -> Iterator[None]:
+        texts = rows.texts
         for start in range(0, len(texts), _ROWS_AT_ONCE):
             some = texts[start : start + _ROWS_AT_ONCE]
             if self._tokenizer.tokenizer is None and sum(map(len, some)) <= PART_LENGTH:
@@ -145,15 +172,17 @@ class Reader:
                 yield
             else:
                 for text in some:
-                    yield from self._add_text([text])
+                    yield from self._add_text([text], rows.name)
 
-    def _add_text(self, blocks: Iterable[str]) -> Iterator[None]:
+    def _add_text(self, blocks: Iterable[str], name: str) -> Iterator[None]:
         if self._tokenizer.tokenizer is None:
             for part in parts(blocks, whole_lines=self._tokenizer.token_pattern is not None):
                 self._encoder.add_text(part)
                 yield
         else:
             text = "".join(blocks)
+            if not self._tokenizer.keep_garbled:
+                check_words(text, name)
             self._encoder.add_aligned(text, self._tokenizer.split(text))
         self._encoder.end_document()
         yield

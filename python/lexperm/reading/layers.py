@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from lexperm._core import REMOVED, SENTENCE
 from lexperm.reading.documents import Annotated, Word
+from lexperm.reading.garbled import check_words
 from lexperm.reading.tags import Tags, is_among
 from lexperm.text.tokenizer import Tokenizer
 
@@ -74,6 +75,8 @@ class Layers:
             chosen = Chosen([], [], [], [])
             for place, word in enumerate(sentence):
                 if (decision := decided.get(key := word[:4])) is None:
+                    if not tokenizer.keep_garbled:
+                        check_words(word.form, document.name)
                     decision = decided[key] = self._decide(word)
                 if isinstance(decision, int):
                     gap |= decision

@@ -17,6 +17,9 @@ _CUTS = [
     re.compile("(?s).*(?:。|，|、|！|？|[!?/()<>-])".encode()),
     re.compile(rb"(?s).+(?=[^\x80-\xbf])"),
 ]
+# What the next line may complete: an open tag, or a word broken by a hyphen.
+_UNFINISHED = re.compile(r"(?:(?:<|&lt;)[^<>]*|-|\xad|‐|¬|⸗)\Z".encode())
+_LONGEST_TAG = 1 << 10
 
 
 def parts(blocks: Iterable[str], *, whole_lines: bool = False) -> Iterator[bytes]:
@@ -25,11 +28,22 @@ def parts(blocks: Iterable[str], *, whole_lines: bool = False) -> Iterator[bytes
     for block in chain.from_iterable(map(as_utf8, blocks)):
         text, start = rest + block, 0
         while len(text) - start > PART_LENGTH:
-            found = (
-                cut.match(text, start, start + PART_LENGTH) for cut in _CUTS[not whole_lines :]
-            )
-            end = next(match.end() for match in found if match)
+            end = _cut(text, start, start + PART_LENGTH, whole_lines)
+            while not whole_lines and (before := _before_unfinished(text, start, end)):
+                end = before
             yield text[start:end]
             start = end
         rest = text[start:]
     yield rest
+
+
+def _cut(text: bytes, start: int, limit: int, whole_lines: bool) -> int:
+    found = (cut.match(text, start, limit) for cut in _CUTS[not whole_lines :])
+    return next(match.end() for match in found if match)
+
+
+def _before_unfinished(text: bytes, start: int, end: int) -> int | None:
+    """A cut a little earlier, if the one at `end` would part a tag or a broken word."""
+    unfinished = _UNFINISHED.search(text, max(end - _LONGEST_TAG, start), end)
+    earlier = unfinished and _CUTS[1].match(text, start + PART_LENGTH // 2, unfinished.start())
+    return earlier.end() if earlier else None

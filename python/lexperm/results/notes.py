@@ -120,8 +120,9 @@ def _too_large(options: Options, words: int) -> str:
 def on_options(options: Options) -> Iterator[str]:
     """What the summary of a comparison does not say of itself."""
     if options.ngram > 1:
+        limits = describe_limits(options.cross_sentences, options.cross_punctuation)
         yield (
-            f"No phrase crosses {describe_limits(options.cross_sentences)}. A phrase belongs to "
+            f"No phrase crosses {limits}. A phrase belongs to "
             "the page of its first word, and rates are per million words."
         )
     has_pages = options.unit == "page" and options.method != "asymptotic"

@@ -71,7 +71,8 @@ class WordResult(Result):
         test = phrases.test(options, phrases.statistic(options, unit), cite)
         yield f"We tested the {what} with {test}."
         if options.ngram > 1:
-            yield f"No phrase crossed {describe_limits(options.cross_sentences)}."
+            limits = describe_limits(options.cross_sentences, options.cross_punctuation)
+            yield f"No phrase crossed {limits}."
         yield phrases.strata(self.facts, options)
         yield phrases.null_hypothesis(options, unit)
         yield phrases.grading(self.facts, options)

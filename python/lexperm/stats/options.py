@@ -84,6 +84,7 @@ class Options(UnitOptions, FromArguments):
         check_share("alpha", self.alpha)
         check_flag("match_lengths", self.match_lengths)
         check_flag("cross_sentences", self.cross_sentences)
+        check_flag("cross_punctuation", self.cross_punctuation)
         rules.check(self)
 
     @property

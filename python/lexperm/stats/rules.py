@@ -16,15 +16,16 @@ _HISTOGRAMS: Mapping[str, Container[object] | None] = {
     "correction": ("holm-tarone", "holm", "bonferroni", "bh", "by", "none"),
     **dict.fromkeys(["page_size", "ngram", "cross_sentences", "alternative", "n_resamples"], _ANY),
     **dict.fromkeys(["match_lengths", "min_count", "alpha", "measures", "rank_by"], _ANY),
-    **dict.fromkeys(["seed", "threads"], _ANY),
+    **dict.fromkeys(["cross_punctuation", "seed", "threads"], _ANY),
 }
 """What the pages' histograms are known to serve. Any other option must have its default."""
 
 
 def check(options: Options) -> None:
     """Refuse options that no input could combine."""
-    if options.cross_sentences and options.ngram == 1:
-        raise ValueError("cross_sentences is for phrases, so it needs an ngram of 2 or more")
+    for name in ("cross_sentences", "cross_punctuation"):
+        if getattr(options, name) and options.ngram == 1:
+            raise ValueError(f"{name} is for phrases, so it needs an ngram of 2 or more")
     if options.correction == "westfall-young" and not options.is_permutation:
         raise ValueError(f"the Westfall-Young correction cannot follow method={options.method!r}")
     is_pooled = not (

@@ -12,7 +12,7 @@ from lexperm import _core
 from lexperm._base.checks import check_choice
 from lexperm._base.wording import plural
 from lexperm.text.lemmas import Lemmatize, Lemmatizer, name_of, steps
-from lexperm.text.options import TOKEN_CHOICES, Apostrophes, Layer, Normalization
+from lexperm.text.options import TOKEN_CHOICES, Apostrophes, Layer, Normalization, WordRules
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,7 +30,12 @@ class TokenOptions(TypedDict, total=False):
     keep_case: bool
     keep_numbers: bool
     keep_punctuation: bool
+    keep_emoji: bool
+    keep_urls: bool
     keep_underscores: bool
+    keep_garbled: bool
+    join_hyphens: bool
+    word_rules: WordRules
     apostrophes: Apostrophes
     normalization: Normalization
     language: str | None
@@ -41,8 +46,15 @@ class TokenOptions(TypedDict, total=False):
     pos: Iterable[str]
 
 
-_SPELLING = ("keep_case", "apostrophes", "normalization", "language")
-_KINDS = ("keep_numbers", "keep_punctuation", "keep_underscores")
+_SPELLING = ("keep_case", "apostrophes", "normalization", "language", "word_rules")
+_CUTTING = (
+    "keep_numbers",
+    "keep_punctuation",
+    "keep_emoji",
+    "keep_urls",
+    "keep_underscores",
+    "join_hyphens",
+)
 _ORIGINS = {
     "text": "words cut from running text",
     "annotation": "the tokens of an annotation",
@@ -64,7 +76,13 @@ class Tokenizer:
         keep_case: Do not put words in lower case.
         keep_numbers: Count tokens that have digits but no letter.
         keep_punctuation: Count tokens that have neither, such as marks and emoji.
+        keep_emoji: Count emoji and emoticons, even where other marks are dropped.
+        keep_urls: Count each URL and e-mail address as a word.
         keep_underscores: Let underscores join words.
+        keep_garbled: Count words that an earlier conversion garbled, and do not refuse them.
+        join_hyphens: Join the words that a hyphen breaks at the end of a line.
+        word_rules: "extended" also knows HTML, addresses, @names, #tags and variants of letters.
+            "unicode" cuts at Unicode's word boundaries and does nothing else.
         apostrophes: "unify" reads ’ as ', "split" cuts words there, "keep" does neither.
         normalization: The Unicode normal form.
         language: A two-letter code, for languages with their own rules of case, such as "tr".
@@ -83,7 +101,12 @@ class Tokenizer:
     keep_case: bool = False
     keep_numbers: bool = False
     keep_punctuation: bool = False
+    keep_emoji: bool = False
+    keep_urls: bool = False
     keep_underscores: bool = False
+    keep_garbled: bool = field(default=False, compare=False)
+    join_hyphens: bool = False
+    word_rules: WordRules = "extended"
     apostrophes: Apostrophes = "unify"
     normalization: Normalization = "nfc"
     language: str | None = None
@@ -179,6 +202,8 @@ class Tokenizer:
             phrases.append(f"lemmatized with {self._lemmatizer.describe()}")
         if self.min_length > 1:
             phrases.append(f"without words of fewer than {self.min_length} characters")
+        if self.keep_garbled:
+            phrases.append("with any garbled words kept")
         if count := len(list(self.stop_words)):
             phrases.append(f"without {plural(count, 'stop word')}")
         return ", ".join(phrases)
@@ -187,9 +212,10 @@ class Tokenizer:
         """A phrase for each setting in which the two differ."""
         mine, theirs = self.settings(), other.settings()
         are_forms = {self.layer, other.layer} <= {"form", "text"}
+        harmless = {"keep_garbled", "layer"} if are_forms else {"keep_garbled"}
         phrases = []
         for name in mine:
-            if getattr(self, name) == getattr(other, name) or (name == "layer" and are_forms):
+            if getattr(self, name) == getattr(other, name) or name in harmless:
                 continue
             if name == "origin":
                 phrases.append(f"{_ORIGINS[self.origin]} against {_ORIGINS[other.origin]}")
@@ -224,15 +250,17 @@ class Tokenizer:
             raise ValueError(f"stop_words must be a list of words, not {self.stop_words!r}")
         if not isinstance(self.token_pattern, str | None):
             raise ValueError(f"token_pattern must be a string, not {self.token_pattern!r}")
-        for name in ("keep_case", *_KINDS):
+        for name in ("keep_case", "keep_garbled", *_CUTTING):
             if not isinstance(value := getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False, not {value!r}")
         if self.tokenizer is not None:
             if not callable(self.tokenizer):
                 raise ValueError(f"tokenizer must be a function, not {self.tokenizer!r}")
-            self._refuse(("token_pattern", *_SPELLING, *_KINDS), beside="a tokenizer function")
+            self._refuse(("token_pattern", *_SPELLING, *_CUTTING), beside="a tokenizer function")
         if self.token_pattern is not None:
-            self._refuse(_KINDS, beside="token_pattern")
+            self._refuse(_CUTTING, beside="token_pattern")
+        if self.word_rules == "unicode":
+            self._refuse(["keep_urls"], beside="word_rules='unicode'")
 
     def _refuse(self, names: Iterable[str], beside: str) -> None:
         for name in names:
@@ -250,7 +278,9 @@ class Tokenizer:
             return f"tokens from {name_of(self.tokenizer)}"
         if self.token_pattern is not None:
             return f"matches of the pattern {self.token_pattern}"
-        return "words cut at Unicode word boundaries"
+        if self.word_rules == "unicode":
+            return "words cut at Unicode word boundaries alone"
+        return "words cut at Unicode word boundaries (HTML removed, @names and #tags whole)"
 
     def _describe_spelling(self) -> list[str]:
         casing = f"in lower case ({self.language})" if self.language else "in lower case"
@@ -261,11 +291,20 @@ class Tokenizer:
             phrases.append("split at apostrophes" if self.apostrophes == "split" else "with ’ kept")
         if self.keep_underscores:
             phrases.append("with underscores kept")
+        if self.join_hyphens:
+            phrases.append("joined across hyphens at line ends")
+        return phrases if self.token_pattern is not None else phrases + self._describe_kinds()
+
+    def _describe_kinds(self) -> list[str]:
         kinds = {"numbers": self.keep_numbers, "punctuation": self.keep_punctuation}
-        if self.token_pattern is None:
-            dropped = " or ".join(kind for kind, is_kept in kinds.items() if not is_kept)
-            phrases.append(f"without {dropped}" if dropped else "with numbers and punctuation")
-        return phrases
+        if self.word_rules == "extended":
+            kinds = {"URLs": self.keep_urls} | kinds
+        kept = ["URLs"] * self.keep_urls + ["emoji and emoticons"] * self.keep_emoji
+        phrases = [f"with {kind}" for kind in kept]
+        if dropped := [kind for kind, is_kept in kinds.items() if not is_kept]:
+            listed = " or ".join(filter(None, [", ".join(dropped[:-1]), dropped[-1]]))
+            return [*phrases, f"without {listed}"]
+        return [*phrases, "with numbers and punctuation"]
 
 
 def check_tokens(tokens: Iterable[str], source: str) -> list[str]:

@@ -84,7 +84,8 @@ class Comparison(Keywords):
 
     def indexes(self) -> list[Index]:
         named = zip(self.corpora or (), self.names, strict=False)
-        return [Index(corpus, name, self.options.cross_sentences) for corpus, name in named]
+        sentences, marks = self.options.cross_sentences, self.options.cross_punctuation
+        return [Index(corpus, name, sentences, cross_punctuation=marks) for corpus, name in named]
 
     def leading(self, top: int) -> NDArray[np.intp]:
         return np.concatenate([self.leading_rows(role, top) for role in ROLES])

@@ -119,6 +119,7 @@ def compare_groups(
     page_size: int = Options.page_size,
     ngram: int = Options.ngram,
     cross_sentences: bool = Options.cross_sentences,
+    cross_punctuation: bool = Options.cross_punctuation,
     strata: ColumnNames = None,
     controls: ColumnNames = None,
     cluster: str | None = None,
@@ -145,7 +146,8 @@ def compare_groups(
         unit: What is shuffled: "page" or "document".
         page_size: The tokens on a page.
         ngram: Compare phrases of this many words.
-        cross_sentences: Let a phrase run on into the next sentence.
+        cross_sentences: Let a phrase run on into the next sentence, and across punctuation.
+        cross_punctuation: Let a phrase run on across a comma or another mark within a sentence.
         strata: Metadata columns. Units are shuffled only among those with the same values.
         controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         cluster: A metadata column. Documents with the same value move together.

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm._base.wording import plural, times
 from lexperm._base.workers import Workers
-from lexperm.corpora.corpus import REMOVED, SENTENCE, Corpus
+from lexperm.corpora.corpus import PUNCTUATION, SENTENCE, Corpus, phrase_breaks
 from lexperm.corpora.queries.query import Condition, Query, Slot, conditions_of
 from lexperm.reading.tags import is_among
 
@@ -39,18 +39,24 @@ class Searched(NamedTuple):
 
 
 class Index:
-    """Looks queries up in one corpus. A match ends with its sentence and at a removed word.
+    """Looks queries up in one corpus. A match stops at punctuation and at a removed word.
 
     Queries are resolved on the types: the vocabulary, or an annotation's distinct analyses.
     """
 
     def __init__(
-        self, corpus: Corpus, name: str, cross_sentences: bool = False, threads: int | None = None
+        self,
+        corpus: Corpus,
+        name: str,
+        cross_sentences: bool = False,
+        threads: int | None = None,
+        *,
+        cross_punctuation: bool = False,
     ) -> None:
         self.corpus = corpus
         self.name = name
         self._threads = threads
-        breaks = REMOVED if cross_sentences else REMOVED | SENTENCE
+        breaks = phrase_breaks(cross_sentences, cross_punctuation)
         tokens = (corpus.annotation or corpus).tokens
         self._searched = Searched(tokens, corpus.gaps, breaks, corpus.offsets)
         self._resolved: dict[Condition, Types] = {}
@@ -59,6 +65,10 @@ class Index:
     def words(self) -> frozenset[str]:
         """The vocabulary."""
         return frozenset(self.corpus.vocabulary)
+
+    def cross_punctuation(self) -> None:
+        """Let matches run on across the marks within a sentence."""
+        self._searched = self._searched._replace(breaks=self._searched.breaks & ~PUNCTUATION)
 
     def find(self, queries: Sequence[Query], *, overlaps: bool = True) -> list[Matches]:
         """Each query's longest match at each token, unless it lies within an earlier match.
@@ -106,9 +116,9 @@ class Index:
     ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """For each token, whether it is within (left, right) of a match, and whether in one.
 
-        No token is both. A window ends with its sentence, but passes over removed words.
+        No token is both. A window ends with its sentence, but passes over marks and removed words.
         """
-        searched = self._searched._replace(breaks=self._searched.breaks & ~REMOVED)
+        searched = self._searched._replace(breaks=self._searched.breaks & SENTENCE)
         rows = np.ascontiguousarray(np.column_stack(matches))
         near, inside = _core.mark_windows(searched, rows, window)
         return near, inside

@@ -28,6 +28,8 @@ class Lexicon:
         tokenizer = self._tokenizer
         if (known := self.as_it_stands(text)) is not None:
             return [known]
+        if tokenizer.origin == "annotation" and not tokenizer.keep_punctuation:
+            text = text.rstrip(",;:") or text
         forms = tokenizer.split(text) if tokenizer.origin == "text" else [tokenizer.spell(text)]
         words = [form if self._is_known(form) else tokenizer.rewrite(form) for form in forms]
         if not words or None in words:

@@ -9,6 +9,7 @@ from io import IncrementalNewlineDecoder, StringIO
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from lexperm.reading.garbled import check_code_page, check_escapes
 from lexperm.reading.notes import Notes
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ BLOCK_BYTES = 1 << 22
 _CHARACTER_START = re.compile(rb"(?s)(?:.{4})*(?=[\x00-\x2f][^\xdc-\xdf])")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _HEAD_BYTES = 1 << 12
-_CONTROLS = bytes([*range(0x00, 0x09), *range(0x0E, 0x1A)])
+_CONTROLS = bytes([*range(0x00, 0x09), *range(0x10, 0x1A)])
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _SIGNATURES = {
     b"%PDF-": "a PDF",
@@ -131,7 +132,9 @@ def _guessed(blocks: Iterable[bytes], name: str, notes: Notes, is_html: bool) ->
         elif encoding != "utf-8":
             likely = ["utf-8", encoding]
             _report_legacy(decoded, name, notes)
+            check_code_page(block, encoding, name)
         text = decoded.unicode_markup or ""
+        check_escapes(text, name)
         if decoded.contains_replacement_characters:
             notes.add("Bytes that are no characters were left out", name)
         elif encoding == "utf-8" and not text.isascii():
@@ -172,4 +175,7 @@ def _known(blocks: Iterable[bytes], name: str, encoding: str) -> Iterator[str]:
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].count(b"\n")
-        raise ValueError(f"{name}, line {line}: the text is not in {encoding}") from None
+        raise ValueError(
+            f"{name}, line {line}: the text is not in {encoding}. Correct that line, or give the "
+            "encoding that the file is in"
+        ) from None
