@@ -46,7 +46,7 @@ def test_one_correction_covers_all_rows():
 
 def test_sampling_goes_far_enough_for_the_joint_correction():
     groups = [lp.Corpus.from_tokens([[f"{own}{n}" for n in range(100)]] * 8) for own in "abcdefg"]
-    result = lp.compare_groups(groups, unit="document", method="sample")
+    result = lp.compare_groups(groups, unit="document", method="sample", keep_copies=True)
     assert result.is_significant[result.columns["direction"] == "target"].all()
 
 

@@ -163,6 +163,7 @@ def sensitivity(
     cross_punctuation: bool = Options.cross_punctuation,
     strata: ColumnNames = None,
     controls: ColumnNames = None,
+    keep_copies: bool = False,
     statistic: Statistic = Options.statistic,
     alternative: Alternative = Options.alternative,
     method: Method = Options.method,
@@ -190,6 +191,7 @@ def sensitivity(
         cross_punctuation: Let a phrase run on across a comma or another mark within a sentence.
         strata: Metadata columns. Units are shuffled only among those with the same values.
         controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
+        keep_copies: Count identical documents one by one in a test by document, and not once.
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
         alternative: "two-sided", "greater" (more in the target) or "less".
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are
@@ -222,7 +224,7 @@ def sensitivity(
         raise ValueError("there is nothing to test: name some words or a measure of richness")
 
     corpora = read_pair(target, reference, settings.threads)
-    trials = _Trials(corpora, choices, notes_on(corpora))
+    trials = _Trials(corpora, choices, notes_on(corpora, settings.keep_copies))
     tables = [trials.of_measures(measures), trials.of_words(named) if named != [] else {}]
     if not any(tables):
         raise ValueError(f"nothing could be tested. {' '.join(trials.notes)}")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _TEST = ("alternative", "method", "n_resamples", "alpha", "seed", "threads")
 
 
-@analysis("two", "unit", "page_size", "strata", "controls", "cluster", *_TEST)
+@analysis("two", "unit", "page_size", "strata", "controls", "cluster", "keep_copies", *_TEST)
 @click.option(
     "--measure",
     type=click.Choice(RICHNESS),
@@ -47,7 +47,7 @@ def richness(corpora: Corpora, **options: Any) -> Result:
 
 @analysis(
     "two", "ngram", "cross_sentences", "cross_punctuation", "strata", "controls", "statistic",
-    "correction", "match_lengths", "min_count", *_TEST,
+    "correction", "match_lengths", "min_count", "keep_copies", *_TEST,
 )  # fmt: skip
 @click.option("--words", **NAMES, help="Test only these words or queries, or none if ''.")
 @click.option(

@@ -26,6 +26,7 @@ TEST_OPTIONS: dict[str, dict[str, Any]] = {
     "strata": NAMES | {"help": "Shuffle only among texts with the same values in these columns."},
     "controls": NAMES | {"help": "Hold these columns fixed, numeric ones too, such as year."},
     "cluster": {"metavar": "COLUMN", "help": "Move documents with the same value together."},
+    "keep_copies": {"help": "Count identical documents one by one in a test by document."},
     "statistic": {"help": "What is compared between shuffles."},
     "alternative": {"help": "greater means more frequent in the target."},
     "method": {"help": "auto is exact wherever that is affordable, and samples the rest."},

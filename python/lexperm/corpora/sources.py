@@ -9,6 +9,7 @@ import numpy as np
 
 from lexperm import _core
 from lexperm._base.wording import plural
+from lexperm.corpora.copies import notes_on_copies
 from lexperm.corpora.corpus import Corpus, as_corpus, check_comparable
 from lexperm.corpora.scan import Scan
 from lexperm.corpora.word_list import WordList
@@ -60,10 +61,11 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     ]
 
 
-def notes_on(corpora: Sequence[Corpus]) -> list[str]:
-    """What reading left out or guessed."""
+def notes_on(corpora: Sequence[Corpus], keep_copies: bool = False) -> list[str]:
+    """What reading left out or guessed, and which texts are there twice."""
     notes = list(dict.fromkeys(note for corpus in corpora for note in corpus.notes))
     notes += on_empty(sum(int((np.diff(c.offsets) == 0).sum()) for c in corpora), "document")
+    notes += notes_on_copies(corpora, roles(corpora), keep_copies)
     return notes + [
         f"{corpus.name or 'A corpus'} was read as running text, but has a number or a removed word "
         "beside nearly every word. If it is a word list, use WordList.read or --word-list."

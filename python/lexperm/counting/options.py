@@ -20,6 +20,7 @@ class UnitOptions:
     strata: ColumnNames = None
     controls: ColumnNames = None
     cluster: str | None = None
+    keep_copies: bool = False
 
     @property
     def held_fixed(self) -> tuple[str, ...]:

@@ -31,7 +31,8 @@ class Texts(Counts):
         self._aligned = align(corpora, options, min_count)
         self._page_size, self._threads = options.page_size, threads
         self._tallies = self._tally(options.page_size)
-        self.corpora, self.words, self.notes = corpora, self._aligned.words, notes_on(corpora)
+        self.corpora, self.words = corpora, self._aligned.words
+        self.notes = notes_on(corpora, options.keep_copies)
         self.sides = [Side.of(corpus) for corpus in corpora]
         self.tokens, self.ranges = Tally.totals(self._tallies)
         if options.ngram > 1:

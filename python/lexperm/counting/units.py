@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm.corpora.copies import is_copy
 from lexperm.corpora.sources import roles
 from lexperm.counting.options import UnitOptions
 from lexperm.counting.strata import Labels, Metadata
@@ -36,8 +37,10 @@ class Units:
 
     @classmethod
     def documents(cls, corpora: Sequence[Corpus], options: UnitOptions) -> Units:
-        """The documents that have a token."""
-        kept, texts = zip(*map(filled_documents, corpora), strict=True)
+        """The documents that have a token, and unless they are to be kept, are no copies."""
+        kept, texts = zip(
+            *(filled_documents(own, options.keep_copies) for own in corpora), strict=True
+        )
         spans = [np.column_stack([rows, np.arange(len(rows))]) for rows in texts]
         return cls._join(spans, *group_labels(corpora, kept, options))
 
@@ -73,9 +76,12 @@ class Units:
         return cls(sizes, side_of, strata, clusters, [rows.view(np.uint64) for rows in spans])
 
 
-def filled_documents(corpus: Corpus) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+def filled_documents(
+    corpus: Corpus, keep_copies: bool = True
+) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
     """The numbers of the documents that have a token, and their rows of (first token, end)."""
-    kept = np.flatnonzero(np.diff(corpus.offsets))
+    is_filled = np.diff(corpus.offsets) > 0
+    kept = np.flatnonzero(is_filled if keep_copies else is_filled & ~is_copy(corpus))
     return kept, np.column_stack([corpus.offsets[kept], corpus.offsets[kept + 1]])
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lexperm._base.wording import listing, plural
+from lexperm.corpora.copies import is_copy
 from lexperm.counting.counts import Side
 from lexperm.counting.strata import is_by_propensity
 
@@ -243,3 +244,9 @@ def check_by_document(facts: Facts, options: Options, outcome: str) -> str:
     how = f"from up to {facts.most_draws:,} shuffles where not exact, seed {options.seed}"
     how = how if facts.most_draws else "exact"
     return f"As a check, {outcome} by shuffling whole documents ({how})."
+
+
+def copies(corpora: Iterable[Corpus], options: Options) -> str:
+    count = 0 if options.keep_copies else sum(int(is_copy(corpus).sum()) for corpus in corpora)
+    left_out = plural(count, "document")
+    return f"Identical texts were shuffled as one, which left out {left_out}." if count else ""

@@ -85,6 +85,7 @@ class Options(UnitOptions, FromArguments):
         check_flag("match_lengths", self.match_lengths)
         check_flag("cross_sentences", self.cross_sentences)
         check_flag("cross_punctuation", self.cross_punctuation)
+        check_flag("keep_copies", self.keep_copies)
         rules.check(self)
 
     @property

@@ -16,7 +16,7 @@ _HISTOGRAMS: Mapping[str, Container[object] | None] = {
     "correction": ("holm-tarone", "holm", "bonferroni", "bh", "by", "none"),
     **dict.fromkeys(["page_size", "ngram", "cross_sentences", "alternative", "n_resamples"], _ANY),
     **dict.fromkeys(["match_lengths", "min_count", "alpha", "measures", "rank_by"], _ANY),
-    **dict.fromkeys(["cross_punctuation", "seed", "threads"], _ANY),
+    **dict.fromkeys(["cross_punctuation", "keep_copies", "seed", "threads"], _ANY),
 }
 """What the pages' histograms are known to serve. Any other option must have its default."""
 

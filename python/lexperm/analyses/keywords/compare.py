@@ -45,6 +45,7 @@ def compare(
     strata: ColumnNames = None,
     controls: ColumnNames = None,
     cluster: str | None = None,
+    keep_copies: bool = False,
     statistic: Statistic = Options.statistic,
     alternative: Alternative = Options.alternative,
     method: Method = Options.method,
@@ -75,6 +76,7 @@ def compare(
         strata: Metadata columns. Units are shuffled only among those with the same values.
         controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         cluster: A metadata column. Documents with the same value move together.
+        keep_copies: Count identical documents one by one in a test by document, and not once.
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
         alternative: "two-sided", "greater" (more in the target) or "less".
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are

@@ -172,6 +172,8 @@ class Comparison(Keywords):
         yield self._describe_units()
         yield from self.test_sentences(cite, len(self), self.unit)
         yield from self.check_sentences()
+        if self.corpora and (self.has_p_documents or self.unit == "document"):
+            yield phrases.copies(self.corpora, self.options)
         yield phrases.effect_sizes(self.columns, cite)
 
     def _describe_units(self) -> str:

@@ -36,7 +36,7 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
     aligned = align(result.corpora, options, options.min_count)
     if word not in aligned.words:
         raise ValueError(f"{word!r} is in neither corpus")
-    units = (Units.pages if options.unit == "page" else Units.documents)(aligned.corpora, options)
+    units = (Units.pages if options.unit == "page" else Units.documents)(result.corpora, options)
     column = np.array([aligned.words.index(word)])
     design = Design.of(units.side_of == 0, units.strata, units.clusters)
     problem = Problem.of_words(

@@ -54,6 +54,7 @@ class RichnessOptions(FromArguments):
     strata: ColumnNames = None
     controls: ColumnNames = None
     cluster: str | None = None
+    keep_copies: bool = False
     alternative: Alternative = Options.alternative
     method: Method = Options.method
     n_resamples: Resamples = Options.n_resamples

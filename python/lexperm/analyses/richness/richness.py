@@ -116,6 +116,8 @@ class Richness(Result, PermutationResult):
         if self.check_facts and self.p_documents is not None:
             outcome = "we also tested each document's mean score"
             yield phrases.check_by_document(self.check_facts, options.test, outcome)
+        if unit == "document" or self.p_documents is not None:
+            yield phrases.copies(self.corpora, options.test)
 
     __str__ = Result.__repr__
 
@@ -131,6 +133,7 @@ def richness(
     strata: ColumnNames = None,
     controls: ColumnNames = None,
     cluster: str | None = None,
+    keep_copies: bool = False,
     alternative: Alternative = Options.alternative,
     method: Method = Options.method,
     n_resamples: Resamples = Options.n_resamples,
@@ -153,6 +156,7 @@ def richness(
         strata: Metadata columns. Units are shuffled only among those with the same values.
         controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         cluster: A metadata column. Documents with the same value move together.
+        keep_copies: Count identical documents one by one in a test by document, and not once.
         alternative: "two-sided", "greater" (more in the target) or "less".
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are
             "exact", "sample", "t" and "welch".
@@ -169,7 +173,7 @@ def richness(
     corpora = read_pair(target, reference, settings.threads)
     scores = score_pair(corpora, settings)
     tested, design = test_scores(corpora, scores, settings)
-    remarks = [*notes_on(corpora), *on_scores(corpora, scores, settings)]
+    remarks = [*notes_on(corpora, keep_copies), *on_scores(corpora, scores, settings)]
     if design.smallest_p(settings.test.sides) > settings.alpha:
         remarks.append(f"{notes.on_floor(design, settings.test, settings.unit)}.")
     by_document: PValues | None = tested._pvalues
@@ -274,7 +278,8 @@ def _test_documents(
     """The test of each document's mean score, where the documents are enough to reach alpha."""
     draws = document_draws(options.test, sum(corpus.n_documents for corpus in corpora))
     options = replace(options, method="auto", n_resamples=draws)
-    tested, design = test_scores(corpora, [scored.by_document() for scored in scores], options)
+    means = [own.by_document(corpus, options) for own, corpus in zip(scores, corpora, strict=True)]
+    tested, design = test_scores(corpora, means, options)
     is_able = design.smallest_p(options.test.sides) <= options.alpha
     return tested._pvalues if is_able else None, Facts(design, 1, tested.draws or 0)
 

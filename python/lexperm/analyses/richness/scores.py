@@ -44,17 +44,18 @@ class Scores:
         has = np.isfinite(numerators) & (denominators > 0)
         undefined = np.concatenate([np.setdiff1d(filled, documents), documents[~has]])
         scores = cls(documents[has], numerators[has], denominators[has], undefined)
-        return scores.by_document() if options.unit == "document" else scores
+        return scores.by_document(corpus, options) if options.unit == "document" else scores
 
     @property
     def values(self) -> Floats:
         return self.numerators / self.denominators
 
-    def by_document(self) -> Scores:
-        """The mean score of each document's pages."""
+    def by_document(self, corpus: Corpus, options: RichnessOptions) -> Scores:
+        """The mean score of each document's pages, for the documents that a test shuffles."""
         documents, starts = np.unique(self.documents, return_index=True)
         numerators, denominators = np.add.reduceat([self.numerators, self.denominators], starts, 1)
-        return Scores(documents, numerators, denominators, self.undefined)
+        kept = np.isin(documents, filled_documents(corpus, options.keep_copies)[0])
+        return Scores(documents[kept], numerators[kept], denominators[kept], self.undefined)
 
 
 def _numerators(corpus: Corpus, spans: NDArray[np.uintp], options: RichnessOptions) -> Floats:
