@@ -6,6 +6,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use crate::base::simd::prefetch;
 use crate::base::workers::{Interrupted, Workers};
 
 /// The column of a word that is not counted.
@@ -91,9 +92,16 @@ impl<'a> Counting<'a> {
         workers: &Workers,
     ) -> Result<Vec<usize>, Interrupted> {
         let (units, counts) = (shared(units), shared(counts));
-        pass(&mut self.shares, 0.5, workers, |Cursor { unit, count, end }| {
-            units[end - 1].store(unit, Relaxed);
-            counts[end - 1].store(count, Relaxed);
+        pass(&mut self.shares, 0.5, workers, |cursors| {
+            // Stores wait for their memory one after another, and fetches wait side by side.
+            for cursor in cursors {
+                prefetch(units.as_ptr().wrapping_add(cursor.end - 1));
+                prefetch(counts.as_ptr().wrapping_add(cursor.end - 1));
+            }
+            for &Cursor { unit, count, end } in cursors {
+                units[end - 1].store(unit, Relaxed);
+                counts[end - 1].store(count, Relaxed);
+            }
         })?;
         Ok(self.starts)
     }
@@ -124,12 +132,12 @@ fn split<'a>(corpora: &[Stretches<'a>], size: usize) -> Vec<Vec<Stretches<'a>>> 
     groups
 }
 
-/// Gives `visit` the cursor of each counted token. The pass is half of the work, from `done`.
+/// Gives `visit` the cursors of each run's counted tokens. The pass is half the work, from `done`.
 fn pass(
     shares: &mut [Share],
     done: f64,
     workers: &Workers,
-    visit: impl Fn(Cursor) + Sync,
+    visit: impl Fn(&[Cursor]) + Sync,
 ) -> Result<(), Interrupted> {
     let most_runs = shares.iter().map(|share| runs(&share.corpora).count()).max();
     let rounds = most_runs.unwrap_or(0).div_ceil(RUNS_PER_POLL);
@@ -140,7 +148,7 @@ fn pass(
         (workers.poll)(done + 0.5 * round as f64 / rounds as f64)?;
         Workers::unwatched(workers.threads).map(shares.len(), 1, |share| {
             let (runs, cursors) = &mut *shares[share].lock().expect("a share has one thread");
-            let mut words = [0; RUN];
+            let (mut words, mut advanced) = ([0; RUN], [Cursor::at(0); RUN]);
             for (tokens, columns, unit) in runs.take(RUNS_PER_POLL) {
                 // Writing every word and advancing past the counted ones avoids a random branch.
                 let mut counted = 0;
@@ -150,8 +158,12 @@ fn pass(
                     counted += usize::from(word != LEFT_OUT);
                 }
                 for &word in &words[..counted] {
-                    visit(cursors[word as usize].advance(unit));
+                    prefetch(cursors.as_ptr().wrapping_add(word as usize));
                 }
+                for (&word, advanced) in words[..counted].iter().zip(&mut advanced) {
+                    *advanced = cursors[word as usize].advance(unit);
+                }
+                visit(&advanced[..counted]);
             }
         })?;
     }

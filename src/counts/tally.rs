@@ -2,6 +2,11 @@
 
 use foldhash::HashMap;
 
+use crate::base::simd::prefetch;
+
+/// How many tokens ahead a word's counts are fetched.
+const AHEAD: usize = 24;
+
 /// All that is kept of one word, together so that a token costs one cache miss.
 #[derive(Clone, Copy, Default)]
 pub struct WordCounts {
@@ -66,7 +71,11 @@ impl Tally {
             };
             let taken = tokens.split_off(..tokens.len().min(length - part.len())).expect("tokens");
             part.extend(taken);
+            let mut upcoming = taken.iter().chain(tokens).skip(AHEAD);
             for &token in taken {
+                if let Some(&later) = upcoming.next() {
+                    prefetch(self.words.as_ptr().wrapping_add(later as usize));
+                }
                 let word = &mut self.words[token as usize];
                 word.count += 1;
                 word.range += u64::from(word.document <= self.documents);
