@@ -92,11 +92,38 @@ def test_p_is_that_of_all_arrangements(measure, alternative):
 
 
 @pytest.mark.parametrize("measure", [yule_k, mattr, mtld])
-def test_documents_are_scored_whole(measure):
+def test_documents_are_scored_on_pages_as_long_as_the_shortest(measure):
     corpus = random_corpus(3, [40, 900, 77], words=30)
     documents = [own.tolist() for own in np.split(corpus.tokens, corpus.offsets[1:-1])]
     result = lp.richness(corpus, OTHER, unit="document", **options_for(measure))
-    assert result.values_target == pytest.approx([float(measure(own)) for own in documents])
+    pages = [[own[at : at + 40] for at in range(0, len(own) - 39, 40)] for own in documents]
+    expected = [np.mean([float(measure(page)) for page in own]) for own in pages]
+    assert result.values_target == pytest.approx(expected)
+    assert "mean per page of 40 tokens" in " ".join(str(result).split())
+
+
+def test_a_scrap_does_not_shorten_every_page():
+    result = lp.richness(random_corpus(0, [3, *[300] * 12]), OTHER, measure=len, unit="document")
+    assert result.values_target.tolist() == [90] * 12
+    assert any("1 document shorter than one page" in note for note in result.notes)
+    whole = [random_corpus(seed, [300] * 3) for seed in (0, 1)]
+    assert lp.richness(*whole, measure=len, unit="document", page_size=300).mean_target == 300
+
+
+def test_means_of_few_pages_do_not_pass_for_a_difference():
+    long = random_corpus(0, [600] * 40, words=40)
+    results = [
+        lp.richness(
+            random_corpus(seed, [30] * 3, words=40), long, measure="yule_k", unit="document"
+        )
+        for seed in range(1, 61)
+    ]
+    assert sum(result.pvalue <= 0.05 for result in results) <= 6
+    plain = [lp.permutation_test(own.values_target, own.values_reference) for own in results]
+    assert sum(result.pvalue <= 0.05 for result in plain) >= 15
+    assert "normal approximation" in results[0].methods()
+    poor = lp.richness(random_corpus(1, [30] * 3, words=8), long, measure="yule_k", unit="document")
+    assert poor.pvalue < 0.001
 
 
 def test_a_documents_ratio_is_the_mean_of_its_pages():
@@ -122,7 +149,7 @@ def test_a_text_shorter_than_the_window_is_reported():
     corpus = texts("a b a c c", "a b")
     result = lp.richness(corpus, OTHER, measure="mattr", window=3, unit="document")
     assert result.values_target == pytest.approx([7 / 9])
-    assert any("1 document shorter than the window of 3" in note for note in result.notes)
+    assert any("1 document shorter than one page" in note for note in result.notes)
 
 
 def test_mtld_without_repeats_is_undefined():
@@ -178,11 +205,20 @@ def test_p_documents_is_the_test_by_document():
     assert lp.richness(OTHER, OTHER, page_size=20).p_documents is None
 
 
-def test_a_sampled_p_documents_at_its_floor_is_marked():
-    a, b = random_corpus(6, range(90, 120), words=30), random_corpus(7, range(60, 90), words=5)
+def test_p_documents_has_no_floor_and_no_seed():
+    a, b = random_corpus(6, range(90, 120), words=30), random_corpus(7, range(90, 120), words=5)
     result = lp.richness(a, b, page_size=20, measure="mtld", method="t")
-    assert result.table["at_floor_documents"].item()
-    assert "When whole documents are shuffled, p ≤ 0.0002." in str(result)
+    assert result.p_documents < 1e-16
+    assert not result.table["at_floor_documents"].item()
+    assert "rounded to 1,000 equal steps" in result.methods()
+
+
+def test_rounding_the_means_hardly_moves_p():
+    a, b = random_corpus(6, range(90, 110), words=13), random_corpus(7, range(90, 110))
+    options = {"measure": "mtld", "unit": "document", "page_size": 40}
+    exact, sampled = (lp.richness(a, b, method=method, **options) for method in ("auto", "sample"))
+    assert (exact.method, exact.statistic) == ("exact", pytest.approx(sampled.statistic))
+    assert exact.pvalue == pytest.approx(sampled.pvalue, abs=0.01)
 
 
 def test_documents_that_favour_the_other_side_are_told():
@@ -228,7 +264,6 @@ def test_threads_change_nothing():
     [
         ({"measure": "guiraud"}, "measure must be one of 'ttr'"),
         ({"window": 9}, "window is for measure='mattr'"),
-        ({"measure": "mtld", "unit": "document", "page_size": 9}, "page_size has no effect"),
         ({"method": "asymptotic"}, "method='t' tests means"),
         ({"measure": "mattr", "page_size": 9}, "shorter than the window of 50"),
     ],

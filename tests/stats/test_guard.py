@@ -49,6 +49,13 @@ def test_lengths_must_differ_materially_and_beyond_chance():
     assert unlike(np.where(many, 1000, 1020), many, "presence")
 
 
+def test_the_least_difference_in_length_does_not_break_the_ties_of_g2():
+    counts = np.isin(np.arange(40), [0, 1])[:, None] * 1
+    options = {"sizes": np.where(HALVES, 999, 1000), "statistic": "g2", "n_resamples": 999}
+    assert lp.compare_counts(counts, HALVES, match_lengths=False, **options).columns["p"] < 0.01
+    assert lp.compare_counts(counts, HALVES, **options).columns["p"] > 0.4
+
+
 def test_lengths_that_differ_in_opposite_directions_in_two_strata_do_not_cancel():
     strata = np.arange(40) % 2
     assert unlike(np.where(strata == HALVES, 100, 900), strata=strata)

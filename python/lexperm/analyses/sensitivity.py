@@ -268,7 +268,7 @@ class _Trials:
             for place, measure in enumerate(measures):
                 settings = RichnessOptions.of(vars(options), measure=measure)
                 try:
-                    scores = score_pair(self.corpora, settings)
+                    settings, scores = score_pair(self.corpora, settings)
                 except TooShortError:
                     self.notes.append(f"{settings.name} has no scores to test at {unit}.")
                     continue
@@ -277,7 +277,8 @@ class _Trials:
                         f"Documents or pages without a score for {settings.name} at {unit}: "
                         f"{undefined:,}."
                     )
-                tested, design = test_scores(self.corpora, scores, settings)
+                tested, design, allowances = test_scores(self.corpora, scores, settings)
+                self.notes.extend(f"{settings.name}: {own}" for own in allowances.sentences())
                 tests.append(Tested(tested._pvalues, Facts(design, len(measures))))
                 features.append((np.array([settings.name], dtype=object), np.array([place])))
             parts += self._rows(tests, features, "richness", unit) if tests else []

@@ -50,7 +50,7 @@ class PermutationResult:
     @property
     def at_floor(self) -> bool:
         """Whether p is the smallest that the draws allow. The true one may be far smaller."""
-        return self.hits == 0
+        return bool(self._pvalues.at_floor[0])
 
     def pvalue_interval(self, confidence: float = 0.95) -> tuple[float, float]:
         """The Clopper-Pearson interval of a sampled p. Any other p is both of its ends."""

@@ -18,6 +18,8 @@ _MATERIAL_FOR_ZEROS = 0.05
 """The same for ranks and presence, which count the zeros that short texts have more of."""
 _CENTRES_DIFFER_BELOW = 0.05
 _OTHERWISE_DIFFER_BELOW = 0.01
+_TOTALS_DIFFER_BELOW = 0.2
+"""For G², which the sides' totals sway most."""
 
 
 @dataclass(frozen=True)
@@ -36,28 +38,34 @@ def imbalance(sizes: NDArray[np.uint64], design: Design, statistic: str) -> Imba
         return None
     is_target, lengths = design.by_row(design.is_target), sizes.astype(float)
     least = _material(design, statistic)
+    chance = _TOTALS_DIFFER_BELOW if statistic == "g2" else _OTHERWISE_DIFFER_BELOW
     tokens, rows, per_unit = None, None, design.by_unit(np.ones_like(sizes))
     means = [lengths]
     if design.cluster_of is not None:
         # Clusters whose documents differ only in the spread of their lengths differ in the second.
         inverses = np.bincount(design.cluster_of, weights=1 / lengths)
         means = [design.by_unit(sizes) / per_unit, per_unit / inverses]
-    if sizes.min() < sizes.max() and any(differ(mean, design, least) for mean in means):
+    if sizes.min() < sizes.max() and any(differ(mean, design, least, chance) for mean in means):
         tokens = _means(lengths, is_target)
-    if differ(per_unit.astype(float), design):
+    if differ(per_unit.astype(float), design, 0, chance):
         rows = _means(per_unit, design.is_target)
     return Imbalance(tokens, rows) if tokens or rows else None
 
 
 def _material(design: Design, statistic: str) -> float:
     """The least difference in length that matters. Very many texts can tell a smaller one."""
+    if statistic == "g2":
+        # The sides' totals break the ties between shuffles, however little they differ.
+        return 0.0
     error = math.sqrt(sum(1 / rows for rows in design.rows))
     if statistic in ("rank", "presence"):
         return min(_MATERIAL_FOR_ZEROS, 0.3 * error)
     return min(MATERIAL, 3 * error)
 
 
-def differ(sizes: Floats, design: Design, least: float = MATERIAL) -> bool:
+def differ(
+    sizes: Floats, design: Design, least: float = MATERIAL, chance: float = _OTHERWISE_DIFFER_BELOW
+) -> bool:
     """Whether the units' sizes differ between the sides by more than `least`, and beyond chance.
 
     The mean size sets how often a word is present, and the mean inverse how much its rate varies.
@@ -65,8 +73,10 @@ def differ(sizes: Floats, design: Design, least: float = MATERIAL) -> bool:
     if sizes.min() == sizes.max():
         return False
     strata = _Strata(design)
-    if max(strata.log_ratio(sizes), strata.log_ratio(1 / sizes)) <= math.log1p(least):
+    if max(strata.log_ratio(sizes), strata.log_ratio(1 / sizes)) <= math.log1p(least) + 1e-12:
         return False
+    if strata.p(sizes) < chance:
+        return True
     ranks = centred_ranks(sizes, design.stratum_of)
     return strata.p(ranks, step=2) < _CENTRES_DIFFER_BELOW or any(
         min(strata.p(values), strata.p_of_any(values)) < _OTHERWISE_DIFFER_BELOW

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from lexperm.stats import rules
 from lexperm.stats.options import Alternative, FromArguments, Method, Options, Resamples
 
 RichnessMeasure = str | Callable[[list[str]], float | None]
+_LONGEST_SCRAP = 50
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,6 @@ class RichnessOptions(FromArguments):
             object.__setattr__(self, name, getattr(self.test, name))
         if self.measure != "mattr" and self.window != RichnessOptions.window:
             raise ValueError("window is for measure='mattr' only")
-        if not self.has_pages and self.page_size != Options.page_size:
-            raise ValueError(f"page_size has no effect on {self.name} of whole documents")
 
     @cached_property
     def test(self) -> Options:
@@ -93,7 +92,18 @@ class RichnessOptions(FromArguments):
         undefined = "for which the function gave no finite number"
         return Formula("{name}", lambda tokens, _: tokens**0, undefined)
 
-    @property
-    def has_pages(self) -> bool:
-        """Whether pages are scored. Measures that fall with length need them in documents too."""
-        return self.unit == "page" or self.formula.falls_with_length
+    def fitted(self, sides: Sequence[Sequence[int]]) -> RichnessOptions:
+        """These options with pages that are short enough for documents of these lengths.
+
+        A few scraps are left out so as not to shorten every page, unless a side has nothing else.
+        """
+        if self.unit == "page" or self.formula.falls_with_length:
+            return self
+        least = self.window if self.measure == "mattr" else 1 if callable(self.measure) else 2
+        if not (usable := sorted(length for side in sides for length in side if length >= least)):
+            return replace(self, page_size=min(least, self.page_size))
+        scrap = min(_LONGEST_SCRAP, usable[len(usable) // 10])
+        if min(map(max, sides)) < scrap:
+            scrap = least
+        shortest = next(length for length in usable if length >= scrap)
+        return replace(self, page_size=min(shortest, self.page_size))

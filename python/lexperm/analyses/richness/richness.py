@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from lexperm._base.wording import format_table, plural, some_of, state_p
+from lexperm.analyses.richness.documents import Allowances, test_means
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.two_samples import PermutationResult, test_values
@@ -20,10 +21,10 @@ from lexperm.results import notes, phrases, tabulation
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
+from lexperm.results.lengths import on_lengths
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.design import Design
-from lexperm.stats.engine import document_draws
 from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.pvalues import Floats, PValues
 from lexperm.stats.testing import Facts
@@ -49,6 +50,7 @@ class Richness(Result, PermutationResult):
     notes: tuple[str, ...]
     check_facts: Facts | None = field(metadata=NO_SETTING)
     """What the test by document did, beside a test by page."""
+    allowances: Allowances = field(metadata=NO_SETTING)
 
     figures: ClassVar = {
         "richness": "The scores of both corpora. Each box holds the middle half of them."
@@ -104,18 +106,20 @@ class Richness(Result, PermutationResult):
         yield phrases.compared(self.target, self.reference)
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield f"Lexical richness was measured as {describe_measure(options)}."
-        if options.has_pages:
-            yield "No page crossed a document, and incomplete pages were left out."
+        yield "No page crossed a document, and incomplete pages were left out."
         yield (
             f"We compared the scores of {self.target.units:,} against {self.reference.units:,} "
             f"{unit}s with {phrases.test(options.test, 'the difference in means', cite)}."
         )
         yield phrases.null_hypothesis(options.test, unit)
         yield phrases.p_values(self.columns, options.test, cite)
+        if unit == "document":
+            yield from self.allowances.sentences()
         yield f"The significance level was {options.alpha:g}."
         if self.check_facts and self.p_documents is not None:
             outcome = "we also tested each document's mean score"
             yield phrases.check_by_document(self.check_facts, options.test, outcome)
+            yield from self.allowances.sentences()
         if unit == "document" or self.p_documents is not None:
             yield phrases.copies(self.corpora, options.test)
 
@@ -148,11 +152,12 @@ def richness(
     Args:
         target: A corpus or a path.
         reference: The same, to compare it with.
-        measure: "ttr", "hapax", "yule_k", "mattr" or "mtld"; or a function from a unit's tokens to
-            a number, or to None where the unit has no score.
+        measure: "ttr", "hapax", "yule_k", "mattr" or "mtld"; or a function from a page's tokens to
+            a number, or to None where the page has no score.
         window: The tokens in a window of MATTR.
         unit: What is shuffled: "page" or "document".
-        page_size: The tokens on a page.
+        page_size: The tokens on a page. A document's score is the mean of its pages, which are
+            shorter if the documents are, except for "ttr" and "hapax".
         strata: Metadata columns. Units are shuffled only among those with the same values.
         controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
         cluster: A metadata column. Documents with the same value move together.
@@ -171,16 +176,21 @@ def richness(
     """
     settings = RichnessOptions.of(locals())
     corpora = read_pair(target, reference, settings.threads)
-    scores = score_pair(corpora, settings)
-    tested, design = test_scores(corpora, scores, settings)
+    settings, scores = score_pair(corpora, settings)
+    tested, design, allowances = test_scores(corpora, scores, settings)
     remarks = [*notes_on(corpora, keep_copies), *on_scores(corpora, scores, settings)]
     if design.smallest_p(settings.test.sides) > settings.alpha:
         remarks.append(f"{notes.on_floor(design, settings.test, settings.unit)}.")
     by_document: PValues | None = tested._pvalues
     check_facts = None
     if unit == "page":
-        by_document, check_facts = _test_documents(corpora, scores, settings)
+        by_document, check_facts, allowances = _test_documents(corpora, scores, settings)
         remarks += notes.on_check(check_facts, settings.test)
+    else:
+        remarks += on_lengths(Facts(design, 1), settings.test, unit)
+        scores = [pages.by_document() for pages in scores]
+    if by_document is not None:
+        remarks += allowances.sentences()
     values = [scored.values for scored in scores]
     sides = [Side.of(corpus, len(side)) for corpus, side in zip(corpora, values, strict=True)]
     return Richness(
@@ -195,47 +205,50 @@ def richness(
         p_documents=None if by_document is None else by_document.p(settings.test.sides).item(),
         notes=tuple(remarks),
         check_facts=check_facts,
+        allowances=allowances,
     )
 
 
-def score_pair(corpora: Sequence[Corpus], options: RichnessOptions) -> list[Scores]:
-    """Each corpus's scores, or an error if one has none."""
+def score_pair(
+    corpora: Sequence[Corpus], options: RichnessOptions
+) -> tuple[RichnessOptions, list[Scores]]:
+    """The options with a page size that fits, and each corpus's scored pages."""
+    options = options.fitted([np.diff(corpus.offsets).tolist() for corpus in corpora])
     scores = [Scores.of(corpus, options) for corpus in corpora]
     for role, corpus, scored in zip(ROLES, corpora, scores, strict=True):
         if scored.documents.size:
             continue
-        if options.has_pages and np.diff(corpus.offsets).max() < options.page_size:
+        if np.diff(corpus.offsets).max() < options.page_size:
             raise TooShortError(
                 f"every document of the {role} corpus is shorter than one page of "
                 f"{options.page_size:,} tokens, and for richness no page crosses a document; "
-                "choose a smaller page_size, or unit='document' with 'yule_k', 'mattr' or 'mtld'"
+                "choose a smaller page_size"
             )
         raise TooShortError(
             f"{options.name} is undefined for every {options.unit} of the {role} corpus: it has "
-            f"only {options.unit}s {_why_undefined(options)}"
+            f"only pages {_why_undefined(options)}"
         )
-    return scores
+    return options, scores
 
 
 def test_scores(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> tuple[PermutationResult, Design]:
+) -> tuple[PermutationResult, Design, Allowances]:
+    """The test of the scored pages, or of their documents."""
+    if options.unit == "document":
+        design = _design(corpora, [pages.by_document() for pages in scores], options)
+        tested, allowances = test_means(scores, design, options.test)
+        return tested, design, allowances
     design = _design(corpora, scores, options)
-    numerators = np.concatenate([scored.numerators for scored in scores])
-    denominators = np.concatenate([scored.denominators for scored in scores])
-    if denominators.min() < denominators.max():
-        return test_values(numerators / denominators, design, options.test), design
-    tested = test_values(numerators, design, options.test)
-    return replace(tested, statistic=tested.statistic / float(denominators[0])), design
+    tested = test_values(np.concatenate([own.numerators for own in scores]), design, options.test)
+    statistic = tested.statistic / float(scores[0].denominators[0])
+    return replace(tested, statistic=statistic), design, Allowances()
 
 
 def describe_measure(options: RichnessOptions) -> str:
     name = options.formula.description.format(window=options.window, name=options.name)
     page = f"page of {plural(options.page_size, 'token')}"
-    if options.unit == "page":
-        where = f"on each {page}"
-    else:
-        where = f"as each document's mean per {page}" if options.has_pages else "in each document"
+    where = f"on each {page}" if options.unit == "page" else f"as each document's mean per {page}"
     return f"{name}, {where}"
 
 
@@ -245,18 +258,18 @@ def on_scores(
     """What has no score, and why."""
     for role, corpus, scored in zip(ROLES, corpora, scores, strict=True):
         where = f"Not scored in the {role}"
-        least = options.page_size if options.has_pages else 0
+        least = options.page_size
         lengths = np.diff(corpus.offsets)
         is_short = lengths[scored.undefined] < least
         for documents, noun, reason in [
             (scored.undefined[is_short], "document", "shorter than one page"),
-            (scored.undefined[~is_short], options.unit, _why_undefined(options)),
+            (scored.undefined[~is_short], "page", _why_undefined(options)),
         ]:
             if documents.size:
                 names = some_of(map(corpus.names.__getitem__, documents.tolist()), 5)
                 source = "in " if noun == "page" else ""
                 yield f"{where}: {plural(documents.size, noun)} {reason} ({source}{names})."
-        if least and (ends := int((lengths[lengths >= least] % least).sum())):
+        if ends := int((lengths[lengths >= least] % least).sum()):
             yield f"{where}: {plural(ends, 'token')} on the incomplete last pages of documents."
 
 
@@ -274,14 +287,15 @@ def _design(
 
 def _test_documents(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> tuple[PValues | None, Facts]:
+) -> tuple[PValues | None, Facts, Allowances]:
     """The test of each document's mean score, where the documents are enough to reach alpha."""
-    draws = document_draws(options.test, sum(corpus.n_documents for corpus in corpora))
-    options = replace(options, method="auto", n_resamples=draws)
-    means = [own.by_document(corpus, options) for own, corpus in zip(scores, corpora, strict=True)]
-    tested, design = test_scores(corpora, means, options)
+    options = replace(options, unit="document", method="auto")
+    scores = [
+        own.without_copies(corpus, options) for own, corpus in zip(scores, corpora, strict=True)
+    ]
+    tested, design, allowances = test_scores(corpora, scores, options)
     is_able = design.smallest_p(options.test.sides) <= options.alpha
-    return tested._pvalues if is_able else None, Facts(design, 1, tested.draws or 0)
+    return tested._pvalues if is_able else None, Facts(design, 1, tested.draws or 0), allowances
 
 
 def _row(
@@ -308,6 +322,7 @@ def _row(
         row |= {"t": tested.t, "r": tested.r}
     if tested.draws is not None:
         row |= {"hits": tested.hits, "draws": tested.draws, "at_floor": tested.at_floor}
+    row["guarded"] = tested._pvalues.guarded
     return {
         name: np.array(cell, object if isinstance(cell, str) else None, ndmin=1)
         for name, cell in row.items()

@@ -1,4 +1,4 @@
-"""Scores each page or document of a corpus with a measure of lexical richness."""
+"""Scores each page of a corpus with a measure of lexical richness."""
 
 from __future__ import annotations
 
@@ -22,40 +22,43 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scores:
-    """The units of one corpus that have a score."""
+    """The pages of one corpus that have a score."""
 
     documents: NDArray[np.intp]
-    """Each unit's document."""
+    """Each page's document."""
     numerators: Floats
     """Whole numbers for most measures, so that equal pages can be tested exactly."""
     denominators: Floats
     undefined: NDArray[np.intp]
-    """The document of each unit that has no score. One shorter than a page counts as a unit."""
+    """The document of each page that has no score. One shorter than a page counts as a page."""
 
     @classmethod
     def of(cls, corpus: Corpus, options: RichnessOptions) -> Scores:
         filled, spans = filled_documents(corpus)
-        documents = filled
-        if options.has_pages:
-            spans, documents = page_spans(spans, filled, options.page_size)
+        spans, documents = page_spans(spans, filled, options.page_size)
         lengths = (spans[:, 1] - spans[:, 0]).astype(np.float64)
         numerators = _numerators(corpus, spans[:, :2].astype(np.uintp), options)
         denominators = options.formula.denominator(lengths, options.window)
         has = np.isfinite(numerators) & (denominators > 0)
         undefined = np.concatenate([np.setdiff1d(filled, documents), documents[~has]])
         scores = cls(documents[has], numerators[has], denominators[has], undefined)
-        return scores.by_document(corpus, options) if options.unit == "document" else scores
+        return scores.without_copies(corpus, options) if options.unit == "document" else scores
 
     @property
     def values(self) -> Floats:
         return self.numerators / self.denominators
 
-    def by_document(self, corpus: Corpus, options: RichnessOptions) -> Scores:
-        """The mean score of each document's pages, for the documents that a test shuffles."""
+    def without_copies(self, corpus: Corpus, options: RichnessOptions) -> Scores:
+        """The pages of the documents that a test by document shuffles."""
+        kept = np.isin(self.documents, filled_documents(corpus, options.keep_copies)[0])
+        arrays = self.documents[kept], self.numerators[kept], self.denominators[kept]
+        return Scores(*arrays, self.undefined)
+
+    def by_document(self) -> Scores:
+        """The mean score of each document's pages."""
         documents, starts = np.unique(self.documents, return_index=True)
         numerators, denominators = np.add.reduceat([self.numerators, self.denominators], starts, 1)
-        kept = np.isin(documents, filled_documents(corpus, options.keep_copies)[0])
-        return Scores(documents[kept], numerators[kept], denominators[kept], self.undefined)
+        return Scores(documents, numerators, denominators, self.undefined)
 
 
 def _numerators(corpus: Corpus, spans: NDArray[np.uintp], options: RichnessOptions) -> Floats:

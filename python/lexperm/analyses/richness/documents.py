@@ -1,0 +1,95 @@
+"""The test of documents' mean scores, which rest on unequal numbers of pages."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm.analyses.richness.scores import Scores
+from lexperm.analyses.two_samples import PermutationResult, test_values
+from lexperm.stats.design import Design
+from lexperm.stats.guard import guard_means, variance_within
+from lexperm.stats.lengths import differ
+from lexperm.stats.options import Options
+from lexperm.stats.problem import MOST_LISTED, Problem, Values
+from lexperm.stats.pvalues import Floats
+
+_STEPS = 1000
+
+
+@dataclass(frozen=True)
+class Allowances:
+    """What the test by document rounded or approximated."""
+
+    is_graded: bool = False
+    has_guard: bool = False
+    guard_decided: bool = False
+
+    def sentences(self) -> Iterator[str]:
+        """For the summary and the methods paragraph alike."""
+        if self.is_graded:
+            yield (
+                f"For the test by document, the documents' means were rounded to {_STEPS:,} equal "
+                "steps between the least and the greatest."
+            )
+        if self.has_guard:
+            larger = "was" if self.guard_decided else "was not"
+            yield (
+                "One side's means rest on less text and so vary more. The p by document is "
+                "therefore the larger of the test's own p and that of a normal approximation "
+                f"which allows for this. Here the approximation {larger} the larger."
+            )
+
+
+def test_means(
+    scores: Sequence[Scores], design: Design, options: Options
+) -> tuple[PermutationResult, Allowances]:
+    """Test the documents of these scored pages."""
+    means = np.concatenate([pages.by_document().values for pages in scores])
+    is_graded = _needs_grades(means, design, options)
+    grades = np.rint((means - means.min()) * _STEPS / np.ptp(means)) if is_graded else None
+    tested = test_values(means if grades is None else grades.astype(np.int64), design, options)
+    is_target, pvalues = design.by_row(design.is_target), tested._pvalues
+    if is_graded:
+        difference = means[is_target].mean() - means[~is_target].mean()
+        tested = replace(tested, statistic=float(difference))
+
+    pages = np.concatenate([np.unique(own.documents, return_counts=True)[1] for own in scores])
+    sizes = design.by_unit(pages.astype(np.uint64)), design.by_unit(np.ones(len(pages), np.uint64))
+    if not any(differ(size.astype(float), design) for size in sizes):
+        return tested, Allowances(is_graded)
+    has_guard = guard_means(pvalues, means, _noise(scores, pages, is_target), design, options)
+    p, log10_p = pvalues.p(options.sides).item(), pvalues.ln_p.item() / math.log(10)
+    allowances = Allowances(is_graded, has_guard, bool(pvalues.guarded[0]))
+    return replace(tested, pvalue=p, log10_pvalue=log10_p), allowances
+
+
+def _needs_grades(means: Floats, design: Design, options: Options) -> bool:
+    """Whether p would have to be sampled, and would not if the means were small whole numbers."""
+    if options.method != "auto" or design.arrangements <= MOST_LISTED["auto"]:
+        return False
+    problem = Problem.of_values(means, design)
+    assert isinstance(problem.features, Values)
+    is_fine = problem.features.scores.max() > _STEPS and np.ptp(means) > 1e-12 * abs(means).max()
+    return bool(problem.statistic == "sum" and is_fine)
+
+
+def _noise(
+    scores: Sequence[Scores], pages: NDArray[np.intp], is_target: NDArray[np.bool_]
+) -> Floats:
+    """The variance of each document's mean that comes from having only so many pages."""
+    values = np.concatenate([own.values for own in scores])
+    document = np.repeat(np.arange(len(pages)), pages)
+    place = np.arange(len(values)) - (np.cumsum(pages) - pages)[document]
+    fewer, more = sorted(np.median(pages[side]) for side in (is_target, ~is_target))
+    variances = []
+    # Neighbouring pages are alike, so runs as long as the short documents vary more than pages say.
+    for run in {1, max(1, int(min(fewer, more // 3)))}:
+        is_used = place < (pages // run * run)[document]
+        runs = values[is_used].reshape(-1, run).mean(1)
+        variances.append(run * variance_within(runs, document[is_used][::run]))
+    return np.asarray(max(variances) / pages)
