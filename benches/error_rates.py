@@ -39,7 +39,7 @@ WORDS = {
     "4 against 200, lengths 8 and 240": Plan((4, 200), (8, 240)),
     "4 against 200, lengths 3,000 and 100": Plan((4, 200), (3000, 100)),
     "1 against 200, lengths 3,000 and 100": Plan((1, 200), (3000, 100)),
-    "10 against 150, lengths 9% apart": Plan((10, 150), (183, 200), jitter=0),
+    "10 against 150, lengths 4% apart": Plan((10, 150), (192, 200), jitter=0),
     "100 against 100, lengths 4% apart": Plan((100, 100), (150, 156), jitter=0),
     "10 against 150, varied lengths 9% apart": Plan((10, 150), (183, 200)),
     "30 against 60, lengths that differ in spread": Plan((30, 60), ((20, 580), 300)),

@@ -38,8 +38,8 @@ def test_the_rank_test_of_lengths_is_mann_whitneys(x, y):
 
 
 def test_lengths_must_differ_materially_and_beyond_chance():
-    assert unlike(np.where(HALVES, 1000, 1110)).tokens == (1000, 1110)
-    assert unlike(np.where(HALVES, 1000, 1090)) is None
+    assert unlike(np.where(HALVES, 1000, 1055)).tokens == (1000, 1055)
+    assert unlike(np.where(HALVES, 1000, 1045)) is None
     assert unlike(np.where(HALVES, 1000, 1060), statistic="presence")
     assert unlike(np.where(HALVES, 1000, 1040), statistic="rank") is None
     varied = np.tile(np.geomspace(100, 10_000, 20), 2) * np.where(HALVES, 1, 1.3)

@@ -12,10 +12,8 @@ from numpy.typing import NDArray
 from lexperm.stats.design import Design
 from lexperm.stats.pvalues import Floats
 
-MATERIAL = 0.1
+MATERIAL = 0.05
 """The share by which one side's mean size must exceed the other's before it can mislead a test."""
-_MATERIAL_FOR_ZEROS = 0.05
-"""The same for ranks and presence, which count the zeros that short texts have more of."""
 _CENTRES_DIFFER_BELOW = 0.05
 _OTHERWISE_DIFFER_BELOW = 0.01
 _TOTALS_DIFFER_BELOW = 0.2
@@ -58,9 +56,8 @@ def _material(design: Design, statistic: str) -> float:
         # The sides' totals break the ties between shuffles, however little they differ.
         return 0.0
     error = math.sqrt(sum(1 / rows for rows in design.rows))
-    if statistic in ("rank", "presence"):
-        return min(_MATERIAL_FOR_ZEROS, 0.3 * error)
-    return min(MATERIAL, 3 * error)
+    # Ranks and presence count the zeros, which short texts have more of.
+    return min(MATERIAL, (0.3 if statistic in ("rank", "presence") else 3) * error)
 
 
 def differ(
