@@ -249,7 +249,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
         ("a.conllu", conllu_line(1, "a"), {"pos": "NOUN"}, "has no part-of-speech tags"),
         ("a.conllu", conllu_line(1, "a"), {"tokenizer": str.split}, "already tokenized"),
         ("a.vrt", "a\tDT\ta\nb\tNN", {}, "line 2: expected 3 columns"),
-        ("a.vrt", "a DT a", {}, "line 1: a vertical file has tabs"),
+        ("a.vrt", "a DT a\nb NN", {}, "line 1: a vertical file has tabs"),
         ("a.xml", "<text>\n" + "a\tDT\ta\n" * 9 + "</text>", {}, "give the format 'vertical'"),
         ("a.xml", "<a>\n<b></a>", {}, "line 2: the XML cannot be read: mismatched tag"),
         ("a.xml", "<a>&nosuch;</a>", {}, "&nosuch; is not defined"),

@@ -213,7 +213,7 @@ def test_a_given_encoding_overrides_the_guess(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.pdf", b"%PDF-1.7 text", "a.pdf is a PDF"),
+        ("a.txt", b"%PDF-1.7 text", "a.txt is a PDF"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.txt is a binary file"),
         ("a.txt", "no mark".encode("utf-16-le"), "utf-16-le"),
         ("a.rtf", rb"{\rtf1 text}", "a.rtf is an RTF"),
@@ -225,7 +225,7 @@ def test_a_given_encoding_overrides_the_guess(tmp_path):
         ("a.txt", "The_AT cat_NN1 sat_VVD ._.\n" * 3, "looks like words with their tags"),
         ("a.txt", '"party" "text"\n"1" "Whig" "a cat"\n', "looks like a table"),
         ("a.txt", "id\tText\r\n1\ta cat\r\n".encode("utf-16"), "looks like a table"),
-        ("a.docx", b"PK\3\4\0\0", "a.docx is a Word"),
+        ("a.odt", b"PK\3\4\0\0", "a.odt is a Word"),
         ("a.xls", b"\xd0\xcf\x11\xe0\0\0", "a.xls is an old or encrypted Word or Excel"),
     ],
     ids=range(14),
@@ -283,8 +283,8 @@ def test_words_with_their_tags(tmp_path, mark):
 def test_sources_without_texts_say_so(tmp_path):
     with pytest.raises(FileNotFoundError, match="nowhere"):
         Corpus.read(tmp_path / "nowhere")
-    with pytest.raises(ValueError, match=r"found no texts.*a\.pdf"):
-        Corpus.read(write(tmp_path, {"a.pdf": "%PDF-1.7"}))
+    with pytest.raises(ValueError, match=r"found no texts.*a\.png"):
+        Corpus.read(write(tmp_path, {"a.png": b"\x89PNG\0\0\0"}))
     with pytest.raises(ValueError, match="list of files is empty"):
         Corpus.read([])
 

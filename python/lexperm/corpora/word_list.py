@@ -60,8 +60,7 @@ class WordList:
         from lexperm.reading.word_lists.frequencies import read_frequencies
 
         notes = Notes()
-        counts, declared = read_frequencies(path, encoding, notes)
-        size = declared if tokens is None else tokens
+        counts, size = read_frequencies(path, encoding, notes, tokens)
         name, inputs = stem(Path(path).name), Inputs([one_file(path).path])
         return cls(counts, tokens=size, name=name, notes=notes.sentences(), inputs=inputs)
 

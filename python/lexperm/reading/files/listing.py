@@ -1,4 +1,4 @@
-"""Which files a path, a glob or a list of them stands for. Nothing is read here."""
+"""Which files a path, a glob or a list of them stands for."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lexperm.reading.files.file import COMPRESSIONS, File
+from lexperm.reading.files.file import COMPRESSIONS, File, Opener
 from lexperm.reading.files.finding import REPEATED, Found, Search, each_once
+from lexperm.reading.files.input import Input
+from lexperm.reading.formats.categories import FORMAT as CATEGORIES
 from lexperm.reading.formats.registry import BY_EXTENSION, TABLE_FORMATS
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
@@ -19,7 +21,15 @@ from lexperm.reading.options import Reading
 PathLike = str | os.PathLike[str]
 Source = PathLike | Iterable[PathLike]
 
-_ABOUT = re.compile(r"(?i)(read[ _-]?me|licen[cs]e|copying)(\.\w+)?")
+#: A file's name, the file, its extension and the format that this stands for.
+_Candidate = tuple[str, Found, str, str | None]
+
+# In small letters, the later ones could be the titles of texts.
+_ABOUT = re.compile(
+    r"(?i:read[ _-]?me|licen[cs]e|copying|stop_?words)(\.\w+)?"
+    r"|(CONTENTS|CITATION|MANIFEST|AUTHORS|NOTICE|COPYRIGHT|CHANGELOG|CHANGES)(\.(?i:txt|md))?"
+)
+_PAGED_FORMATS = ("docx", "pdf")
 
 
 @dataclass
@@ -104,19 +114,27 @@ def _file(item: Found, name: str, kind: str | None, asked: str | None = None) ->
 
 def _choose(found: list[tuple[str, Found]], reading: Reading, listing: Listing) -> None:
     """Sort what was found into texts, metadata tables and the rest."""
-    candidates = []
+    candidates: list[_Candidate] = []
     for name, item in found:
         extension = _extension(name)
         kind = BY_EXTENSION.get(extension)
         if not item.is_named and _ABOUT.fullmatch(_base(name)):
             listing.notes.add("Skipped as notes about the corpus", name)
+        elif (
+            not item.is_named
+            and is_called_categories(name)
+            and lists_categories(table := _file(item, name, CATEGORIES), (n for n, _ in found))
+        ):
+            _add_table(table, listing)
         elif not item.is_named and kind in TABLE_FORMATS and is_called_metadata(name):
             _add_table(_file(item, name, kind), listing)
         else:
             candidates.append((name, item, extension, kind))
+    wants_tables = reading.text is not None or reading.format in TABLE_FORMATS
+    if reading.format not in _PAGED_FORMATS:
+        candidates = _without_papers(candidates, listing.notes)
     kinds = {kind for *_, kind in candidates}
     has_texts = not kinds <= {None, *TABLE_FORMATS}
-    wants_tables = reading.text is not None or reading.format in TABLE_FORMATS
     reads_tables = kinds <= TABLE_FORMATS or (wants_tables and not kinds.isdisjoint(TABLE_FORMATS))
     texts = []
     for name, item, extension, kind in candidates:
@@ -137,6 +155,38 @@ def _choose(found: list[tuple[str, Found]], reading: Reading, listing: Listing) 
         listing.notes.add("Files of several formats were read", ", ".join(sorted(formats)))
 
 
+def _without_papers(candidates: list[_Candidate], notes: Notes) -> list[_Candidate]:
+    """Among more texts of other kinds, a Word or PDF file is a manual, or the source of one."""
+    paged = [
+        name for name, item, _, kind in candidates if kind in _PAGED_FORMATS and not item.is_named
+    ]
+    if not paged:
+        return candidates
+    texts = [
+        stem(name)
+        for name, _, extension, kind in candidates
+        if (kind or not extension) and kind not in (*_PAGED_FORMATS, *TABLE_FORMATS)
+    ]
+    converted = set(texts)
+    skipped = {name: None for name in paged if len(paged) < len(texts) or stem(name) in converted}
+    for name in skipped:
+        notes.add("Skipped as Word or PDF files beside texts; name them to have them read", name)
+    return [candidate for candidate in candidates if candidate[0] not in skipped]
+
+
+def lists_categories(file: File, names: Iterable[str]) -> bool:
+    """Whether lines start with the names of files, unlike those of a story about cats."""
+    with Opener() as opener:
+        try:
+            lines = list(Input(file, Reading(), opener, Notes()).short_lines())
+        except ValueError:
+            return False
+    firsts = {_base(cells[0]) for cells in map(str.split, lines) if len(cells) > 1}
+    others = {_base(name) for name in names if name != file.name}
+    named = firsts & (others | set(map(stem, others)))
+    return len(named) > min(len(firsts), len(others)) / 2
+
+
 def _add_table(table: File, listing: Listing) -> None:
     listing.tables.append(table)
     listing.notes.add("Taken as metadata, not as text", table.name)
@@ -145,6 +195,11 @@ def _add_table(table: File, listing: Listing) -> None:
 def is_called_metadata(name: str) -> bool:
     """Whether a table's name says that it describes the texts."""
     return stem(_base(name)).lower() == "metadata"
+
+
+def is_called_categories(name: str) -> bool:
+    """Whether a file has the name of a list of categories."""
+    return name.lower().endswith(("cats.txt", "categories.txt"))
 
 
 def stem(name: str) -> str:

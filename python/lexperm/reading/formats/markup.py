@@ -6,14 +6,18 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html.entities import html5
+from itertools import chain
 from typing import NamedTuple
 from xml.parsers import expat
 
-from lexperm.reading.documents import Text
+from lexperm.reading.documents import Annotated, Text
 from lexperm.reading.files.input import Input
+from lexperm.reading.formats import word_elements
 from lexperm.reading.formats.alternatives import Alternatives, local_name
+from lexperm.reading.formats.disguises import HEAD, in_columns
 from lexperm.reading.formats.gutenberg import without_boilerplate
-from lexperm.reading.formats.plain_text import checked_blocks
+from lexperm.reading.formats.plain_text import refuse
+from lexperm.reading.formats.word_elements import Label, label_of, labelled
 from lexperm.reading.parts import PART_LENGTH
 
 DEEPEST_XML = 1000
@@ -66,6 +70,7 @@ _HTML = _Elements.of(
     "th tr ul",
     "title script style template noscript iframe svg rp rt",
 )
+_BODIES = ("body", "wtext", "stext")
 _BY_ROOT = {"html": _HTML, "tei": _TEI, "tei.2": _TEI, "teicorpus": _TEI}
 
 
@@ -76,6 +81,8 @@ class _Open(NamedTuple):
     edge: str
     is_hidden: bool
     is_in_body: bool
+    #: What is known of the word that the element is, or is part of.
+    label: Label | None = None
 
 
 class _Collector:
@@ -88,8 +95,9 @@ class _Collector:
         self._elements = _HTML
         self._root = ""
         self.open = [_Open("", None, "", is_hidden=False, is_in_body=False)]
-        self.finished: list[Text] = []
-        self._count = 0
+        self.finished: list[Text | Annotated] = []
+        self._count = self._n_words = 0
+        self._has_sentences = False
         self._pieces: list[str] = []
         self._fields: dict[str, list[str]] = {}
         self._has_body = self._is_joining = False
@@ -101,7 +109,7 @@ class _Collector:
         if not self._root:
             self._root = name
             self._elements = _BY_ROOT.get(name, _XML)
-        if name == "tei" and "xml:id" in attributes:
+        if name in ("tei", "bncdoc") and "xml:id" in attributes:
             self._fields["id"] = [attributes["xml:id"]]
         if name == "delspan" and not parent.is_hidden and not self._deleted_to:
             self._deleted_to = attributes.get("spanTo", "").removeprefix("#")
@@ -122,12 +130,13 @@ class _Collector:
         elif attributes.get("break") == "yes" and not is_hidden:
             edge, self._is_joining = edge or " ", False
         # A text that is quoted in a preface has a body of its own.
-        is_body = name == "body" and not self._is_within("front", "back")
+        is_body = name in _BODIES and not self._is_within("front", "back")
         if is_body and not self._has_body and not parent.is_hidden:
             self._has_body, self._pieces = True, []
         # Browsers show what follows the end of an HTML body as part of it.
         is_in_body = parent.is_in_body or is_body or self._elements is _HTML
-        self.open.append(_Open(name, attributes.get("xml:id"), edge, is_hidden, is_in_body))
+        label = self._label(name, attributes) or parent.label
+        self.open.append(_Open(name, attributes.get("xml:id"), edge, is_hidden, is_in_body, label))
         self._add_edge(edge)
 
     def data(self, text: str) -> None:
@@ -139,7 +148,8 @@ class _Collector:
                 text = text.lstrip()
                 self._is_joining = not text
             if element.name == "pre" or text.strip(" \t\r\n"):
-                self._pieces.append(text if element.name == "pre" else _SPACES.sub(" ", text))
+                text = text if element.name == "pre" else _SPACES.sub(" ", text)
+                self._pieces.append(labelled(text, element.label))
             elif text and element.name not in ("subst", "ruby"):
                 self._add_edge(" ")
 
@@ -172,6 +182,15 @@ class _Collector:
         self._seen |= matches
         return bool(matches)
 
+    def _label(self, name: str, attributes: Mapping[str, str]) -> Label | None:
+        """The BNC has `<c>` for a mark, where TEI has it for a letter."""
+        self._has_sentences |= name == "s"
+        is_word = name in ("w", "pc") or (name == "c" and "c5" in attributes)
+        if not is_word or self._elements is _HTML:
+            return None
+        self._n_words += 1
+        return Label.of(self._n_words, attributes)
+
     def _is_within(self, *names: str) -> bool:
         return any(element.name in names for element in self.open)
 
@@ -187,7 +206,8 @@ class _Collector:
         while self._pieces and not self._pieces[-1].strip(_AT_A_BREAK):
             self._pieces.pop()
         if self._pieces:
-            self._pieces[-1] = self._pieces[-1].rstrip().rstrip(_AT_A_BREAK)
+            last = self._pieces[-1]
+            self._pieces[-1] = labelled(last.rstrip().rstrip(_AT_A_BREAK), label_of(last))
         self._is_joining = True
 
     def _describe(self, text: str) -> None:
@@ -209,16 +229,23 @@ class _Collector:
                 "element has that xml:id"
             )
         fields = {field: " ".join(" ".join(texts).split()) for field, texts in self._fields.items()}
-        text = iter(["".join(self._pieces).strip()])
-        self.finished.append(
-            Text(name, without_boilerplate(text, name, self._source.notes), fields)
-        )
+        if self._n_words and word_elements.are_words(self._pieces):
+            sentences = word_elements.sentences(self._pieces, are_marked=self._has_sentences)
+            self.finished.append(Annotated(name, sentences, fields))
+        else:
+            text = iter(["".join(self._pieces).strip()])
+            blocks = without_boilerplate(text, name, self._source.notes)
+            self.finished.append(Text(name, blocks, fields))
         self._begin_document()
 
 
-def read_markup(source: Input) -> Iterator[Text]:
+def read_markup(source: Input) -> Iterator[Text | Annotated]:
     """The file as one document, or as one for each text of a `teiCorpus`."""
-    collector, blocks = _Collector(source), checked_blocks(source)
+    collector, blocks = _Collector(source), source.blocks()
+    first = next(blocks, "")
+    if source.reading.format is None and source.file.format == "xml":
+        refuse(source, in_columns([line.strip() for line in first[:HEAD].splitlines()[:-1]]))
+    blocks = chain([first], blocks)
     parse = _parse_html if source.file.format == "html" else _parse_xml
     chunks = (b[at : at + PART_LENGTH] for b in blocks for at in range(0, len(b), PART_LENGTH))
     for _ in parse(source, chunks, collector):
@@ -278,6 +305,7 @@ def _parse_xml(source: Input, chunks: Iterator[str], collector: _Collector) -> I
         parser.Parse("", True)
     except expat.ExpatError as error:
         problem = f"the XML cannot be read: {expat.ErrorString(error.code)}"
+        problem += "; if it is only text between tags, give the format 'sgml'"
         raise source.error(error.lineno + skipped_lines, problem) from None
     collector.close()
     yield

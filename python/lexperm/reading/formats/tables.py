@@ -18,6 +18,9 @@ from lexperm.reading.options import USUAL_TEXT_COLUMN
 if TYPE_CHECKING:
     import polars as pl
 
+#: Where Twitter's exports have the whole of a post whose `text` is cut short.
+_WHOLE_POSTS = {"extended_tweet.full_text", "note_tweet.text"}
+
 
 def read_rows(source: Input) -> Iterator[DocumentRows]:
     """The documents of a table file."""
@@ -51,9 +54,14 @@ def _chunks(source: Input, wanted: str | None, clues: Clues) -> Iterable[Chunk]:
 def _as_rows(
     table: Iterable[Chunk], name: str, text: str | None, notes: Notes
 ) -> Iterator[DocumentRows]:
+    is_named = text is not None
     for lines, columns in table:
         text = _text_column(list(columns), text, name or "the data frame")
-        rows = make_rows(name, lines, _cells(columns.pop(text)), notes)
+        texts = _cells(columns.pop(text))
+        for whole in () if is_named else sorted(columns.keys() & _WHOLE_POSTS):
+            texts = [a or b for a, b in zip(_cells(columns.pop(whole)), texts, strict=True)]
+            notes.add(f"Posts that were cut short, read from {whole!r}", name or "the data frame")
+        rows = make_rows(name, lines, texts, notes)
         rows.table = {
             column: as_series(column, _cells(cells)) if isinstance(cells, list) else cells
             for column, cells in columns.items()

@@ -11,7 +11,14 @@ from typing import Any
 from lexperm.reading.columns import SeriesByName, as_columns, as_series, cells_of, with_numbers
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
-from lexperm.reading.files.listing import Listing, is_called_metadata, one_file
+from lexperm.reading.files.listing import (
+    Listing,
+    is_called_categories,
+    is_called_metadata,
+    lists_categories,
+    one_file,
+)
+from lexperm.reading.formats import categories
 from lexperm.reading.formats.grid import Clues
 from lexperm.reading.formats.registry import TABLE_FORMATS
 from lexperm.reading.formats.tables import read_table
@@ -35,7 +42,12 @@ def set_apart(metadata: Any, listing: Listing) -> File | SeriesByName | None:
         return None if metadata is None else as_columns(aligned(metadata, None, listing.notes))
     file = one_file(metadata)
     listing.files[:] = [text for text in listing.files if not _is_same(text, file)]
-    return file if file.format in TABLE_FORMATS else file._replace(format="csv")
+    if file.format in TABLE_FORMATS:
+        return file
+    is_list = is_called_categories(file.name) and lists_categories(
+        file, (f.name for f in listing.files)
+    )
+    return file._replace(format=categories.FORMAT if is_list else "csv")
 
 
 def _is_same(first: File, second: File) -> bool:
@@ -148,7 +160,10 @@ def _merged(parts: list[_Part], catalog: Catalog) -> _Values:
 def _read(file: File, documents: Documents, notes: Notes, *, is_meant: bool) -> Join:
     with Opener() as opener:
         source = Input(file, Reading(sheet=documents.catalog.reading.sheet), opener, notes)
-        _, table = read_table(source, Clues(HINTS, documents.all_names()))
+        if file.format == categories.FORMAT:
+            table = categories.read_categories(source)
+        else:
+            _, table = read_table(source, Clues(HINTS, documents.all_names()))
     columns = {name: with_numbers(cells) for name, cells in table.items()}
     return Join(file.name, columns, documents, is_meant)
 

@@ -7,6 +7,8 @@ import unicodedata
 from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
+from math import inf
+from pathlib import Path
 
 from lexperm.reading.files.listing import PathLike
 from lexperm.reading.formats.grid import Row
@@ -23,13 +25,15 @@ _COUNT = re.compile(r"\+?(?:([1-9]\d{0,2}(?:[,.'’\s]\d{3})+)|(\d+)(?:[.,]0+)?)
 # R writes a round count as 1e+05.
 _SCIENTIFIC = re.compile(r"\d(\.\d+)?[eE]\+\d\d")
 _BROKEN_COUNT = re.compile(r"\d|^(nan|inf|n/?a|null|#.+[!?A])$", re.I)
+_RATE = re.compile(r"(\d{1,7}|\d{1,3}(?:[,.\s]\d{3})+(?=[.,]))(?:[.,](\d{1,20}))?")
+_GIVE_SIZE = "; give the size of the corpus with tokens= or --list-tokens"
 _EXPECTED = "a word and its count, a whole number"
 
 
 def read_frequencies(
-    path: PathLike, encoding: str | None, notes: Notes
+    path: PathLike, encoding: str | None, notes: Notes, tokens: int | None = None
 ) -> tuple[Counter[str], int | None]:
-    """Each word's count, and the size of the corpus if the file declares it."""
+    """Each word's count, and the size of the corpus if `tokens` or the file gives it."""
     file = ListFile.read(path, _WORD_HEADINGS, encoding, notes)
     declared, lines = None, []
     for number, line in file.lines:
@@ -54,7 +58,33 @@ def read_frequencies(
             notes.add("Taken as the total of a word list", f"{path}, line {number}")
         else:
             counts[unicodedata.normalize("NFC", cells[word_at])] += count
-    return counts, declared
+    size = declared if tokens is None else tokens
+    if size is None and (normed := file.heading(_WORD_HEADINGS, _COUNT_HEADINGS, ["normfreq"])):
+        size = _size_from_rates(file, normed[0], normed[1][1:], counts.total())
+        notes.add(
+            "Size of the corpus, as NormFreq gives it", f"{size:,} tokens for {Path(path).name}"
+        )
+    return counts, size
+
+
+def _size_from_rates(file: ListFile, start: int, places: list[int], listed: int) -> int:
+    """The size that AntConc 4's rounded rates per million words all allow."""
+    least, most = float(listed), inf
+    for row in file.below(start):
+        cell = "".join(row[1][places[1] : places[1] + 1])
+        if not (found := _RATE.fullmatch(cell)):
+            raise file.error(row, "a number in the column NormFreq", _GIVE_SIZE)
+        count = (_count(row[1][places[0]]) or 0) * 1e6
+        rate = float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0"))
+        # Spreadsheets drop zeros at the end, so the true rate is at least as close as this.
+        error = 0.501 * 10.0 ** -len(found[2] or "")
+        least = max(least, count / (rate + error))
+        most = min(most, count / (rate - error) if rate > error else inf)
+        if least > most:
+            raise file.error(row, "a NormFreq per million words that fits the others", _GIVE_SIZE)
+    if most == inf:
+        raise file.error(file.rows[start], "a NormFreq above 0", _GIVE_SIZE)
+    return round((least + most) / 2)
 
 
 def _layout(file: ListFile, notes: Notes) -> tuple[int, list[int]]:
