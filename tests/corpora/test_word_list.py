@@ -38,14 +38,14 @@ def read(tmp_path, text, encoding="utf-8"):
         ("#Word Types: 4\n#Word Tokens: 1239\n#Search Hits: 0\n", "{rank}\t{count}\t{word}\t"),
         (
             "Type\tPOS\tHeadword\tRank\tFreq\tRange\tNormFreq\n",
-            "{word}\t\t\t{rank}\t{count}\t1\t0.5",
+            "{word}\t\t\t{rank}\t{count}\t1\t{rate:.3f}",
         ),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_lists_as_tools_save_them(tmp_path, head, line, encoding):
     rows = [
-        line.format(rank=n, word=w, count=c).replace("_", " ")
+        line.format(rank=n, word=w, count=c, rate=c / 1239 * 1e6).replace("_", " ")
         for n, (w, c) in enumerate(COUNTS.items(), 1)
     ]
     words = read(tmp_path, head + "\n".join(rows) + "\n\n", encoding)

@@ -302,7 +302,7 @@ def test_any_damage_gives_a_message_or_a_corpus_that_can_be_shown(folder, format
 def test_concordances_and_streaming(tmp_path, format):
     a = read(tmp_path, "a", WRITERS[format](SAMPLE * 6), format=format)
     b = read(tmp_path, "b", WRITERS[format]([["gulls", "swam"]] * 15), format=format)
-    assert len(lp.concordance(a, "fish").table) == 12
+    assert len(lp.concordance(a, "fish")) == 12
     scans = [lp.scan(tmp_path / name, format=format) for name in "ab"]
     streamed, held = (lp.compare(*pair, page_size=5).table for pair in (scans, (a, b)))
     columns = ["word", "count_target", "count_reference", "p"]

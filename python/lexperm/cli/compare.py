@@ -126,8 +126,8 @@ def _read_or_scan(corpora: Corpora, stream: bool | None, options: Options) -> li
 
 
 def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[Corpus | WordList]:
-    # Beside a corpus, --encoding is the corpus's.
-    encoding = corpora.given.get("encoding") if which == "both" else None
+    # Beside a corpus, a single --encoding is the corpus's.
+    has_own = which == "both" or "," in corpora.given.get("encoding", "")
     if which == "both" and (unused := corpora.given.keys() - {"encoding"}):
         flag = min(unused).replace("_", "-")
         raise click.UsageError(f"Two word lists are compared as they are, without --{flag}.")
@@ -136,7 +136,9 @@ def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[C
         pairs = zip(are_lists, corpora.stand_ins, strict=True)
         return [lexperm.WordList.of(corpus) if is_list else corpus for is_list, corpus in pairs]
     return [
-        lexperm.WordList.read(source, tokens=tokens, encoding=encoding)
+        lexperm.WordList.read(
+            source, tokens=tokens, encoding=scan.reading.encoding if has_own else None
+        )
         if is_list
         else corpora.read(scan)
         for is_list, source, scan in zip(are_lists, corpora.sources, corpora.scans, strict=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import click
 
-from lexperm._base.wording import printable, some_of
+from lexperm._base.wording import some_of
 from lexperm.cli.options import option, take
 from lexperm.reading.formats.registry import FORMATS
 from lexperm.text.options import TOKEN_CHOICES
@@ -19,26 +19,36 @@ if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
     from lexperm.corpora.inputs import Inputs
     from lexperm.corpora.scan import Scan
+    from lexperm.reading.word_lists.given import Lists
 
 Takes = Literal["one", "two", "groups"]
 """The corpora that a command takes, named as the method of `Corpora` that reads them."""
 
 _FLAG: dict[str, Any] = {"is_flag": True, "default": None}
 _LIST: dict[str, Any] = {"multiple": True, "metavar": "A,B"}
+_FOR_EACH = "Or one for each corpus, as in"
 _OPTIONS: dict[str, dict[str, Any]] = {
     "where": {
         "multiple": True,
         "metavar": "COLUMN=VALUE",
-        "help": "Use only such documents. Repeat a column to allow several values.",
+        "help": "Use only such documents: party=Whig,Tory or year=1900..1950 or 'year>=1900'.",
     },
     "text": {"metavar": "COLUMN", "help": "The column of a table that holds the texts."},
     "metadata": {"metavar": "TABLE", "help": "A table with a row for each file or document."},
+    "name_pattern": {
+        "metavar": "PATTERN",
+        "help": "The metadata in each file's path, such as '{genre}/{year}-{author}'.",
+    },
     "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
     "format": {
-        "type": click.Choice(list(FORMATS)),
-        "help": "The format, if the extension misleads.",
+        "metavar": "NAME",
+        "help": f"The format, if the extension misleads: {', '.join(FORMATS)}. {_FOR_EACH} "
+        "tagged,auto.",
     },
-    "encoding": {"metavar": "NAME", "help": "The files' encoding, in place of a guess."},
+    "encoding": {
+        "metavar": "NAME",
+        "help": f"The files' encoding, in place of a guess. {_FOR_EACH} auto,cp1252.",
+    },
     "drop_elements": _LIST | {"help": "XML or HTML elements to leave out, such as speaker,stage."},
     "columns": _LIST | {"help": "The columns of a vertical file, such as form,lemma,tag."},
     "layer": {
@@ -75,7 +85,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 OPTIONS = [option(name, **settings) for name, settings in _OPTIONS.items()]
 _BY = option(
-    "by", metavar="COLUMN", help="Split one source by this column; its values follow the source."
+    "by",
+    metavar="COLUMN",
+    help="Split one source by this column. Its values follow the source, and each side may pool "
+    "several: Whig,Tory or 1900..1950.",
 )
 
 
@@ -159,22 +172,22 @@ class Corpora:
     def read(self, scan: Scan) -> Corpus:
         """One of the `scans`, with its metadata and only the documents that were asked for."""
         from lexperm.corpora.corpus import Corpus
+        from lexperm.reading.conditions import parse
 
-        conditions, metadata = self.conditions, self.given.get("metadata")
+        conditions, metadata = self.given.get("where", ()), self.given.get("metadata")
+        parse(conditions)
         corpus = Corpus.from_listing(
             scan.listing, scan.reading, scan.tokenizer, metadata, self.threads
         )
-        return corpus.where(**conditions) if conditions else corpus
+        return corpus.where(*conditions) if conditions else corpus
 
     @cached_property
     def scans(self) -> list[Scan]:
         """The files of all sources, so that a missing one is noticed before any is read."""
-        from lexperm.corpora.scan import scan
-
         if self.takes != "one":
             sources = self.sources if self.by is None else self.sources[:1]
-            return [scan(source, **self.options) for source in sources]
-        pooled = scan(self.sources, **self.options)
+            return [self._scan(source, place) for place, source in enumerate(sources)]
+        pooled = self._scan(self.sources, 0)
         if len(self.sources) > 1:
             names = [Path(source).name for source in pooled.listing.sources]
             pooled.listing.name = (
@@ -189,9 +202,8 @@ class Corpora:
         from lexperm.corpora.inputs import Inputs
         from lexperm.reading.files.listing import one_file
 
-        named = self.given.keys() & {"metadata", "stop_words", "lemma_list"}
-        lists = Inputs([one_file(self.given[name]).path for name in named])
-        return Inputs.join([lists, *(scan.inputs for scan in self.scans)])
+        tables = [one_file(self.given["metadata"]).path] if "metadata" in self.given else []
+        return Inputs.join([Inputs(tables), *(scan.inputs for scan in self.scans)])
 
     @cached_property
     def _groups(self) -> list[Corpus]:
@@ -215,35 +227,30 @@ class Corpora:
             advice = "" if self.by is None else f" Name two values of {self.by} after the source."
             raise click.UsageError(f"This needs two corpora, not {corpora}.{advice}")
 
-    @property
-    def conditions(self) -> dict[str, list[str]]:
-        """The keywords for `Corpus.where`."""
-        conditions: dict[str, list[str]] = {}
-        for condition in self.given.get("where", ()):
-            column, equals, value = condition.partition("=")
-            if not equals:
-                raise click.UsageError(f"--where takes COLUMN=VALUE, not {condition!r}.")
-            conditions.setdefault(column.strip(), []).append(value)
-        return conditions
+    def own(self, name: str, place: int) -> str | None:
+        """A source's format or encoding, from the one for all or from one for each."""
+        values = [value.strip() for value in self.given.get(name, "auto").split(",")]
+        expected = len(self.sources) if self.takes != "one" and self.by is None else 1
+        if len(values) not in (1, expected):
+            each = f", or one for each of the {expected} corpora" if expected > 1 else " here"
+            raise click.UsageError(f"--{name} takes one value{each}.")
+        value: str = values[place % len(values)]
+        return None if value == "auto" else value
+
+    def _scan(self, source: str | Sequence[str], place: int) -> Scan:
+        from lexperm.corpora.scan import scan
+
+        own: dict[str, Any] = {name: self.own(name, place) for name in ("format", "encoding")}
+        found = scan(source, **self._lists.options | own)
+        self._lists.set_apart(found.listing)
+        return found
 
     @cached_property
-    def options(self) -> dict[str, Any]:
-        """The keywords for `Corpus.read`, apart from the metadata."""
-        from lexperm.reading.notes import Notes
-        from lexperm.reading.word_lists.stop_words_and_lemmas import (
-            read_lemma_list,
-            read_stop_words,
-        )
+    def _lists(self) -> Lists:
+        """The keywords for `Corpus.read`. Lists are read once, because they may be pipes."""
+        from lexperm.reading.word_lists.given import Lists
 
-        notes = Notes()
         options = {name: self.given[name] for name in self.given.keys() - {"where", "metadata"}}
         for name in options.keys() & {"drop_elements", "columns", "pos"}:
             options[name] = [item.strip() for items in options[name] for item in items.split(",")]
-        if "stop_words" in options:
-            options["stop_words"] = read_stop_words(options["stop_words"], notes)
-        if "lemma_list" in options:
-            language = [options["lemmatize"]] if "lemmatize" in options else []
-            options["lemmatize"] = [read_lemma_list(options.pop("lemma_list"), notes), *language]
-        for note in notes.sentences():
-            click.echo(f"Note: {printable(note)}", err=True)
-        return options
+        return Lists.read(options)

@@ -16,8 +16,9 @@ from lexperm.corpora.annotation import Annotation
 from lexperm.corpora.inputs import Inputs
 from lexperm.reading.batches import Batch, Reader
 from lexperm.reading.columns import as_series, cells_of, is_frame
+from lexperm.reading.conditions import Choice, parse
 from lexperm.reading.files.file import File
-from lexperm.reading.files.listing import Listing, Source, list_files, no_texts
+from lexperm.reading.files.listing import Listing, PathLike, Source, list_files, no_texts
 from lexperm.reading.formats.memory import spacy_sections, text_sections
 from lexperm.reading.labels import Labels, find_column
 from lexperm.reading.locating import Located, Locator, locate_words
@@ -25,6 +26,7 @@ from lexperm.reading.metadata.catalog import Catalog, Describe
 from lexperm.reading.metadata.given import from_beside, from_columns, from_table, set_apart
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import FileOptions, Reading
+from lexperm.reading.word_lists.given import Lists
 from lexperm.text.tokenizer import Tokenizer, TokenOptions
 
 if TYPE_CHECKING:
@@ -40,7 +42,13 @@ PUNCTUATION = _core.PUNCTUATION
 _TOKENS_PER_SLICE = 64
 
 
-class ReadOptions(FileOptions, TokenOptions, total=False):
+class WordOptions(TokenOptions, total=False):
+    """The keywords of a `Tokenizer`, and a file of forms with their lemmas."""
+
+    lemma_list: PathLike | None
+
+
+class ReadOptions(FileOptions, WordOptions, total=False):
     """The keywords of `Corpus.read`; `Reading` and `Tokenizer` explain them."""
 
 
@@ -87,20 +95,23 @@ class Corpus:
 
         Files come in sorted path order. `metadata` is a table, or the path of one, with a column
         of file names or ids; by default it is any such table among the files. The corpus is the
-        same on any number of `threads`.
+        same on any number of `threads`. `stop_words` may be a file, as `lemma_list` is.
 
             Corpus.read("austen/", lemmatize="en")
             Corpus.read("reviews.csv", text="body").where(stars=5)
         """
-        reading, tokenizer = split_options(options)
+        lists = Lists.read(options)
+        reading, tokenizer = split_options(lists.options)
         if not is_frame(source):
-            listing = list_files(cast(Source, source), reading)
+            listing = lists.set_apart(list_files(cast(Source, source), reading))
             return cls.from_listing(listing, reading, tokenizer, metadata, threads)
+        if reading.name_pattern is not None:
+            raise ValueError("name_pattern needs files, and a data frame has none")
         from lexperm.reading.formats.tables import frame_rows
 
         reader = Reader(tokenizer, threads)
-        rows = frame_rows(source, reading.text, reader.notes)
-        return cls._fold(reader, reader.read_sections(rows))._with_columns(metadata, source)
+        batches = reader.read_sections(frame_rows(source, reading.text, reader.notes))
+        return cls._fold(reader, batches)._with_lists(lists)._with_columns(metadata, source)
 
     @classmethod
     def from_listing(
@@ -133,12 +144,13 @@ class Corpus:
         *,
         metadata: Any = None,
         threads: int | None = None,
-        **options: Unpack[TokenOptions],
+        **options: Unpack[WordOptions],
     ) -> Corpus:
         """Tokenize texts. `metadata` is a dict of columns or a data frame, with a row for each."""
-        reader = Reader(Tokenizer.from_options(options), threads)
+        lists = Lists.read(options)
+        reader = Reader(Tokenizer.from_options(lists.options), threads)
         batches = reader.read_sections(text_sections(texts, reader.notes))
-        return cls._fold(reader, batches)._with_columns(metadata, texts)
+        return cls._fold(reader, batches)._with_lists(lists)._with_columns(metadata, texts)
 
     @classmethod
     def from_tokens(cls, documents: Iterable[Iterable[str]], *, metadata: Any = None) -> Corpus:
@@ -148,12 +160,13 @@ class Corpus:
 
     @classmethod
     def from_spacy(
-        cls, documents: Iterable[Any], *, metadata: Any = None, **options: Unpack[TokenOptions]
+        cls, documents: Iterable[Any], *, metadata: Any = None, **options: Unpack[WordOptions]
     ) -> Corpus:
         """Take the tokens and sentences of spaCy documents; `layer` and `pos` choose among them."""
-        reader = Reader(Tokenizer.from_options(options))
+        lists = Lists.read(options)
+        reader = Reader(Tokenizer.from_options(lists.options))
         batches = reader.read_sections(spacy_sections(documents))
-        return cls._fold(reader, batches)._with_columns(metadata, documents)
+        return cls._fold(reader, batches)._with_lists(lists)._with_columns(metadata, documents)
 
     @property
     def n_tokens(self) -> int:
@@ -191,46 +204,62 @@ class Corpus:
             {"word": pl.Series(words, dtype=pl.String), "count": counts, "range": ranges}
         )
 
-    def where(self, /, **conditions: object) -> Corpus:
-        """The documents whose metadata has these values. A list or a range allows any of several.
+    def where(self, /, *conditions: str, **columns: object) -> Corpus:
+        """The documents whose metadata meets all these conditions.
+
+        A column's value may be a list or a range, which allows any of several. A condition is
+        written as on the command line: "year>=1900", "year=1900..1950" or "party!=Whig".
 
         >>> speeches.where(party="Democratic").n_documents
         14
         >>> speeches.where(president=["Clinton", "Obama"], year=range(1999, 2011)).n_documents
         3
+        >>> speeches.where("year>=1999", "year<2011", party="Democratic").n_documents
+        3
         """
-        labelled = [(self._labels(name), wanted) for name, wanted in conditions.items()]
-        is_chosen, names, notes = np.ones(self.n_documents, bool), [], Notes()
-        for labels, wanted in labelled:
-            if isinstance(wanted, range):
-                is_chosen &= labels.has(wanted)
-                names.append(f"{labels.name}={wanted.start}..{wanted.stop - 1}")
-            else:
-                several = wanted if isinstance(wanted, Iterable) else [wanted]
-                values = list(map(labels.spell, [wanted] if isinstance(wanted, str) else several))
-                is_chosen &= labels.has(values)
-                names.append(f"{labels.name}={','.join(map(str, values))}")
-            _note_labels(labels, notes)
+        asked = [*parse(conditions), *columns.items()]
+        choices = [Choice.of(self._labels(name), wanted) for name, wanted in asked]
+        is_chosen, notes = np.ones(self.n_documents, bool), Notes()
+        # Labels come first, so that they can leave out values that are no numbers.
+        for choice in sorted(choices, key=lambda choice: choice.compares):
+            is_chosen &= np.isin(choice.labels.codes, choice.codes(is_chosen))
+            _note_labels(choice.labels, notes)
+        names = [choice.name for choice in choices]
         if not is_chosen.any():
             raise ValueError(f"no document has {' and '.join(names)}")
         return self.select(is_chosen, self._name_of_part(names), notes.sentences())
 
     def split(self, column: str, values: Sequence[object] | None = None) -> list[Corpus]:
-        """One sub-corpus for each of these values in a column, or for all that it has, sorted."""
+        """One sub-corpus for each of these values in a column, or for all that it has, sorted.
+
+        A list, a range or a comparison in the place of a value pools the values that it has.
+
+        >>> [part.name for part in speeches.split("year", ["<2000", range(2000, 2010), "2010.."])]
+        ['year<2000', 'year=2000..2009', 'year=2010..']
+        """
         labels = self._labels(column)
-        values = labels.values if values is None else list(map(labels.spell, values))
-        if len(set(values)) < len(values):
-            raise ValueError(f"the values of {column} must differ, but they are {values}")
+        choices = [
+            Choice.of(labels, side) for side in (labels.values if values is None else values)
+        ]
+        side_of = np.full(len(labels.values) + 1, -1)
+        for side, choice in enumerate(choices):
+            if not (codes := choice.codes()):
+                raise ValueError(f"no document has {choice.name}")
+            if taken := [labels.values[code] for code in codes if side_of[code] >= 0]:
+                raise ValueError(
+                    f"the values of {column} must differ, but two sides have {some_of(taken)}"
+                )
+            side_of[codes] = side
         notes = Notes()
-        for other in sorted(set(labels.values) - set(values)):
-            notes.add(f"Other values of {labels.name}, left out", repr(other))
+        for code in np.flatnonzero(side_of[:-1] < 0):
+            notes.add(f"Other values of {labels.name}, left out", repr(labels.values[code]))
         _note_labels(labels, notes)
-        said, order = notes.sentences(), np.argsort(labels.codes, kind="stable")
-        firsts = np.searchsorted(labels.codes[order], np.arange(len(labels.values)))
-        documents = dict(zip(labels.values, np.split(order, firsts)[1:], strict=True))
+        said, sides = notes.sentences(), side_of[labels.codes]
+        order = np.argsort(sides, kind="stable")
+        parts = np.split(order, np.searchsorted(sides[order], np.arange(len(choices))))[1:]
         return [
-            self._part(documents[value], self._name_of_part([f"{labels.name}={value}"]), said)
-            for value in values
+            self._part(documents, self._name_of_part([choice.name]), said)
+            for choice, documents in zip(choices, parts, strict=True)
         ]
 
     def locate(self, document: int) -> Located:
@@ -286,6 +315,10 @@ class Corpus:
             Catalog(entries, reading or Reading(), None),
             annotation=annotation,
         )
+
+    def _with_lists(self, lists: Lists) -> Corpus:
+        inputs = Inputs([file.path for file in lists.files])
+        return replace(self, inputs=inputs, notes=lists.notes.sentences() + self.notes)
 
     def _with_columns(self, metadata: Any, texts: object) -> Corpus:
         if metadata is None:

@@ -23,7 +23,8 @@ class Inputs:
 
     @classmethod
     def of(cls, listing: Listing, *others: str) -> Inputs:
-        files = dict.fromkeys([*(file.path for file in listing.files + listing.tables), *others])
+        read = listing.files + listing.tables + listing.lists
+        files = dict.fromkeys([*(file.path for file in read), *others])
         return cls(tuple(files), tuple(path for path in listing.sources if path not in files))
 
     @classmethod

@@ -15,6 +15,7 @@ from lexperm.corpora.inputs import Inputs
 from lexperm.reading.files.file import COMPRESSIONS, File
 from lexperm.reading.files.listing import Listing, Source, list_files
 from lexperm.reading.options import Reading
+from lexperm.reading.word_lists.given import Lists
 from lexperm.text.tokenizer import Tokenizer
 
 _TEXT_PER_PACKED_BYTE = 3
@@ -64,8 +65,9 @@ def scan(source: Source, **options: Unpack[ReadOptions]) -> Scan:
 
         compare(scan("blogs/", lemmatize="en"), scan("reference/*.txt.gz", lemmatize="en"))
     """
-    reading, tokenizer = split_options(options)
-    return Scan(list_files(source, reading), reading, tokenizer)
+    lists = Lists.read(options)
+    reading, tokenizer = split_options(lists.options)
+    return Scan(lists.set_apart(list_files(source, reading)), reading, tokenizer)
 
 
 def _size(file: File) -> int:

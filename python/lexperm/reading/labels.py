@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from lexperm._base.wording import some_of
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 
 def key(label: object) -> str:
@@ -70,22 +67,21 @@ class Labels:
         """Each document's label, or None."""
         return list(map([*self.values, None].__getitem__, self.codes.tolist()))
 
-    def has(self, wanted: Iterable[object]) -> NDArray[np.bool_]:
-        """Which documents have one of these labels. Each must occur, unless they are a range."""
-        if isinstance(wanted, range):
-            wanted = [value for value in self.values if self._is_in(value, wanted)]
-        return np.isin(self.codes, [self._code(label) for label in wanted])
+    def within(self, wanted: range) -> list[Any]:
+        """The labels that are whole numbers in a range."""
+        return [value for value in self.values if self._is_in(value, wanted)]
 
-    def spell(self, label: object) -> Any:
-        """A label as the column has it."""
-        return self.values[self._code(label)]
-
-    def _code(self, label: object) -> int:
+    def find(self, label: object) -> int | None:
+        """A label's place in `values`, if it has one."""
         code = self._code_by_key.get(key(label))
         if code is None and isinstance(label, str):
             with suppress(ValueError):
                 code = self._code_by_key.get(key(float(label)))
-        if code is None:
+        return code
+
+    def code(self, label: object) -> int:
+        """The place in `values` of a label that must occur."""
+        if (code := self.find(label)) is None:
             known = some_of(map(repr, self.values), 20) or "all missing"
             raise ValueError(f"no document has {self.name} {label!r}; the values are {known}")
         return code

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from lexperm.reading.formats.registry import FORMATS
+from lexperm.reading.metadata.names import name_pattern
 
 USUAL_TEXT_COLUMN = "text"
 
@@ -20,6 +21,7 @@ class FileOptions(TypedDict, total=False):
     sheet: str | None
     columns: Sequence[str]
     drop_elements: Sequence[str]
+    name_pattern: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +35,7 @@ class Reading:
         sheet: The sheet of a workbook.
         columns: What the columns of a vertical file hold: "form", "tag", "lemma" or another name.
         drop_elements: The XML or HTML elements to leave out, such as "speaker" and "stage".
+        name_pattern: The metadata in each file's path, such as "{genre}/{year}-{author}".
     """
 
     format: str | None = None
@@ -41,6 +44,7 @@ class Reading:
     sheet: str | None = None
     columns: Sequence[str] = ()
     drop_elements: Sequence[str] = ()
+    name_pattern: str | None = None
 
     def __post_init__(self) -> None:
         if self.format is not None and self.format not in FORMATS:
@@ -54,5 +58,7 @@ class Reading:
         for name in ("columns", "drop_elements"):
             names = getattr(self, name)
             object.__setattr__(self, name, (names,) if isinstance(names, str) else tuple(names))
+        if self.name_pattern is not None:
+            name_pattern(self.name_pattern)
         if self.columns and "form" not in self.columns:
             raise ValueError(f"columns must name the one that holds the 'form': {self.columns}")

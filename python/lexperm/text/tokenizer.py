@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from lexperm import _core
@@ -40,7 +41,7 @@ class TokenOptions(TypedDict, total=False):
     normalization: Normalization
     language: str | None
     min_length: int
-    stop_words: Iterable[str]
+    stop_words: Iterable[str] | PathLike[str]
     lemmatize: Lemmatize | None
     layer: Layer
     pos: Iterable[str]

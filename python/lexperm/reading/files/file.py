@@ -45,6 +45,11 @@ class File(NamedTuple):
     #: Nothing but its place in a folder suggests that it is text.
     is_doubtful: bool = False
 
+    @property
+    def full_path(self) -> str:
+        """The path, which for a member goes on inside its archive."""
+        return self.path if self.member is None else f"{self.path}/{self.member.name}"
+
     def check_unchanged(self) -> None:
         """Refuse a file that would not give the same bytes again."""
         now = os.stat(self.path)  # noqa: PTH116

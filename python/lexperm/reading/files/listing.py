@@ -10,11 +10,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lexperm._base.wording import some_of
 from lexperm.reading.files.file import COMPRESSIONS, File, Opener
 from lexperm.reading.files.finding import REPEATED, Found, Search, each_once
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.categories import FORMAT as CATEGORIES
 from lexperm.reading.formats.registry import BY_EXTENSION, TABLE_FORMATS
+from lexperm.reading.metadata.names import name_pattern
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
 
@@ -44,6 +46,13 @@ class Listing:
     notes: Notes = field(default_factory=Notes)
     #: The paths and globs that were given, made absolute.
     sources: list[str] = field(default_factory=list)
+    #: The stop list and the lemma list.
+    lists: list[File] = field(default_factory=list)
+
+    def take_out(self, file: File) -> None:
+        """Leave out a file that serves another purpose."""
+        for files in (self.files, self.tables):
+            files[:] = [own for own in files if not _is_same(own, file)]
 
 
 def list_files(source: Source, reading: Reading) -> Listing:
@@ -60,6 +69,8 @@ def list_files(source: Source, reading: Reading) -> Listing:
     _choose(list(_told_apart(named, listing.notes)), reading, listing)
     if not listing.files:
         raise no_texts(", ".join(paths), listing.notes)
+    if reading.name_pattern is not None:
+        _check_names(listing, reading.name_pattern)
     return listing
 
 
@@ -74,6 +85,20 @@ def one_file(path: PathLike) -> File:
 def no_texts(name: str, notes: Notes) -> ValueError:
     """The error for a source that came to nothing, with what was skipped."""
     return ValueError(" ".join([f"found no texts in {name}.", *notes.sentences()]))
+
+
+def _is_same(first: File, second: File) -> bool:
+    is_alike = (first.size, first.member) == (second.size, second.member)
+    return is_alike and Path(first.path).samefile(second.path)
+
+
+def _check_names(listing: Listing, pattern: str) -> None:
+    fields = name_pattern(pattern).fields
+    unfit = [file.name for file in listing.files if not fields(file.full_path)]
+    if len(unfit) == len(listing.files):
+        raise ValueError(f"name_pattern={pattern!r} fits none of the files {some_of(unfit, 3)}")
+    for name in unfit:
+        listing.notes.add(f"Names that do not fit {pattern!r}, and so give no metadata", name)
 
 
 def _paths(source: Source) -> list[str]:

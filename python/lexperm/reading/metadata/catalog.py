@@ -13,6 +13,7 @@ from lexperm.reading.columns import SeriesByName, as_series, cells_of, with_numb
 from lexperm.reading.documents import DocumentRows, Section
 from lexperm.reading.files.file import File
 from lexperm.reading.labels import key
+from lexperm.reading.metadata.names import name_pattern
 from lexperm.reading.options import Reading
 
 if TYPE_CHECKING:
@@ -84,10 +85,10 @@ class Catalog:
 
     @cached_property
     def column_names(self) -> list[str]:
-        """The user's columns, then the documents' own, then `file` and `folder`."""
+        """The user's columns, those in names, the documents' own, and then `file` and `folder`."""
         names, taken = list(self._described), set(map(key, self._described))
-        for entry in self.entries:
-            added = [name for name in entry.columns if key(name) not in taken]
+        for columns in [self._in_names, *(entry.columns for entry in self.entries)]:
+            added = [name for name in columns if key(name) not in taken]
             names += added
             taken.update(map(key, added))
         if self.entries and isinstance(self.entries[0].source, File):
@@ -104,6 +105,8 @@ class Catalog:
 
     def cells(self, name: str) -> list[Any]:
         """Each document's value in a column of its own, or in `file` or `folder`."""
+        if name in self._in_names:
+            return with_numbers(self._in_names[name])
         cells: list[Any] = []
         is_in_documents = False
         for entry in self.entries:
@@ -121,6 +124,19 @@ class Catalog:
         """The name of each document's file."""
         sources = ((entry.source, len(entry)) for entry in self.entries)
         return [name for file, n in sources if isinstance(file, File) for name in [file.name] * n]
+
+    @cached_property
+    def _in_names(self) -> dict[str, list[Any]]:
+        if self.reading.name_pattern is None:
+            return {}
+        pattern = name_pattern(self.reading.name_pattern)
+        columns: dict[str, list[Any]] = {name: [] for name in pattern.columns}
+        for entry in self.entries:
+            assert isinstance(entry.source, File)
+            fields = pattern.fields(entry.source.full_path)
+            for name, cells in columns.items():
+                cells += [fields.get(name)] * len(entry)
+        return columns
 
     @cached_property
     def _described(self) -> SeriesByName:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from lexperm.reading.columns import SeriesByName, as_columns, as_series, cells_of, with_numbers
@@ -41,18 +40,13 @@ def set_apart(metadata: Any, listing: Listing) -> File | SeriesByName | None:
     if not isinstance(metadata, str | os.PathLike):
         return None if metadata is None else as_columns(aligned(metadata, None, listing.notes))
     file = one_file(metadata)
-    listing.files[:] = [text for text in listing.files if not _is_same(text, file)]
+    listing.take_out(file)
     if file.format in TABLE_FORMATS:
         return file
     is_list = is_called_categories(file.name) and lists_categories(
         file, (f.name for f in listing.files)
     )
     return file._replace(format=categories.FORMAT if is_list else "csv")
-
-
-def _is_same(first: File, second: File) -> bool:
-    is_alike = (first.size, first.member) == (second.size, second.member)
-    return is_alike and Path(first.path).samefile(second.path)
 
 
 def from_columns(metadata: Any, texts: object, catalog: Catalog, notes: Notes) -> Describe:

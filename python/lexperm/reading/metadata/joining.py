@@ -241,7 +241,7 @@ def _endings(path: _Path) -> Iterator[_Path]:
 
 
 def _path(file: File) -> _Path:
-    return _parts(f"{file.path}/{file.member.name if file.member else ''}")
+    return _parts(file.full_path)
 
 
 def _parts(path: str) -> _Path:

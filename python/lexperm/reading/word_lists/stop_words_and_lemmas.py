@@ -36,6 +36,9 @@ def _stop_words(file: ListFile, notes: Notes) -> list[str]:
     if found and _is_above_data(file, found[0]):
         start, (place,) = found
         _note_heading(file, start, notes)
+        if len(file.rows[start - 1][1]) == 1 and not place:
+            # With one column there is no separator, and a space does not end a cell.
+            return [entry for _, line in file.lines[start:] for entry in _entries(line)[:1]]
         return [word for _, cells in file.below(start) for word in cells[place : place + 1] if word]
     return _listed(file.path, file.lines)
 
