@@ -79,11 +79,17 @@ class Opener:
     def open(self, file: File) -> AbstractContextManager[Read]:
         """A function that reads so many bytes of the file's uncompressed content."""
         module = COMPRESSIONS.get(file.name.rpartition(".")[2].lower())
-        if module or file.member is not None or not 0 < file.size < _SMALL_BYTES:
-            return self._stream(file, module)
-        self.position = file.size
-        with FileIO(file.path) as small:
-            return nullcontext(BytesIO(small.readall()).read)
+        if not module and 0 < file.size < _SMALL_BYTES:
+            # One call is far quicker. The byte more shows a file that has grown.
+            with FileIO(file.path) if file.member is None else self._open_stored(file) as small:
+                try:
+                    content = small.read(file.size + 1)
+                except Exception as error:
+                    raise _damaged(file, error) from None
+            if len(content) == file.size:
+                self.position = file.size
+                return nullcontext(BytesIO(content).read)
+        return self._stream(file, module)
 
     @contextmanager
     def _stream(self, file: File, module: str | None) -> Iterator[Read]:
@@ -95,8 +101,10 @@ class Opener:
 
             def read(size: int) -> bytes:
                 nonlocal expanded
-                with _as_damage(file):
+                try:
                     data = content.read(size)
+                except Exception as error:
+                    raise _damaged(file, error) from None
                 expanded += len(data)
                 self.position = expanded if content is stored else stored.tell()
                 # A pipe has no size.
@@ -111,8 +119,10 @@ class Opener:
         if self._archive is None or self._archive.filename != file.path:
             self.__exit__()
             self._archive = open_zip(file.path, file.path)
-        with _as_damage(file):
+        try:
             return self._archive.open(self._archive.infolist()[file.member.place])
+        except Exception as error:
+            raise _damaged(file, error) from None
 
 
 def open_zip(source: str | IO[bytes], name: str) -> ZipFile:
@@ -149,9 +159,6 @@ def check_expansion(name: str, stored: int, expanded: int) -> None:
         )
 
 
-@contextmanager
-def _as_damage(file: File) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # Each kind of compression has errors of its own.
-        raise OSError(f"{file.name} is damaged or unreadable: {error}") from None
+def _damaged(file: File, error: Exception) -> OSError:
+    """One error for all, because each kind of compression has errors of its own."""
+    return OSError(f"{file.name} is damaged or unreadable: {error}")

@@ -139,7 +139,7 @@ class Search:
             found = Found(path, Member(name, place), status, info.file_size, is_named=False)
             if name.endswith("/"):
                 continue
-            if any(_SYSTEM.fullmatch(part) for part in name.split("/") if part != "."):
+            if any(map(_SYSTEM.fullmatch, filter(".".__ne__, name.split("/")))):
                 self.skipped.add((_HIDDEN, found.full_path))
             elif name.rpartition(".")[2].lower() in ("zip", *COMPRESSIONS):
                 raise ValueError(
@@ -151,6 +151,8 @@ class Search:
 
 def each_once(found: list[Found]) -> list[bool]:
     """Which paths to read. Of several to one file, that is the first one without a link."""
+    if len({(file.status.st_ino, file.member) for file in found}) == len(found):
+        return [True] * len(found)
     places: dict[object, list[int]] = {}
     for place, file in enumerate(found):
         places.setdefault(file.identity, []).append(place)

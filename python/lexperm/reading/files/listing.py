@@ -118,6 +118,9 @@ def _paths(source: Source) -> list[str]:
 def _told_apart(named: list[tuple[str, Found]], notes: Notes) -> Iterator[tuple[str, Found]]:
     """The files, with a number in the name of each that looks like an earlier one's."""
     taken = {name for name, _ in named}
+    if len(taken) == len(named):
+        yield from named
+        return
     numbers: dict[str, int] = {}
     for name, item in named:
         distinct = name
@@ -235,11 +238,10 @@ def stem(name: str) -> str:
 
 def _extension(name: str) -> str:
     """The extension below any compression, or "" if it looks like none, as in "Mr. Smith"."""
-    parts = _base(name).lower().split(".")
-    if len(parts) > 1 and parts[-1] in COMPRESSIONS:
-        parts.pop()
-    is_extension = len(parts) > 1 and parts[-1].isalnum() and not parts[-1].isdigit()
-    return parts[-1] if is_extension else ""
+    rest, dot, last = name.lower().rpartition(".")
+    if last in COMPRESSIONS:
+        _, dot, last = rest.rpartition(".")
+    return last if dot and last.isalnum() and not last.isdigit() else ""
 
 
 def _base(name: str) -> str:
@@ -255,6 +257,8 @@ def _common_folder(roots: list[str]) -> str:
 
 def _name_below(root: str, path: str) -> str:
     name = path.removeprefix(root).replace(os.sep, "/").lstrip("/")
+    if name.isascii():
+        return name
     stored = name.encode(errors=sys.getfilesystemencodeerrors())
     # macOS decomposes accents in names, and old names need not be Unicode at all.
     return unicodedata.normalize("NFC", stored.decode(errors="backslashreplace"))

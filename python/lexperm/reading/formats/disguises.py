@@ -31,7 +31,7 @@ _SIGNATURE = re.compile(
     r"|(?P<conllu>#\s*global\.columns\s*=))",
     re.MULTILINE,
 )
-_OPENING = re.compile(r"\s*+[<({]")
+_OPENING = re.compile(r"\s*+(?:[<({]|\u200e?\[?\d+[./-]\d)")
 _XML = re.compile(r"(?i)\s*<(\?xml\s|tei(corpus|\.2)?[\s>]|bncDoc\s)")
 _HTML = re.compile(r"(?is)\s*(<\?xml[^<>]*>\s*)?<(!doctype\s+html|html[\s>])")
 #: Scraped prose has these, and the rules for words leave them out.
@@ -75,15 +75,16 @@ def signed_format(head: str) -> str | None:
 
 def find_disguise(head: str, text_column: str | None) -> Disguise | None:
     """What else the start of a text looks like."""
-    if _is_header(head[: head.find("\n")], text_column):
+    first = head[: head.find("\n")]
+    if (text_column or "\t" in first or '"' in first) and _is_header(first, text_column):
         return Disguise.of("a table", "csv")
     if (label := _EXPORT.search(head)) and (export := _export(head, label)):
         return export
     # A few counts clear nearly all prose, which matters where files are many and small.
     probe = head[-_PROBE:]
-    marks = sum(map(probe.count, "/_|<(\t"))
-    is_plain = marks * 12 <= probe.count(" ") and not _may_be_rows(probe)
-    if is_plain and not _OPENING.match(head) and not STAMP.match(head):
+    marks = sum([probe.count(mark) for mark in "/_|<(\t" if mark in probe])
+    is_plain = (not marks or marks * 12 <= probe.count(" ")) and not _may_be_rows(probe)
+    if is_plain and not _OPENING.match(head):
         return None
     lines = head.splitlines()[: -1 if len(head) == HEAD else None]
     lines = [line for line in map(str.strip, lines) if line]
@@ -108,10 +109,10 @@ def in_columns(lines: list[str]) -> Disguise | None:
 
 
 def _may_be_rows(probe: str) -> bool:
-    lines = probe.count("\n") or probe.count("\r")
-    if lines < 2 or probe.count(" ") > 12 * lines:
-        return False
-    return len({len(row.split()) for row in probe.splitlines()[1:-1]} - {0}) <= 2
+    """Whether the last whole lines are equally many words long."""
+    rows = probe.rsplit("\n" if "\n" in probe else "\r", 5)[1:-1]
+    widths = list(filter(None, map(len, map(str.split, rows))))
+    return len(widths) > 1 and min(widths) == max(widths)
 
 
 def _others(head: str, lines: list[str]) -> Iterator[Disguise]:

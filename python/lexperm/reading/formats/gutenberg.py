@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from lexperm.reading.notes import Notes
 
@@ -29,10 +30,12 @@ def without_boilerplate(blocks: Iterator[str], name: str, notes: Notes) -> Itera
     text = next(blocks, "")
     head = text[:_LONGEST_HEADER]
     if "*" not in head or not _START.search(head):
-        yield text
-        yield from blocks
-        return
+        return chain([text], blocks)
     notes.add("Project Gutenberg's header and licence removed", name)
+    return _books(text, blocks)
+
+
+def _books(text: str, blocks: Iterator[str]) -> Iterator[str]:
     # One file may hold several books, and a mark may lie across two blocks.
     is_in_book = False
     while True:
