@@ -21,6 +21,10 @@ from .analyses.sensitivity import Sensitivity as Sensitivity
 from .analyses.sensitivity import sensitivity as sensitivity
 from .analyses.two_samples import PermutationResult as PermutationResult
 from .analyses.two_samples import permutation_test as permutation_test
+from .analyses.vocabularies.distance import Distance as Distance
+from .analyses.vocabularies.distance import distance as distance
+from .analyses.vocabularies.productivity import Productivity as Productivity
+from .analyses.vocabularies.productivity import productivity as productivity
 from .corpora.corpus import Corpus as Corpus
 from .corpora.scan import Scan as Scan
 from .corpora.scan import scan as scan

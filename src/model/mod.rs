@@ -7,3 +7,4 @@ pub mod g2;
 pub mod grades;
 pub mod problem;
 pub mod scores;
+pub mod vocabulary;

@@ -9,6 +9,7 @@ mod sequences;
 mod tally;
 mod text;
 mod variation;
+mod vocabulary;
 mod words;
 
 use std::cell::Cell;
@@ -84,5 +85,6 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     tally::register(module)?;
     text::register(module)?;
     variation::register(module)?;
+    vocabulary::register(module)?;
     words::register(module)
 }

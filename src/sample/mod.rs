@@ -15,6 +15,7 @@ mod mean;
 mod plan;
 mod sizes;
 mod sum;
+pub mod terms;
 #[cfg(test)]
 mod tests;
 pub mod westfall_young;

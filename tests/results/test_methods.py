@@ -96,7 +96,7 @@ def test_a_streamed_comparison_has_the_notes_of_one_in_memory(tmp_path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_exactly_the_cited_works_are_listed(kind):
     paragraph, *works = KINDS[kind]().methods().splitlines()
-    cited = sorted(set(re.findall(r"(?:\(|; )([A-Z][A-Za-z ]+ \d{4})(?=[;)])", paragraph)))
+    cited = sorted(set(re.findall(r"(?:\(|; )([A-Z][A-Za-zä ]+ \d{4})(?=[;)])", paragraph)))
     assert works[1:] == [WORKS[key] for key in cited]
 
 

@@ -5,6 +5,7 @@ from lexperm._base.workers import Workers
 from lexperm._core.queries import *  # noqa: F403
 from lexperm._core.text import *  # noqa: F403
 from lexperm._core.variation import *  # noqa: F403
+from lexperm._core.vocabulary import *  # noqa: F403
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.phrases import Running
 from lexperm.stats.problem import Problem

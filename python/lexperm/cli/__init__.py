@@ -16,6 +16,7 @@ from lexperm.cli.concordance import concordance
 from lexperm.cli.output import EXPECTED, describe, silence
 from lexperm.cli.plot import plot
 from lexperm.cli.richness import richness, sensitivity
+from lexperm.cli.vocabularies import distance, productivity
 
 
 class _Commands(click.Group):
@@ -54,6 +55,8 @@ def main() -> None:
 for command in (
     compare,
     richness,
+    distance,
+    productivity,
     sensitivity,
     agreement,
     collocations,

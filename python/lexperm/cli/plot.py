@@ -16,6 +16,7 @@ from lexperm.cli.options import Command, option, take
 from lexperm.cli.output import saving
 from lexperm.cli.reading import Corpora, Takes
 from lexperm.cli.richness import richness, sensitivity
+from lexperm.cli.vocabularies import distance, productivity
 from lexperm.stats.options import Options
 
 plot = click.Group(
@@ -133,3 +134,11 @@ _add(
 )
 _add("richness", richness, "The richness of each page or document, as box plots.")
 _add("sensitivity", sensitivity, "A grid of p for each page size.", _top("Words to show."))
+_add(
+    "distance",
+    distance,
+    "The words that set two corpora apart, or a heat map of several.",
+    _top("Words for each of two corpora.", 1),
+)
+_add("dendrogram", distance, "A tree of corpora, with the most alike joined first.")
+_add("productivity", productivity, "How the types or hapaxes of a query grow with the text.")

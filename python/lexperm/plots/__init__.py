@@ -6,8 +6,21 @@ except ImportError as error:
     raise ImportError("plots need matplotlib: pip install 'lexperm[plot]'") from error
 
 from lexperm.plots.canvas import save
+from lexperm.plots.distances import dendrogram, distance
+from lexperm.plots.growth import productivity
 from lexperm.plots.overview import keywords, volcano
 from lexperm.plots.units import richness, sensitivity
 from lexperm.plots.word import dispersion, null
 
-__all__ = ["dispersion", "keywords", "null", "richness", "save", "sensitivity", "volcano"]
+__all__ = [
+    "dendrogram",
+    "dispersion",
+    "distance",
+    "keywords",
+    "null",
+    "productivity",
+    "richness",
+    "save",
+    "sensitivity",
+    "volcano",
+]

@@ -38,10 +38,19 @@ WORKS = {
         "Koplenig, A. (2019). A non-parametric significance test to compare corpora. PLOS ONE, "
         "14(9), e0222703. doi:10.1371/journal.pone.0222703"
     ),
+    "Lin 1991": (
+        "Lin, J. (1991). Divergence measures based on the Shannon entropy. IEEE Transactions on "
+        "Information Theory, 37(1), 145–151."
+    ),
     "Mantel and Haenszel 1959": (
         "Mantel, N., & Haenszel, W. (1959). Statistical aspects of the analysis of data from "
         "retrospective studies of disease. Journal of the National Cancer Institute, 22(4), "
         "719–748."
+    ),
+    "Säily and Suomela 2009": (
+        "Säily, T., & Suomela, J. (2009). Comparing type counts: The case of women, men and -ity "
+        "in early English letters. In A. Renouf & A. Kehoe (Eds.), Corpus linguistics: Refinements "
+        "and reassessments (pp. 87–109). Rodopi."
     ),
     "Tarone 1990": (
         "Tarone, R. E. (1990). A modified Bonferroni method for discrete data. Biometrics, 46(2), "

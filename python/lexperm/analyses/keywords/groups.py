@@ -198,7 +198,7 @@ def compare_groups(
     )
 
 
-def read_groups(corpora: Any, by: str | None, threads: int | None) -> list[Corpus]:
+def read_groups(corpora: Any, by: str | None, threads: int | None, least: int = 3) -> list[Corpus]:
     if by is not None:
         if isinstance(corpora, Mapping) or (
             isinstance(corpora, Sequence) and any(isinstance(group, Corpus) for group in corpora)
@@ -208,7 +208,9 @@ def read_groups(corpora: Any, by: str | None, threads: int | None) -> list[Corpu
     elif isinstance(corpora, Corpus | str | PathLike):
         raise ValueError("give a list of corpora, or one corpus and a column to split it by=")
     sources = list(corpora.values() if isinstance(corpora, Mapping) else corpora)
-    if len(sources) < 3:
+    if len(sources) < least == 2:
+        raise ValueError(f"there must be two or more groups to compare, not {len(sources)}")
+    if len(sources) < least:
         raise ValueError(
             f"compare_groups takes three or more groups, not {len(sources)}; compare takes two"
         )

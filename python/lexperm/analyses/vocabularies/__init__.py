@@ -1,0 +1,1 @@
+"""Tests of whole vocabularies: the distance between them, and how fast they grow."""

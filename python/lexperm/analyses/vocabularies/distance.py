@@ -1,0 +1,357 @@
+"""Whether corpora differ at all, by how much, and in which words."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm._base.wording import format_table, listing, plural, some_of, state_p
+from lexperm.analyses.pairs import naming_pair, read_for_pairs
+from lexperm.analyses.vocabularies.openings import Openings, told_apart
+from lexperm.analyses.vocabularies.options import DistanceOptions, PairCorrection, Shuffling
+from lexperm.corpora.sources import notes_on
+from lexperm.counting.counts import Side
+from lexperm.counting.matrix import Aligned
+from lexperm.counting.options import ColumnNames
+from lexperm.counting.stretches import Stretches
+from lexperm.results import notes, phrases, tabulation
+from lexperm.results.cells import cells, p_at
+from lexperm.results.citations import Citations
+from lexperm.results.columns import Table
+from lexperm.results.provenance import NO_SETTING
+from lexperm.results.result import Result
+from lexperm.stats import corrections
+from lexperm.stats.design import Design
+from lexperm.stats.options import Options, Resamples
+from lexperm.stats.pvalues import PValues
+from lexperm.stats.testing import Facts
+from lexperm.stats.vocabularies import Measured
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.reading.files.listing import Source
+
+_LEADING_WORDS = 8
+_SIDES = "first", "second"
+
+
+@dataclass(frozen=True)
+class _Vocabularies:
+    """The corpora's stretches over one list of words."""
+
+    openings: Openings
+    aligned: Aligned
+
+    def measured(self, pair: Sequence[int]) -> Measured:
+        aligned, stretches = self.aligned, self.openings.stretches
+        corpora = [aligned.corpora[side] for side in pair]
+        both = Aligned(corpora, aligned.words, [aligned.columns[side] for side in pair])
+        spans = stretches.spans(pair, [corpus.offsets for corpus in corpora])
+        matrix = both.count(spans, self.openings.options.threads)
+        with naming_pair(self.openings.names, *pair):
+            design = self.openings.design(pair)
+        return Measured(matrix, design, "divergence", stretches.unit_size)
+
+    def carriers(self, measured: Measured) -> Table:
+        """The words of a pair, by their share of its divergence."""
+        is_first = measured.design.is_target
+        counts = measured.matrix.totals(is_first, self.openings.options.threads)
+        order = np.flatnonzero(counts.any(0))
+        order = order[np.argsort(-measured.terms[order], kind="stable")]
+        tokens = measured.size * np.array([[is_first.sum()], [(~is_first).sum()]])
+        rates = 1e6 * counts[:, order] / tokens
+        return {
+            "word": np.array(self.aligned.words, dtype=object)[order],
+            "count_first": counts[0, order],
+            "count_second": counts[1, order],
+            "per_million_first": rates[0],
+            "per_million_second": rates[1],
+            "share": measured.terms[order] / (measured.observed or 1),
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Distance(Result):
+    """A row for each pair of corpora.
+
+    `distance` runs from 0, for the same words at the same rates, to 1, for no word in common.
+    `expected` is its mean when the pair's documents are shuffled, and `excess` the difference.
+    """
+
+    options: DistanceOptions
+    corpora: tuple[Corpus, ...]
+    stretch: int
+    """The tokens that each document gave."""
+    notes: tuple[str, ...]
+    facts: tuple[Facts, ...] = field(metadata=NO_SETTING)
+    _vocabularies: _Vocabularies
+
+    @property
+    def names(self) -> list[str]:
+        return self._vocabularies.openings.names
+
+    @property
+    def is_significant(self) -> NDArray[np.bool_]:
+        """For each pair, whether it differs after the correction."""
+        return self.columns["p_adjusted"] <= self.options.alpha
+
+    def words(self, first: str | None = None, second: str | None = None) -> pl.DataFrame:
+        """Each word's counts in the stretches, and its share of the squared distance.
+
+        Where there are more than two corpora, name the two whose words you want.
+        """
+        return Result(self.carriers(first, second)).table
+
+    def carriers(self, first: str | None = None, second: str | None = None) -> Table:
+        """The columns of `words`, as NumPy arrays."""
+        names = self.names
+        if first is None and second is None and len(names) == 2:
+            first, second = names
+        if first not in names or second not in names or first == second:
+            raise ValueError(f"name two of the corpora, which are {some_of(map(repr, names))}")
+        pair = names.index(first), names.index(second)
+        return self._vocabularies.carriers(self._vocabularies.measured(pair))
+
+    @property
+    def figures(self) -> dict[str, str]:  # type: ignore[override]
+        if len(self) == 1:
+            return {"distance": "The words that carry most of the distance."}
+        return {
+            "distance": "The distance of each pair. The colour is its excess over shuffled texts.",
+            "dendrogram": "The corpora, joined in the order of their mean excess distance.",
+        }
+
+    @property
+    def main_columns(self) -> list[str]:
+        return [name for name in super().main_columns if len(self) > 1 or name != "p_adjusted"]
+
+    def findings(self) -> list[str]:
+        columns, names = self.columns, self.names
+        if len(self) == 1:
+            verdict = "differ" if self.is_significant[0] else "do not differ significantly"
+            return [
+                f"The vocabularies of {listing(names)} {verdict}: their distance is "
+                f"{columns['distance'][0]:.3f}, where shuffled texts give "
+                f"{columns['expected'][0]:.3f} ({state_p(*p_at(columns, 'p', 0))})."
+            ]
+        found = int(self.is_significant.sum())
+        sentence = (
+            f"Of the {len(self):,} pairs of corpora, {f'{found:,}' if found else 'none'} "
+            f"{'differ' if found > 1 else 'differs'} significantly in vocabulary."
+        )
+        if found:
+            rows = columns["excess"].argmax(), columns["excess"].argmin()
+            far, near = (f"{columns['first'][row]} and {columns['second'][row]}" for row in rows)
+            sentence += f" Beside shuffled texts, {far} are furthest apart, and {near} are closest."
+        return [sentence]
+
+    def description(self) -> list[str]:
+        test, tokens = self.options.test, sum(corpus.n_tokens for corpus in self.corpora)
+        return [
+            "Measure: the Jensen-Shannon distance between the rates of all words, from 0 (the "
+            "same rates) to 1 (no word in common).",
+            self._vocabularies.openings.used(tokens),
+            phrases.on_null(test, "document"),
+            *([f"{phrases.level(test)} for {len(self):,} pairs."] if len(self) > 1 else []),
+        ]
+
+    def tables(self, top: int) -> list[str]:
+        if not top:
+            return []
+        if len(self) == 1:
+            words = self.carriers()
+            sides = zip(self.names, (_SIDES, _SIDES[::-1]), leading_rows(words, top), strict=True)
+            return [_table_of_words(words, *side) for side in sides if side[2].size]
+        rows = np.argsort(-self.columns["excess"], kind="stable")[:top]
+        names = ["first", "second", "distance", "expected", "excess", "p", "p_adjusted"]
+        body = zip(*(cells(self.columns, name, rows) for name in names), strict=True)
+        title = f"The {plural(top, 'pair')} furthest apart:\n" if top < len(self) else ""
+        return [title + format_table([*names[:-1], "adjusted"], body, left=2)]
+
+    def guide(self) -> list[str]:
+        return [
+            "Two samples of one kind of text never have quite the same words, so read each "
+            "distance beside the one that is expected of shuffled texts. The excess is the "
+            "difference. The last columns name the words that add most to the distance, on the "
+            "side that uses them more."
+        ]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        test = self.options.test
+        which = "each pair of " if len(self) > 1 else ""
+        yield f"We compared {which}{listing(phrases.side(Side.of(c)) for c in self.corpora)}."
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        yield self._vocabularies.openings.sentence()
+        yield (
+            "The distance was the square root of the Jensen-Shannon divergence "
+            f"{cite('Lin 1991')}, in bits, between the relative frequencies of all words. We "
+            "tested it with a one-sided permutation test, and took its mean under shuffling as "
+            "the expected distance."
+        )
+        yield phrases.strata(self.facts, test) if len(self) == 1 else _strata_of_pairs(test)
+        yield phrases.copies(self.corpora, test)
+        yield phrases.null_hypothesis(test, "document")
+        yield phrases.p_values(self.columns, test, cite)
+        if len(self) == 1:
+            yield f"The significance level was {test.alpha:g}."
+        else:
+            yield phrases.correction(test, plural(len(self), "pair"), cite)
+
+
+def distance(
+    corpora: Corpus | Source | Sequence[Corpus | Source] | Mapping[str, Corpus | Source],
+    other: Corpus | Source | None = None,
+    *,
+    by: str | None = None,
+    stretch: int | None = None,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
+    cluster: str | None = None,
+    keep_copies: bool = False,
+    method: Shuffling = DistanceOptions.method,
+    n_resamples: Resamples = Options.n_resamples,
+    correction: PairCorrection = DistanceOptions.correction,
+    alpha: float = Options.alpha,
+    seed: int = Options.seed,
+    threads: int | None = None,
+) -> Distance:
+    """Measure how far apart the vocabularies of corpora are, and test it by shuffling documents.
+
+    The measure is the Jensen-Shannon distance. Every document gives an equally long stretch.
+
+    Args:
+        corpora: The first of two corpora or paths; a list of them, or a dict by name; or one
+            corpus to split.
+        other: The second of two.
+        by: The metadata column to split one corpus by.
+        stretch: The tokens to take from the start of each document. Shorter documents are left
+            out. By default, the length that nine documents in ten reach.
+        strata: Metadata columns. Documents are shuffled only among those with the same values.
+        controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
+        cluster: A metadata column. Documents with the same value move together, and every
+            cluster gives equally many.
+        keep_copies: Count identical documents one by one, and not once.
+        method: "auto" lists all arrangements if they are few; or "exact" or "sample".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        correction: For many pairs: "holm-tarone", "holm", "bonferroni", "bh", "by" or "none".
+        alpha: The significance level.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> distance(speeches, by="president").table.select("first", "second").row(0)
+    ('president=Bush', 'president=Clinton')
+    """
+    options = DistanceOptions.of(locals())
+    groups = told_apart(read_for_pairs(corpora, other, by, options.threads))
+    sizes = [np.diff(group.offsets) for group in groups]
+    stretches = Stretches.of(groups, sizes, options.stretch, options.test)
+    openings = Openings(groups, stretches, options.test)
+    vocabularies = _Vocabularies(openings, Aligned.of(*groups))
+    pairs = list(combinations(range(len(groups)), 2))
+    rows, tests, designs = [], [], []
+    for pair in pairs:
+        measured = vocabularies.measured(pair)
+        pvalues, expected = measured.test(options.test, len(pairs))
+        rows.append(_row([openings.names[side] for side in pair], vocabularies, measured, expected))
+        tests.append(pvalues)
+        designs.append(measured.design)
+    table = _table(rows, PValues.joined(tests), designs, options.test)
+    remarks = [
+        *notes_on(groups, keep_copies),
+        *openings.notes(),
+        *_on_designs(table, designs, options.test),
+    ]
+    return Distance(
+        table,
+        options,
+        tuple(groups),
+        stretches.length,
+        tuple(remarks),
+        tuple(Facts(design, len(pairs)) for design in designs),
+        vocabularies,
+    )
+
+
+def _row(
+    names: Sequence[str], vocabularies: _Vocabularies, measured: Measured, expected: float
+) -> dict[str, Any]:
+    words, found = vocabularies.carriers(measured), math.sqrt(min(max(measured.observed, 0), 1))
+    leading = [
+        ", ".join(words["word"][rows]) or None for rows in leading_rows(words, _LEADING_WORDS)
+    ]
+    row = {"first": names[0], "second": names[1], "distance": found, "expected": expected}
+    row["excess"] = found - expected
+    row["documents_first"], row["documents_second"] = measured.design.rows
+    row["words_first"], row["words_second"] = leading
+    return row
+
+
+def _table(
+    rows: Sequence[dict[str, Any]], pvalues: PValues, designs: Sequence[Design], options: Options
+) -> Table:
+    texts = "first", "second", "words_first", "words_second"
+    columns = {
+        name: np.array([row[name] for row in rows], object if name in texts else None)
+        for name in rows[0]
+    }
+    ln_adjusted = corrections.adjust(pvalues.ln_p, options.correction, np.log(_floors(designs)))
+    columns |= tabulation.outcomes(pvalues, ln_adjusted, options)
+    del columns["direction"], columns["guarded"]
+    leading = "first", "second", "distance", "expected", "p", "p_adjusted"
+    return {name: columns[name] for name in leading} | columns
+
+
+def leading_rows(words: Table, top: int) -> list[NDArray[np.intp]]:
+    """The first rows that favour each side."""
+    lead = words["per_million_first"] - words["per_million_second"]
+    return [np.flatnonzero(is_own)[:top] for is_own in (lead > 0, lead < 0)]
+
+
+def _table_of_words(words: Table, name: str, sides: Sequence[str], rows: NDArray[np.intp]) -> str:
+    body = (
+        [words["word"][row]]
+        + [f"{words[f'per_million_{side}'][row]:,.0f}" for side in sides]
+        + [f"{words['share'][row]:.1%}"]
+        for row in rows.tolist()
+    )
+    return format_table([f"More frequent in {name}", "per million", "against", "share"], body)
+
+
+def _strata_of_pairs(options: Options) -> str:
+    if not options.controls:
+        return ""
+    return f"To hold {listing(options.held_fixed)} fixed, we formed strata for each pair."
+
+
+def _floors(designs: Sequence[Design]) -> list[float]:
+    """The least p of each. If the sides can swap all their texts, two deals give one distance."""
+    return [own.smallest_p(1 + all(n == 2 * k for n, k in own.strata)) for own in designs]
+
+
+def _on_designs(table: Table, designs: Sequence[Design], options: Options) -> Iterator[str]:
+    """Which strata were formed, and which pairs have too few texts to be found different."""
+    if len(designs) == 1:
+        yield from notes.on_strata(designs[0], options, "document")
+    floors = _floors(designs)
+    bar = options.alpha / corrections.divisor(options.correction, len(designs))
+    few = np.flatnonzero((np.array(floors) > bar) & (table["p_adjusted"] > options.alpha)).tolist()
+    moved = "clusters" if options.cluster else "documents"
+    if few and len(designs) == 1:
+        yield (
+            f"With so few {moved} to shuffle, p cannot go below {floors[0]:.2g}, however much the "
+            "corpora differ."
+        )
+    elif few:
+        names = some_of((f"{table['first'][row]} with {table['second'][row]}" for row in few), 3)
+        yield (
+            f"There are so few {moved} to shuffle in {plural(len(few), 'pair')} that even a large "
+            f"distance may not pass the correction: {names}."
+        )

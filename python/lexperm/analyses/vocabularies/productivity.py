@@ -1,0 +1,320 @@
+"""Whether a pattern gives more different words in one corpus, in equally much text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm._base.wording import format_table, some_of, state_p
+from lexperm._base.workers import Workers
+from lexperm.analyses.vocabularies.openings import Openings, told_apart
+from lexperm.analyses.vocabularies.options import Counted, Per, ProductivityOptions, Shuffling
+from lexperm.corpora.queries import Index, Matches, notes_on_misses, parse_query
+from lexperm.corpora.sources import ROLES, notes_on, read_pair
+from lexperm.counting.counts import Side
+from lexperm.counting.matrix import Lexicon, Matrix
+from lexperm.counting.options import ColumnNames
+from lexperm.counting.stretches import Stretches
+from lexperm.results import notes, phrases, tabulation
+from lexperm.results.cells import p_at
+from lexperm.results.citations import Citations
+from lexperm.results.columns import Table
+from lexperm.results.provenance import NO_SETTING
+from lexperm.results.result import Result
+from lexperm.stats.options import Alternative, Options, Resamples
+from lexperm.stats.testing import Facts
+from lexperm.stats.vocabularies import Measured
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.reading.files.listing import Source
+
+_CURVE_POINTS = 30
+_BAND_DRAWS = 2_048
+_MEANINGS = {"types": "different words", "hapaxes": "words that occur only once"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Productivity(Result):
+    """One row, with both corpora's types and hapaxes at the size of the smaller, `tokens`.
+
+    For the larger corpus these are means over all choices of as many texts as the smaller has.
+    """
+
+    query: str
+    options: ProductivityOptions
+    corpora: tuple[Corpus, ...]
+    stretch: int
+    """The tokens, or the matches, that each document gave."""
+    notes: tuple[str, ...]
+    facts: Facts = field(metadata=NO_SETTING)
+    _openings: Openings
+    _measured: Measured
+    _forms: Sequence[str]
+
+    figures: ClassVar = {
+        "productivity": "How the count grows as texts are added. The band is where most random "
+        "choices of texts from both corpora lie."
+    }
+
+    @property
+    def names(self) -> list[str]:
+        return self._openings.names
+
+    def growth(self) -> pl.DataFrame:
+        """The growth curves: at each size, both corpora's mean count and the ends of the band.
+
+        The band holds 1 - alpha of the random choices of so many texts from both corpora together.
+        """
+        return Result(self.curves()).table
+
+    def curves(self) -> Table:
+        """The columns of `growth`, as NumPy arrays."""
+        measured, options = self._measured, self.options
+        is_target = measured.design.is_target
+        units = int(is_target.sum()), int((~is_target).sum())
+        steps = np.linspace(1, max(units), _CURVE_POINTS).round().astype(int)
+        sizes = np.union1d(steps, units).tolist()
+        columns = {"tokens": np.array(sizes) * self._openings.stretches.unit_size}
+        for role, most, is_own in zip(ROLES, units, (is_target, ~is_target), strict=True):
+            means = [measured.of(is_own, n).observed if n <= most else np.nan for n in sizes]
+            columns[f"{options.measure}_{role}"] = np.array(means)
+        ends, band = [options.alpha / 2, 1 - options.alpha / 2], []
+        for size in sizes:
+            chosen = measured.of(np.arange(len(is_target)) < size, size)
+            (counts,) = chosen.shuffled(options.seed, range(_BAND_DRAWS), options.threads)
+            band.append(np.quantile(counts.round(), ends, method="inverted_cdf"))
+        columns["low"], columns["high"] = np.array(band).T
+        return columns
+
+    @property
+    def main_columns(self) -> list[str]:
+        return [name for name in super().main_columns if name not in ("measure", "per")]
+
+    def findings(self) -> list[str]:
+        columns, options = self.columns, self.options
+        target, reference = self.names
+        counts = [_count(columns[f"{options.measure}_{role}"][0]) for role in ROLES]
+        claim = {"greater": "more", "less": "fewer"}.get(options.alternative)
+        if columns["p"][0] <= options.alpha:
+            verdict = f"has {claim or ('more' if columns['direction'][0] == 'target' else 'fewer')}"
+        else:
+            verdict = f"does not have significantly {claim or 'more or fewer'}"
+        finding = f"“{self.query}” {verdict} {options.measure} in {target} than in {reference}"
+        figures = f"{counts[0]} against {counts[1]} in {columns['tokens'][0]:,} {options.per}"
+        p = state_p(*p_at(columns, "p", 0))
+        if not options.test.held_fixed:
+            return [f"{finding}: {figures} ({p})."]
+        return [
+            f"{finding}, {phrases.held_fixed(options.test)} ({p}). In all it has {figures}, where "
+            f"shuffled texts give a difference of {_count(columns['expected_difference'][0])}."
+        ]
+
+    def description(self) -> list[str]:
+        options, totals = self.options, [self.columns[f"matches_{role}"][0] for role in ROLES]
+        if options.per == "tokens":
+            totals = [corpus.n_tokens for corpus in self.corpora]
+        return [
+            f"Measure: the {options.measure} of the query, which are its "
+            f"{_MEANINGS[options.measure]}. The corpus with more texts gives its mean over all "
+            "choices of as many texts as the other has.",
+            self._openings.used(sum(totals)),
+            phrases.on_null(options.test, "document"),
+        ]
+
+    def tables(self, top: int) -> list[str]:
+        names = "documents", "matches", "types", "hapaxes"
+        rows = [
+            [own, *(_count(self.columns[f"{name}_{role}"][0]) for name in names)]
+            for role, own in zip(ROLES, self.names, strict=True)
+        ]
+        header = ["", "documents used", "all matches", "types", "hapaxes"]
+        return [format_table(header, rows)]
+
+    def legend(self) -> list[str]:
+        """The commonest words that the query found, which shows whether it found what was meant."""
+        measured = self._measured
+        counts = measured.matrix.totals(measured.design.is_target, self.options.threads).sum(0)
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        return [f"The query found {some_of(self._forms[n] for n in order)}."] if order else []
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        options, test = self.options, self.options.test
+        towards = {"greater": ", for more in the target", "less": ", for fewer in the target"}
+        yield phrases.compared(*map(Side.of, self.corpora))
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        yield self._openings.sentence()
+        yield (
+            f"We counted the {options.measure} ({_MEANINGS[options.measure]}) of the query "
+            f"“{self.query}” at {self.columns['tokens'][0]:,} {options.per}, by accumulating "
+            f"whole texts {cite('Säily and Suomela 2009')}; where a corpus had more, we took the "
+            "mean over all choices of its texts."
+        )
+        yield (
+            f"We tested the difference with a {test.tails} permutation test"
+            f"{towards.get(options.alternative, '')}."
+        )
+        yield phrases.strata([self.facts], test)
+        yield phrases.copies(self.corpora, test)
+        yield phrases.null_hypothesis(test, "document")
+        yield phrases.p_values(self.columns, test, cite)
+        yield f"The significance level was {options.alpha:g}."
+
+
+def productivity(
+    target: Corpus | Source,
+    reference: Corpus | Source,
+    query: str,
+    *,
+    measure: Counted = ProductivityOptions.measure,
+    per: Per = ProductivityOptions.per,
+    stretch: int | None = None,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
+    cluster: str | None = None,
+    keep_copies: bool = False,
+    alternative: Alternative = Options.alternative,
+    method: Shuffling = ProductivityOptions.method,
+    n_resamples: Resamples = Options.n_resamples,
+    alpha: float = Options.alpha,
+    seed: int = Options.seed,
+    threads: int | None = None,
+) -> Productivity:
+    """Test whether a query has more types or hapaxes in one corpus, at an equal number of tokens.
+
+    Every document gives an equally long stretch, and the test shuffles these between the corpora.
+
+    Args:
+        target: A corpus or a path.
+        reference: The same, to compare it with.
+        query: Such as "*ness", "un*" or "as * as".
+        measure: What is tested: "types", or "hapaxes", which are the types that occur once.
+        per: What is made equal: the "tokens" of running text, or the query's own "matches".
+        stretch: The tokens or matches to take from the start of each document. Documents with
+            fewer are left out. By default, the number that nine documents in ten reach.
+        strata: Metadata columns. Documents are shuffled only among those with the same values.
+        controls: Metadata columns to hold fixed, numeric ones too. lexperm forms the strata.
+        cluster: A metadata column. Documents with the same value move together, and every
+            cluster gives equally many.
+        keep_copies: Count identical documents one by one, and not once.
+        alternative: "two-sided", "greater" (more in the target) or "less".
+        method: "auto" lists all arrangements if they are few; or "exact" or "sample".
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        alpha: The significance level.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> productivity(democrats, republicans, "*ness", stretch=3_000).table["tokens"].item()
+    30000
+    """
+    options = ProductivityOptions.of(locals())
+    corpora = told_apart(read_pair(target, reference, options.threads))
+    indexes = [Index(corpus, corpus.name, threads=options.threads) for corpus in corpora]
+    parsed = parse_query(query, indexes)
+    misses = notes_on_misses(parsed, indexes)
+    found = [index.find([parsed])[0] for index in indexes]
+    _check_found(query, corpora, found, misses, per)
+    sizes = [
+        np.diff(np.searchsorted(own.starts, corpus.offsets) if per == "matches" else corpus.offsets)
+        for corpus, own in zip(corpora, found, strict=True)
+    ]
+    stretches = Stretches.of(corpora, sizes, options.stretch, options.test)
+    openings = Openings(corpora, stretches, options.test, per)
+    forms, matrix = _count_forms(indexes, found, stretches, options)
+    if not matrix.counts.size:
+        raise ValueError(
+            f"{query!r} matches nothing in {openings.describe()}; choose a longer stretch, or "
+            "per='matches'"
+        )
+    design = openings.design([0, 1])
+    measured = Measured(matrix, design, measure, min(map(stretches.units, [0, 1])))
+    remarks = [*notes_on(corpora, keep_copies), *misses, *openings.notes()]
+    remarks += notes.on_strata(design, options.test, "document")
+    if design.smallest_p(options.test.sides) > options.alpha:
+        remarks.append(f"{notes.on_floor(design, options.test, 'document')}.")
+    return Productivity(
+        _row(query, measured, found, stretches, options),
+        query,
+        options,
+        tuple(corpora),
+        stretches.length,
+        tuple(remarks),
+        Facts(design, 1),
+        openings,
+        measured,
+        forms,
+    )
+
+
+def _check_found(
+    query: str, corpora: Sequence[Corpus], found: Sequence[Matches], misses: list[str], per: Per
+) -> None:
+    without = [c.name for c, own in zip(corpora, found, strict=True) if not own.starts.size]
+    if len(without) == 2:
+        raise ValueError(" ".join([f"{query!r} matches nothing in either corpus.", *misses]))
+    if without and per == "matches":
+        raise ValueError(f"{query!r} matches nothing in {without[0]}, so per='matches' cannot work")
+
+
+def _count_forms(
+    indexes: Sequence[Index],
+    found: Sequence[Matches],
+    stretches: Stretches,
+    options: ProductivityOptions,
+) -> tuple[list[str], Matrix]:
+    """The words or phrases that matched, and how often each unit holds them."""
+    offsets = [index.corpus.offsets for index in indexes]
+    if options.per == "matches":
+        offsets = [np.searchsorted(own.starts, at) for own, at in zip(found, offsets, strict=True)]
+    lexicon, parts = Lexicon(), []
+    for index, own, spans in zip(indexes, found, stretches.spans([0, 1], offsets), strict=True):
+        if options.per == "tokens":
+            # A phrase that runs over the end of a stretch is one that a short text cannot have.
+            starts, ends = spans[:, :2].astype(np.int64).T
+            spans[:, 0] = first = np.searchsorted(own.starts, starts)
+            spans[:, 1] = np.maximum(
+                np.searchsorted(own.starts + own.lengths, ends, "right"), first
+            )
+        forms, numbers = index.forms(own)
+        parts.append((numbers.astype(np.uint32), lexicon.number(forms), spans))
+    with Workers("Counting", options.threads) as workers:
+        return lexicon.words, Matrix(*_core.count(parts, len(lexicon.words), workers))
+
+
+def _row(
+    query: str,
+    measured: Measured,
+    found: Sequence[Matches],
+    stretches: Stretches,
+    options: ProductivityOptions,
+) -> Table:
+    is_target = measured.design.is_target
+    row: dict[str, Any] = {"query": query, "measure": options.measure}
+    for name in get_args(Counted):
+        for role, is_own in zip(ROLES, (is_target, ~is_target), strict=True):
+            row[f"{name}_{role}"] = replace(measured, measure=name).of(is_own).observed
+    row |= {"tokens": measured.size * stretches.unit_size, "per": options.per}
+    pvalues, expected = measured.test(options.test)
+    if options.test.held_fixed:
+        row["expected_difference"] = expected
+    outcomes = tabulation.outcomes(pvalues, pvalues.ln_p, options.test)
+    row |= {name: values for name, values in outcomes.items() if "adjusted" not in name}
+    del row["guarded"]
+    for role, documents, own in zip(ROLES, stretches.documents, found, strict=True):
+        row |= {f"documents_{role}": len(documents), f"matches_{role}": len(own.starts)}
+    return {name: _cell(value) for name, value in row.items()}
+
+
+def _cell(value: Any) -> NDArray[Any]:
+    return np.atleast_1d(np.array(value, object) if isinstance(value, str) else value)
+
+
+def _count(value: float) -> str:
+    return f"{value:z,.1f}".removesuffix(".0")
