@@ -87,7 +87,7 @@ class Result:
         closing = [*(description if findings else []), *notes]
         parts = [paragraphs(findings or description), *self.tables(top)]
         parts += [paragraphs(self.legend() if top or not findings else []), paragraphs(closing)]
-        return "\n\n".join(filter(None, parts))
+        return Prose("\n\n".join(filter(None, parts)))
 
     def methods(self) -> str:
         """A paragraph for a paper's methods section, and the works that it cites."""
