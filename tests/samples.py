@@ -87,6 +87,9 @@ def every_kind():
         "agreement": lambda: lp.agreement(comparison(), comparison(method="t")),
         "richness": lambda: lp.richness(*corpora(), page_size=50),
         "own measure": lambda: lp.richness(*corpora(), measure=len, unit="document"),
+        "richness of groups": lambda: lp.richness(
+            [*corpora(), lp.Corpus.from_texts(texts(3, "air"))], page_size=50
+        ),
         "distance": lambda: lp.distance(*corpora()),
         "distances": lambda: lp.distance([*corpora(), lp.Corpus.from_texts(texts(3, "air"))]),
         "productivity": lambda: lp.productivity(*corpora(), "b*", stretch=20),

@@ -15,6 +15,7 @@ from .analyses.keywords.compare import compare_counts as compare_counts
 from .analyses.keywords.comparison import Comparison as Comparison
 from .analyses.keywords.groups import GroupComparison as GroupComparison
 from .analyses.keywords.groups import compare_groups as compare_groups
+from .analyses.richness.groups import GroupRichness as GroupRichness
 from .analyses.richness.richness import Richness as Richness
 from .analyses.richness.richness import richness as richness
 from .analyses.sensitivity import Sensitivity as Sensitivity

@@ -84,7 +84,7 @@ def no_test(monkeypatch):
         ("compare sailors farmers --stop-words nosuch.txt", "nosuch.txt"),
         ("compare sailors farmers --where year", "takes COLUMN=VALUE"),
         ("compare sailors nosuch --word-list reference --method asymptotic", "nosuch"),
-        ("richness sailors farmers sailors", "two corpora, not 3"),
+        ("sensitivity sailors farmers sailors", "two corpora, not 3"),
         ("plot keywords sailors farmers sailors -o k.svg", "two corpora, not 3"),
         ("plot volcano sailors --by genre a b c -o k.svg", "two corpora, not 3"),
         ("plot keywords sailors farmers --top 0 -o k.svg", "--top"),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _TEST = ("alternative", "method", "n_resamples", "alpha", "seed", "threads")
 
 
-@analysis("two", "unit", "page_size", "strata", "controls", "cluster", "keep_copies", *_TEST)
+@analysis("groups", "unit", "page_size", "strata", "controls", "cluster", "keep_copies", *_TEST)
 @click.option(
     "--measure",
     type=click.Choice(RICHNESS),
@@ -36,13 +36,15 @@ _TEST = ("alternative", "method", "n_resamples", "alpha", "seed", "threads")
     help="The tokens in a window of MATTR.",
 )
 def richness(corpora: Corpora, **options: Any) -> Result:
-    """Test whether two corpora differ in lexical richness.
+    """Test whether corpora differ in lexical richness.
+
+    With three or more corpora, every pair is tested.
 
     \b
     lexperm richness austen/ shakespeare/
     lexperm richness austen/ shakespeare/ --measure mtld --unit document
     """
-    return lexperm.richness(*corpora.two(), **options)
+    return lexperm.richness(corpora.groups(), **options)
 
 
 @analysis(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from textwrap import fill
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
@@ -11,6 +12,7 @@ from matplotlib.patches import Patch, Rectangle
 
 from lexperm._base.checks import whole_number
 from lexperm._base.wording import plural
+from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.richness import Richness, describe_measure
 from lexperm.analyses.sensitivity import Sensitivity
 from lexperm.corpora.sources import ROLES, distinct_names
@@ -27,30 +29,25 @@ from lexperm.plots.canvas import (
     typeset_p,
 )
 from lexperm.results.cells import p_at
+from lexperm.stats.pvalues import Floats
 
 _TINTS = {role: to_rgba(colour, 0.45) for role, colour in COLOURS.items()}
 
 
 def richness(
-    result: Richness, *, names: Sequence[str] | None = None, ax: Axes | None = None
+    result: Richness | GroupRichness, *, names: Sequence[str] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """The scores of both corpora's units as box plots, with the means that were tested.
+    """The scores of each corpus's units as box plots, with the means that were tested.
 
     Whiskers reach the last score within 1.5 interquartile ranges of the box.
     """
+    if isinstance(result, GroupRichness):
+        return _richness_of_groups(result, names, ax)
     result = expect(result, Richness, "richness")
     scores, names = [result.values_target, result.values_reference], _names(result, names)
     measure = label(describe_measure(result.options), 100)
     with drawing(ax, height=3.8, of=[result]) as ax:
-        parts = ax.boxplot(
-            scores,
-            widths=0.45,
-            patch_artist=True,
-            showmeans=True,
-            medianprops={"color": INK},
-            meanprops={"marker": "D", "markersize": 5, "mfc": "white", "mec": INK},
-            flierprops={"markersize": 2.5, "mfc": "dimgrey", "mec": "none"},
-        )
+        parts = _boxes(ax, scores)
         for box, role in zip(parts["boxes"], ROLES, strict=True):
             box.set_facecolor(_TINTS[role])
         sizes = (plural(len(side), result.unit) for side in scores)
@@ -63,6 +60,34 @@ def richness(
         means = f"Means {result.mean_target:.4g} and {result.mean_reference:.4g}, p {p}"
         legend(ax, [(parts["means"][0], means)])
     return ax
+
+
+def _richness_of_groups(
+    result: GroupRichness, names: Sequence[str] | None, ax: Axes | None
+) -> Axes:
+    values, measure = result.values, label(result.measured, 100)
+    names = side_names([*values], names)
+    with drawing(ax, height=4.2) as ax:
+        parts = _boxes(ax, [*values.values()])
+        for box in parts["boxes"]:
+            box.set_facecolor(_TINTS["target"])
+        ax.set_xticks(range(1, len(names) + 1), names, rotation=45, ha="right")
+        ax.set_ylabel(fill(measure[0].upper() + measure[1:], 36))
+        ax.yaxis.set_major_formatter(NUMBERS)
+        legend(ax, [(parts["means"][0], "Mean")])
+    return ax
+
+
+def _boxes(ax: Axes, scores: Sequence[Floats]) -> dict[str, Any]:
+    return ax.boxplot(
+        scores,
+        widths=0.45,
+        patch_artist=True,
+        showmeans=True,
+        medianprops={"color": INK},
+        meanprops={"marker": "D", "markersize": 5, "mfc": "white", "mec": INK},
+        flierprops={"markersize": 2.5, "mfc": "dimgrey", "mec": "none"},
+    )
 
 
 def sensitivity(

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from lexperm._base.wording import format_table, plural, some_of, state_p
+from lexperm.analyses.pairs import brief_names, naming_pair, read_for_pairs
 from lexperm.analyses.richness.documents import Allowances, test_means
+from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.two_samples import PermutationResult, test_values
-from lexperm.corpora.sources import ROLES, notes_on, read_pair
+from lexperm.corpora.sources import ROLES, notes_on, roles
 from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.counting.units import TooShortError, group_labels
@@ -127,9 +130,10 @@ class Richness(Result, PermutationResult):
 
 
 def richness(
-    target: Corpus | Source,
-    reference: Corpus | Source,
+    target: Corpus | Source | Sequence[Corpus | Source] | Mapping[str, Corpus | Source],
+    reference: Corpus | Source | None = None,
     *,
+    by: str | None = None,
     measure: RichnessMeasure = RichnessOptions.measure,
     window: int = RichnessOptions.window,
     unit: Unit = Options.unit,
@@ -144,14 +148,16 @@ def richness(
     alpha: float = Options.alpha,
     seed: int = Options.seed,
     threads: int | None = None,
-) -> Richness:
-    """Test whether two corpora, or two paths, differ in a measure of lexical richness.
+) -> Richness | GroupRichness:
+    """Test whether corpora, or paths, differ in a measure of lexical richness.
 
     By default this is the type-token ratio of pages of 250 tokens, with an exact two-sided p.
+    Of three or more corpora every pair is tested, which gives a `GroupRichness`.
 
     Args:
-        target: A corpus or a path.
+        target: A corpus or a path. Without a reference, a list of them or a dict by name.
         reference: The same, to compare it with.
+        by: The metadata column to split the target by, in place of a reference.
         measure: "ttr", "hapax", "yule_k", "mattr" or "mtld"; or a function from a page's tokens to
             a number, or to None where the page has no score.
         window: The tokens in a window of MATTR.
@@ -175,10 +181,29 @@ def richness(
     5
     """
     settings = RichnessOptions.of(locals())
-    corpora = read_pair(target, reference, settings.threads)
+    corpora = read_for_pairs(target, reference, by, settings.threads)
+    if len(corpora) > 2 and alternative != "two-sided":
+        raise ValueError(f"alternative={alternative!r} needs two corpora, not {len(corpora)}")
     settings, scores = score_pair(corpora, settings)
-    tested, design, allowances = test_scores(corpora, scores, settings)
     remarks = [*notes_on(corpora, keep_copies), *on_scores(corpora, scores, settings)]
+    if len(corpora) == 2:
+        return _of_pair((corpora[0], corpora[1]), scores, settings, remarks)
+    names, pairs = brief_names(corpora), {}
+    for a, b in combinations(range(len(corpora)), 2):
+        with naming_pair(names, a, b):
+            pair = _of_pair((corpora[a], corpora[b]), [scores[a], scores[b]], settings, [])
+        pairs[names[a], names[b]] = pair
+    return GroupRichness.of(corpora, pairs, describe_measure(settings), remarks)
+
+
+def _of_pair(
+    corpora: tuple[Corpus, Corpus],
+    scores: Sequence[Scores],
+    settings: RichnessOptions,
+    remarks: list[str],
+) -> Richness:
+    tested, design, allowances = test_scores(corpora, scores, settings)
+    unit = settings.unit
     if design.smallest_p(settings.test.sides) > settings.alpha:
         remarks.append(f"{notes.on_floor(design, settings.test, settings.unit)}.")
     by_document: PValues | None = tested._pvalues
@@ -215,7 +240,7 @@ def score_pair(
     """The options with a page size that fits, and each corpus's scored pages."""
     options = options.fitted([np.diff(corpus.offsets).tolist() for corpus in corpora])
     scores = [Scores.of(corpus, options) for corpus in corpora]
-    for role, corpus, scored in zip(ROLES, corpora, scores, strict=True):
+    for role, corpus, scored in zip(roles(corpora), corpora, scores, strict=True):
         if scored.documents.size:
             continue
         if np.diff(corpus.offsets).max() < options.page_size:
@@ -256,8 +281,8 @@ def on_scores(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
 ) -> Iterator[str]:
     """What has no score, and why."""
-    for role, corpus, scored in zip(ROLES, corpora, scores, strict=True):
-        where = f"Not scored in the {role}"
+    for role, corpus, scored in zip(roles(corpora), corpora, scores, strict=True):
+        where = f"Not scored in the {role}" if role in ROLES else f"Not scored in {corpus.name}"
         least = options.page_size
         lengths = np.diff(corpus.offsets)
         is_short = lengths[scored.undefined] < least
