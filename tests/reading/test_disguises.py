@@ -71,6 +71,8 @@ DISGUISED = {
     "1/2/21, 9:11 PM - Bo: <Medien ausgeschlossen>\n1/2/21, 9:12 PM - Bo: the fish\n",
     "ios": "[01.02.21, 09:10:11] Ann: Gulls ate\n\u200e[01.02.21, 09:10:12] Bo: \u200eGIF omitted\n"
     "[01.02.21, 09:10:13] Bo: the fish \u200e<This message was edited>\n",
+    "titled chat": "Our chat\n1/2/21, 9:10 - Ann: Gulls ate\n1/2/21, 9:11 - Bo: the fish\n"
+    "1/2/21, 9:12\xa0– Bo: <Media omitted> \n",
     "nexis": "Download Request\n\n  1 of 1 DOCUMENT\n\n  The Times\n\nBYLINE: Staff\n\n"
     "LENGTH: 4 words\n\nDATELINE: Hull\n\nGulls ate\n\nthe fish\n\nLOAD-DATE: May 2, 2011\n\n"
     "   Copyright 2011 The Times\n",
@@ -80,7 +82,7 @@ DISGUISED = {
 }
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"], ids=["lf", "crlf"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
 @pytest.mark.parametrize("kind", DISGUISED)
 def test_a_disguised_file_is_read_right_at_once_or_as_advised(tmp_path, kind, ending):
     (path := tmp_path / "a.txt").write_text(DISGUISED[kind], "utf-8", newline=ending)

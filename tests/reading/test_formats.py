@@ -143,7 +143,7 @@ def test_subtitles_keep_what_is_said_twice_but_not_what_scrolls(tmp_path):
     said = head + cue("No") + "NOTE a remark\nof two lines\n\nsecond\n" + cue("No &amp; never")
     assert plain(read(tmp_path, "a.vtt", said)) == ["no", "no", "never"]
     timed = "go<00:00:01.500><c> on</c>"
-    cues = [f" \n{timed}", "go on\n ", f"go on\n{timed}", "go on\n ", "go on\nyes"]
+    cues = [f" \n{timed}", "go&nbsp;on\n ", f"go on\n{timed}", "go on\n ", "go on\nyes"]
     assert marked(read(tmp_path, "a.vtt", head + "".join(map(cue, cues)))) == "go on go on yes"
 
 
@@ -230,6 +230,11 @@ def test_rates_that_give_no_size_ask_for_it(tmp_path, rate):
     with pytest.raises(ValueError, match=r"line 3.*NormFreq.*tokens="):
         WordList.read(path)
     assert WordList.read(path, tokens=500).n_tokens == 500
+
+
+def test_an_antconc_list_without_words_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="must sum to"):
+        WordList.read(antconc(tmp_path))
 
 
 def each(template, between=""):
@@ -360,7 +365,7 @@ def test_a_tagged_folder_is_read_with_its_categories(tmp_path):
 
 
 def test_several_categories_and_a_story_about_cats(tmp_path):
-    for name, content in {"1": "a", "2": "b", "cats.txt": "1 ship grain\n2 ship\n"}.items():
+    for name, content in {"1": "a", "2": "b", "cats.txt": "1 ship grain\n2,ship\n"}.items():
         (tmp_path / name).write_text(content)
     rows = Corpus.read(tmp_path).metadata.select("category", "grain", "ship").rows()
     assert rows == [("ship grain", "yes", "yes"), ("ship", "no", "yes")]

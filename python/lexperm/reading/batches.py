@@ -6,7 +6,7 @@ from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from lexperm import _core
 from lexperm._base.checks import check_threads
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 BATCH_TOKENS = 1 << 20
 _ROWS_AT_ONCE = 256
+_SHORT_TEXT = 1 << 12
 _HYPHENATED = (
     "Words that a hyphen breaks at the end of a line count as two, unless the option "
     "join_hyphens (--join-hyphens) joins them. There are many in"
@@ -153,8 +154,16 @@ class Reader:
         self._origins.add("text")
         if isinstance(section, DocumentRows):
             yield from self._add_rows(section)
+        elif self._is_one_part(section.blocks):
+            self._encoder.add_documents(section.blocks)
+            yield
         else:
             yield from self._add_text(section.blocks, section.name)
+
+    def _is_one_part(self, blocks: Iterable[str]) -> TypeGuard[list[str]]:
+        """A short document needs no cutting, which saves much where files are many."""
+        is_short = isinstance(blocks, list) and len(blocks) == 1 and len(blocks[0]) <= _SHORT_TEXT
+        return is_short and self._tokenizer.tokenizer is None
 
     def _add_annotated(self, document: Annotated) -> Iterator[None]:
         for chosen in self.layers.choose(document):

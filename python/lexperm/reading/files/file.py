@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from importlib import import_module
-from io import BytesIO, FileIO
+from io import BytesIO
 from stat import S_ISREG
 from typing import IO, TYPE_CHECKING, NamedTuple, Self
 
@@ -19,6 +19,7 @@ COMPRESSIONS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 EXPANSION_FLOOR = 64 << 20
 EXPANSION_RATIO = 100
 _SMALL_BYTES = 1 << 20
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 Read = Callable[[int], bytes]
 
@@ -80,16 +81,25 @@ class Opener:
         """A function that reads so many bytes of the file's uncompressed content."""
         module = COMPRESSIONS.get(file.name.rpartition(".")[2].lower())
         if not module and 0 < file.size < _SMALL_BYTES:
-            # One call is far quicker. The byte more shows a file that has grown.
-            with FileIO(file.path) if file.member is None else self._open_stored(file) as small:
-                try:
-                    content = small.read(file.size + 1)
-                except Exception as error:
-                    raise _damaged(file, error) from None
+            content = self._read_small(file)
             if len(content) == file.size:
                 self.position = file.size
                 return nullcontext(BytesIO(content).read)
         return self._stream(file, module)
+
+    def _read_small(self, file: File) -> bytes:
+        """In the fewest calls, and with a byte more to show a file that has grown."""
+        if file.member is None:
+            descriptor = os.open(file.path, _READ_BYTES)
+            try:
+                return os.read(descriptor, file.size + 1)
+            finally:
+                os.close(descriptor)
+        with self._open_stored(file) as member:
+            try:
+                return member.read(file.size + 1)
+            except Exception as error:
+                raise _damaged(file, error) from None
 
     @contextmanager
     def _stream(self, file: File, module: str | None) -> Iterator[Read]:

@@ -14,7 +14,7 @@ from lexperm._base.wording import some_of
 from lexperm.reading.files.file import COMPRESSIONS, File, Opener
 from lexperm.reading.files.finding import REPEATED, Found, Search, each_once
 from lexperm.reading.files.input import Input
-from lexperm.reading.formats.categories import FORMAT as CATEGORIES
+from lexperm.reading.formats import categories
 from lexperm.reading.formats.registry import BY_EXTENSION, TABLE_FORMATS
 from lexperm.reading.metadata.names import name_pattern
 from lexperm.reading.notes import Notes
@@ -151,7 +151,9 @@ def _choose(found: list[tuple[str, Found]], reading: Reading, listing: Listing) 
         elif (
             not item.is_named
             and is_called_categories(name)
-            and lists_categories(table := _file(item, name, CATEGORIES), (n for n, _ in found))
+            and lists_categories(
+                table := _file(item, name, categories.FORMAT), (n for n, _ in found)
+            )
         ):
             _add_table(table, listing)
         elif not item.is_named and kind in TABLE_FORMATS and is_called_metadata(name):
@@ -206,10 +208,10 @@ def lists_categories(file: File, names: Iterable[str]) -> bool:
     """Whether lines start with the names of files, unlike those of a story about cats."""
     with Opener() as opener:
         try:
-            lines = list(Input(file, Reading(), opener, Notes()).short_lines())
+            rows = categories.read_rows(Input(file, Reading(), opener, Notes()))
         except ValueError:
             return False
-    firsts = {_base(cells[0]) for cells in map(str.split, lines) if len(cells) > 1}
+    firsts = {_base(cells[0]) for cells in rows if len(cells) > 1}
     others = {_base(name) for name in names if name != file.name}
     named = firsts & (others | set(map(stem, others)))
     return len(named) > min(len(firsts), len(others)) / 2
@@ -227,7 +229,7 @@ def is_called_metadata(name: str) -> bool:
 
 def is_called_categories(name: str) -> bool:
     """Whether a file has the name of a list of categories."""
-    return name.lower().endswith(("cats.txt", "categories.txt"))
+    return name.endswith(("cats.txt", "categories.txt"))
 
 
 def stem(name: str) -> str:

@@ -9,9 +9,14 @@ from lexperm.reading.files.input import Input
 FORMAT = "categories"
 
 
+def read_rows(source: Input) -> list[list[str]]:
+    """The cells of each line, between white space or commas."""
+    return [cells for line in source.short_lines() if (cells := line.replace(",", " ").split())]
+
+
 def read_categories(source: Input) -> dict[str, list[Any]]:
     """The columns `file` and `category`. Where files have several, each also gets a column."""
-    rows = list(filter(None, map(str.split, source.short_lines())))
+    rows = read_rows(source)
     table: dict[str, list[Any]] = {
         "file": [row[0] for row in rows],
         "category": [" ".join(row[1:]) or None for row in rows],

@@ -40,4 +40,4 @@ def read_texts(source: Input) -> Iterator[Text]:
 
 
 def _as_written(line: str) -> str:
-    return _BEFORE_CLITIC.sub("", _BREAK.sub("\n\n", line))
+    return _BEFORE_CLITIC.sub("", _BREAK.sub("\n\n", line.replace("\xa0", " ")))

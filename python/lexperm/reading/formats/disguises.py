@@ -19,7 +19,7 @@ from lexperm.reading.labels import key
 from lexperm.reading.options import USUAL_TEXT_COLUMN
 
 HEAD = 1 << 14
-_PROBE = 1 << 9
+_PROBE = 1 << 8
 _MOSTLY = 0.8
 
 #: Beginnings that no other text has. Each group is named after its format.
@@ -27,7 +27,8 @@ _SIGNATURE = re.compile(
     rf"\s*+(?:(?P<srt>\d+[ \t]*[\r\n]+{TIMING.pattern})|(?P<vtt>WEBVTT\s(?s:.*?){TIMING.pattern})"
     r"|(?P<chat>@(?:UTF8|Begin)[ \t]*[\r\n](?s:.*?)^@Participants:)"
     r'|(?P<wikiextractor><doc id="\d+" [^\r\n]*?\btitle="[^\r\n]*">[\r\n]+(?![^\r\n]*\t|<))'
-    r"|(?P<coca>(?:textID\s+text\s+)?(?:@@\d{3,}\s|##\d{3,} (?=[^\r\n]* [.,] ))(?=(?s:.*?) [.,]\s))"
+    r"|(?P<coca>(?:textID\s+text\s+)?(?:@@\d{3,}\s|##\d{3,}[^\S\r\n](?=[^\r\n]* [.,] ))"
+    r"(?=(?s:.*?) [.,]\s))"
     r"|(?P<conllu>#\s*global\.columns\s*=))",
     re.MULTILINE,
 )
@@ -80,11 +81,7 @@ def find_disguise(head: str, text_column: str | None) -> Disguise | None:
         return Disguise.of("a table", "csv")
     if (label := _EXPORT.search(head)) and (export := _export(head, label)):
         return export
-    # A few counts clear nearly all prose, which matters where files are many and small.
-    probe = head[-_PROBE:]
-    marks = sum([probe.count(mark) for mark in "/_|<(\t" if mark in probe])
-    is_plain = (not marks or marks * 12 <= probe.count(" ")) and not _may_be_rows(probe)
-    if is_plain and not _OPENING.match(head):
+    if _is_prose(head[-_PROBE:]) and not _OPENING.match(head):
         return None
     lines = head.splitlines()[: -1 if len(head) == HEAD else None]
     lines = [line for line in map(str.strip, lines) if line]
@@ -108,11 +105,19 @@ def in_columns(lines: list[str]) -> Disguise | None:
     return Disguise.of("one token a line", "vertical", None if is_usual else columns)
 
 
-def _may_be_rows(probe: str) -> bool:
-    """Whether the last whole lines are equally many words long."""
-    rows = probe.rsplit("\n" if "\n" in probe else "\r", 5)[1:-1]
-    widths = list(filter(None, map(len, map(str.split, rows))))
-    return len(widths) > 1 and min(widths) == max(widths)
+def _is_prose(probe: str) -> bool:
+    """A few counts clear nearly all prose, which matters where files are many and small."""
+    spaces, marks = probe.count(" "), 0
+    for mark in "/_|<(\t":
+        if mark in probe:
+            marks += probe.count(mark)
+    if marks * 12 > spaces:
+        return False
+    if spaces > 6 * probe.count("\n") and "   " not in probe:
+        return True
+    # Short lines are verse, unless the last whole ones have equally many words.
+    widths = list(filter(None, (len(row.split()) for row in probe.rsplit("\n", 5)[1:-1])))
+    return len(widths) < 2 or min(widths) < max(widths)
 
 
 def _others(head: str, lines: list[str]) -> Iterator[Disguise]:
@@ -122,9 +127,10 @@ def _others(head: str, lines: list[str]) -> Iterator[Disguise]:
         yield Disguise.of("markup", "html")
     if _XML.match(head) and head.count("<?xml") < 2:
         yield Disguise.of("markup", "xml")
-    if _is_json(lines[0]) or re.match(r'\s*\{"\w+": ?["\d].*"text": ?"', head[:_PROBE]):
+    if _is_json(lines[0]) or re.match(r'\s*\{"\w+": ?["\d].*"text": ?"', head[: 1 << 10]):
         yield Disguise.of("a table", "jsonl")
-    if STAMP.match(lines[0]) and sum(": " in line for line in filter(STAMP.match, lines)) >= 2:
+    messages = sum(": " in line for line in filter(STAMP.match, lines))
+    if messages >= 2 and (STAMP.match(lines[0]) or messages > len(lines) / 3):
         yield Disguise.of("a chat from WhatsApp", "whatsapp")
     if _are_trees(head, lines):
         yield Disguise.of("parse trees", "bracketed")

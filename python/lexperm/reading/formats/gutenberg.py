@@ -25,11 +25,16 @@ _END = re.compile(
 )
 
 
+def has_boilerplate(text: str) -> bool:
+    """Whether a text starts with Project Gutenberg's header."""
+    head = text[:_LONGEST_HEADER]
+    return "*" in head and bool(_START.search(head))
+
+
 def without_boilerplate(blocks: Iterator[str], name: str, notes: Notes) -> Iterator[str]:
     """The text between the marks that start and end a book, or all of it if it has none."""
     text = next(blocks, "")
-    head = text[:_LONGEST_HEADER]
-    if "*" not in head or not _START.search(head):
+    if not has_boilerplate(text):
         return chain([text], blocks)
     notes.add("Project Gutenberg's header and licence removed", name)
     return _books(text, blocks)

@@ -9,7 +9,7 @@ from itertools import chain
 from lexperm.reading.documents import Section, Text
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.disguises import HEAD, Disguise, find_disguise, signed_format
-from lexperm.reading.formats.gutenberg import without_boilerplate
+from lexperm.reading.formats.gutenberg import has_boilerplate, without_boilerplate
 from lexperm.reading.formats.registry import sections
 
 
@@ -17,12 +17,18 @@ def read_text(source: Input) -> Iterator[Section]:
     """The file as one document."""
     blocks, name = source.blocks(), source.file.name
     first = next(blocks, "")
-    blocks = chain([first], blocks)
+    following = next(blocks, None)
+    blocks = iter([first]) if following is None else chain([first, following], blocks)
     if source.reading.format is None:
-        if format := signed_format(head := first[:HEAD]):
+        head = first[:HEAD]
+        if "\n" not in head:
+            head = head.replace("\r", "\n")
+        if format := signed_format(head):
             source.notes.add(f"Read in the format {format!r}, which their first lines show", name)
             return sections(replace(source, file=source.file._replace(format=format), begun=blocks))
         refuse(source, find_disguise(head, source.reading.text))
+    if following is None and not has_boilerplate(first):
+        return iter([Text(name, [first])])
     return iter([Text(name, without_boilerplate(blocks, name, source.notes))])
 
 

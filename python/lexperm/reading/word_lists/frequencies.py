@@ -59,7 +59,7 @@ def read_frequencies(
         else:
             counts[unicodedata.normalize("NFC", cells[word_at])] += count
     size = declared if tokens is None else tokens
-    if size is None and (normed := file.heading(["type"], ["freq"], ["normfreq"])):
+    if size is None and counts and (normed := file.heading(["type"], ["freq"], ["normfreq"])):
         size = _size_from_rates(file, normed[0], normed[1][1:], counts.total())
         notes.add(
             "Size of the corpus, as NormFreq gives it", f"{size:,} tokens for {Path(path).name}"
