@@ -56,13 +56,16 @@ def with_numpy(scores, is_target, term, draws):
     return measure(labels[:, None]).item(), np.concatenate(shuffled)
 
 
-def compare(name, run, baseline):
-    """The baseline is timed on fewer shuffles and scaled, without its counting."""
+def compare(name, run, baseline, rounds):
+    """The baseline is timed on fewer shuffles and scaled, without its counting.
+
+    Our shuffles are timed apart from the counting by running so many further `rounds` of them.
+    """
     few, more = (seconds(lambda n=n: baseline(n), 3) for n in (BATCH, BATCH + BASELINE_DRAWS))
     scaled = few + (more - few) * DRAWS / BASELINE_DRAWS
-    once, twice = (seconds(lambda n=n: run(n_resamples=n)) for n in (DRAWS, 2 * DRAWS))
+    once, longer = (seconds(lambda n=n: run(n_resamples=n * DRAWS)) for n in (1, 1 + rounds))
     report(f"{name}: NumPy, {DRAWS:,} shuffles", scaled)
-    report(f"{name}: lexperm, the shuffles alone", twice - once, scaled - few, 20)
+    report(f"{name}: lexperm, the shuffles alone", (longer - once) / rounds, scaled - few, 20)
     report(f"{name}: lexperm, from tokens to the table", once, scaled)
 
 
@@ -82,7 +85,7 @@ def time_distance(corpora):
     assert np.isclose(observed, result.columns["distance"][0], rtol=1e-10)
     error = shuffled.std() / np.sqrt(len(shuffled))
     assert abs(shuffled.mean() - result.columns["expected"][0]) < 5 * error
-    compare("distance", run, lambda draws: with_numpy(counts, is_target, term, draws))
+    compare("distance", run, lambda draws: with_numpy(counts, is_target, term, draws), 1)
 
 
 def time_productivity(corpora):
@@ -106,7 +109,7 @@ def time_productivity(corpora):
     assert np.isclose(observed, result["types_target"][0] - result["types_reference"][0])
     p = result["p"][0]
     assert abs((shuffled >= observed).mean() - p) < 5 * np.sqrt(p / len(shuffled)) + 1e-3
-    compare("productivity", run, lambda draws: with_numpy(held, is_target, term, draws))
+    compare("productivity", run, lambda draws: with_numpy(held, is_target, term, draws), 20)
 
 
 def main():
