@@ -9,3 +9,4 @@ mod py;
 pub mod sample;
 pub mod sequences;
 pub mod text;
+pub mod trend;

@@ -20,6 +20,11 @@ from .analyses.richness.richness import Richness as Richness
 from .analyses.richness.richness import richness as richness
 from .analyses.sensitivity import Sensitivity as Sensitivity
 from .analyses.sensitivity import sensitivity as sensitivity
+from .analyses.trend.result import Trend as Trend
+from .analyses.trend.richness import RichnessTrend as RichnessTrend
+from .analyses.trend.richness import richness_trend as richness_trend
+from .analyses.trend.words import trend as trend
+from .analyses.trend.words import trend_counts as trend_counts
 from .analyses.two_samples import PermutationResult as PermutationResult
 from .analyses.two_samples import permutation_test as permutation_test
 from .analyses.vocabularies.distance import Distance as Distance

@@ -19,7 +19,7 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 use foldhash::HashMap;
 
-pub use self::law::{Class, Law, Urn};
+pub use self::law::{Class, Law, Urn, gcd, histogram};
 use crate::base::workers::{Interrupted, Workers};
 use crate::model::problem::{Problem, Statistic};
 use crate::model::scores::Column;

@@ -39,7 +39,7 @@ struct PyDesign<'py> {
 
 /// Python's `Problem`.
 #[derive(FromPyObject)]
-struct PyProblem<'py> {
+pub(super) struct PyProblem<'py> {
     features: PyFeatures<'py>,
     design: PyDesign<'py>,
     statistic: String,
@@ -47,7 +47,7 @@ struct PyProblem<'py> {
 }
 
 impl PyProblem<'_> {
-    fn solve<T: Send>(
+    pub(super) fn solve<T: Send>(
         &self,
         py: Python<'_>,
         workers: &PyWorkers,
@@ -91,7 +91,7 @@ fn unknown(what: &str, name: &str) -> PyErr {
     PyValueError::new_err(format!("unknown {what} {name:?}"))
 }
 
-fn parse_alternative(name: &str) -> PyResult<Alternative> {
+pub(super) fn parse_alternative(name: &str) -> PyResult<Alternative> {
     match name {
         "greater" => Ok(Alternative::Greater),
         "less" => Ok(Alternative::Less),

@@ -8,6 +8,7 @@ mod queries;
 mod sequences;
 mod tally;
 mod text;
+mod trend;
 mod variation;
 mod vocabulary;
 mod words;
@@ -84,6 +85,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     sequences::register(module)?;
     tally::register(module)?;
     text::register(module)?;
+    trend::register(module)?;
     variation::register(module)?;
     vocabulary::register(module)?;
     words::register(module)

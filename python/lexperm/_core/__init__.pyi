@@ -4,6 +4,7 @@ from numpy.typing import NDArray
 from lexperm._base.workers import Workers
 from lexperm._core.queries import *  # noqa: F403
 from lexperm._core.text import *  # noqa: F403
+from lexperm._core.trend import *  # noqa: F403
 from lexperm._core.variation import *  # noqa: F403
 from lexperm._core.vocabulary import *  # noqa: F403
 from lexperm.counting.matrix import Matrix

@@ -15,7 +15,14 @@ import numpy as np
 from lexperm._base.checks import check_choice, check_flag, whole_number
 from lexperm._base.wording import cell_width, listing, paragraphs, plural, printable, shorten, times
 from lexperm.corpora.corpus import Corpus, as_corpus
-from lexperm.corpora.queries import Index, Matches, Positions, notes_on_misses, parse_query
+from lexperm.corpora.queries import (
+    Index,
+    Matches,
+    Positions,
+    notes_on_misses,
+    parse_query,
+    whole_words,
+)
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
 from lexperm.results.provenance import NO_SETTING
@@ -210,6 +217,16 @@ def word_of(source: object, word: str | int) -> str:
     if not isinstance(word, str) or not word.strip():
         raise ValueError(f"the word to look for must be some text, not {word!r}")
     return word
+
+
+def rows_of(result: WordResult, word: str | int) -> list[int]:
+    """The rows of the words that a query matches, or the row with this number."""
+    word, searched = word_of(result, word), result.indexes()
+    matched = set(whole_words([parse_query(word, searched)], searched)[0]) if searched else {word}
+    rows = [row for row, tested in enumerate(result.columns["word"]) if tested in matched]
+    if not rows:
+        raise ValueError(f"{word!r} is not among the words that were tested")
+    return rows
 
 
 def draw(positions: Positions, most: int | None, seed: int) -> Positions:

@@ -82,9 +82,9 @@ class Trial:
         """Test, check by document, correct and tabulate."""
         options, counts, words = self.options, self.counts, self.words
         tests, checks = self.test(), self._check_by_document()
-        outcomes, further = self._outcomes(tests), list(self._further(checks or tests))
+        outcomes, further = self.outcomes(tests), list(self._further(checks or tests))
         if counts.ranges is not None:
-            by_document = self._outcomes(checks) if checks else outcomes
+            by_document = self.outcomes(checks) if checks else outcomes
             for target, test in enumerate(checks or tests):
                 is_known = not test.facts.is_blind(options) if checks else bool(counts.corpora)
                 checked = by_document[target] if is_known else None
@@ -172,7 +172,7 @@ class Trial:
         units = self._documents()
         return trial._test_parts(self.counts.parts(units, self.numbers), units)
 
-    def _outcomes(self, tests: Sequence[Tested]) -> list[dict[str, NDArray[Any]]]:
+    def outcomes(self, tests: Sequence[Tested]) -> list[dict[str, NDArray[Any]]]:
         """Each test's columns, after one correction over all of them."""
         options = self.options
         if tests[0].ln_min_p is None and options.correction == "westfall-young":

@@ -119,7 +119,7 @@ def test_values(values: NDArray[Any], design: Design, options: Options) -> Permu
         statistic=_difference_in_means(x, y),
         pvalue=pvalues.p(options.sides).item(),
         log10_pvalue=pvalues.ln_p.item() / math.log(10),
-        method="sample" if is_sampled else pvalues.method,
+        method="sample" if is_sampled else str(pvalues.method),
         alternative=options.alternative,
         hits=int(pvalues.hits[0]) if is_sampled else None,
         draws=int(pvalues.draws[0]) if is_sampled else None,

@@ -16,6 +16,7 @@ from lexperm.cli.concordance import concordance
 from lexperm.cli.output import EXPECTED, describe, silence
 from lexperm.cli.plot import plot
 from lexperm.cli.richness import richness, sensitivity
+from lexperm.cli.trend import richness_trend, trend
 from lexperm.cli.vocabularies import distance, productivity
 
 
@@ -54,7 +55,9 @@ def main() -> None:
 
 for command in (
     compare,
+    trend,
     richness,
+    richness_trend,
     distance,
     productivity,
     sensitivity,

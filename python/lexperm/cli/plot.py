@@ -12,10 +12,11 @@ import lexperm
 from lexperm._base.wording import times
 from lexperm.cli.command import Analysis
 from lexperm.cli.compare import compare
-from lexperm.cli.options import Command, option, take
+from lexperm.cli.options import Command, names, option, take
 from lexperm.cli.output import saving
 from lexperm.cli.reading import Corpora, Takes
 from lexperm.cli.richness import richness, sensitivity
+from lexperm.cli.trend import richness_trend, trend
 from lexperm.cli.vocabularies import distance, productivity
 from lexperm.stats.options import Options
 
@@ -52,11 +53,12 @@ def _add(
     The plot may take fewer corpora than the analysis. Before the work, `check` gets them, with the
     options of the analysis and those of the plot.
     """
+    own = [*options] if (takes or analysis.takes) == "one" else [*options, _NAMES]
 
     def draw(paths: Sequence[str], **values: Any) -> None:
         from lexperm.plots.canvas import FIGURES, headless
 
-        given = take(values, [*options, _NAMES])
+        given = take(values, own)
         corpora = analysis.prepare(takes or analysis.takes, values, paths, FIGURES)
         if check:
             check(corpora, values, given)
@@ -66,8 +68,8 @@ def _add(
         with saving(paths, lambda path: lexperm.plots.save(figure(), path)):
             click.echo(result.summary(0))
 
-    params = [_OUTPUT, *options, _NAMES, *analysis.inputs]
-    plot.add_command(Command(name, callback=draw, params=params, help=help))
+    params = [_OUTPUT, *own, *analysis.inputs]
+    plot.add_command(Command(name.replace("_", "-"), callback=draw, params=params, help=help))
 
 
 def _top(help: str, least: int = 0) -> click.Option:
@@ -134,6 +136,21 @@ _add(
 )
 _add("richness", richness, "The richness of each page or document, as box plots.")
 _add("sensitivity", sensitivity, "A grid of p for each page size.", _top("Words to show."))
+_add("trends", trend, "The strongest risers and fallers.", _top("Words for each direction.", 1))
+_add(
+    "trend",
+    trend,
+    "Some words' rates over the variable, with their fitted trends.",
+    option(
+        "words",
+        multiple=True,
+        callback=lambda *given: names(*given) or None,
+        metavar="A,B",
+        help="Up to six.  [default: the first riser and the first faller]",
+    ),
+    option("periods", type=click.IntRange(0, 10_000), metavar="N", help="0 shows each document."),
+)
+_add("richness_trend", richness_trend, "Each document's richness over the variable.")
 _add(
     "distance",
     distance,

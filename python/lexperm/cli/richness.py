@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 import lexperm
 from lexperm.analyses.richness.options import RICHNESS, RichnessOptions
-from lexperm.cli.command import analysis
+from lexperm.cli.command import Body, analysis
 from lexperm.cli.options import NAMES, names
 from lexperm.cli.reading import Corpora
 from lexperm.stats.options import PAGE_SIZES
@@ -20,21 +20,27 @@ if TYPE_CHECKING:
 _TEST = ("alternative", "method", "n_resamples", "alpha", "seed", "threads")
 
 
+def measure_options(body: Body) -> Body:
+    """Add the options that say how richness is measured."""
+    measure = click.option(
+        "--measure",
+        type=click.Choice(RICHNESS),
+        default=RichnessOptions.measure,
+        show_default=True,
+        help="What to measure in each unit.",
+    )
+    window = click.option(
+        "--window",
+        default=RichnessOptions.window,
+        show_default=True,
+        metavar="N",
+        help="The tokens in a window of MATTR.",
+    )
+    return measure(window(body))
+
+
 @analysis("groups", "unit", "page_size", "strata", "controls", "cluster", "keep_copies", *_TEST)
-@click.option(
-    "--measure",
-    type=click.Choice(RICHNESS),
-    default=RichnessOptions.measure,
-    show_default=True,
-    help="What to measure in each unit.",
-)
-@click.option(
-    "--window",
-    default=RichnessOptions.window,
-    show_default=True,
-    metavar="N",
-    help="The tokens in a window of MATTR.",
-)
+@measure_options
 def richness(corpora: Corpora, **options: Any) -> Result:
     """Test whether corpora differ in lexical richness.
 

@@ -28,10 +28,12 @@ class Given(Counts):
     `columns` has the values of the strata, controls and clusters that `options` names.
     """
 
+    outcome_name = "is_target"
+
     def __init__(
         self,
         counts: Any,
-        is_target: ArrayLike,
+        outcome: ArrayLike,
         words: Sequence[str] | Mapping[str, int] | None,
         sizes: ArrayLike | None,
         columns: Mapping[str, ArrayLike],
@@ -40,41 +42,51 @@ class Given(Counts):
     ) -> None:
         matrix, n_rows = Matrix.from_array(counts)
         notes = Notes()
-        by_row = aligned({"is_target": is_target, "sizes": sizes, **columns}, counts, notes)
-        is_target, sizes = by_row["is_target"], by_row["sizes"]
-        labels = _one_per_row("is_target", is_target, n_rows)
-        if labels.dtype != bool and not set(labels.tolist()) <= {0, 1}:
-            raise ValueError("is_target must hold only True and False, or 1 and 0")
-        labels = labels.astype(bool)
-        if labels.all() or not labels.any():
-            raise ValueError(
-                "the labels in is_target are all alike, so there is nothing to compare"
-            )
+        by_row = aligned({self.outcome_name: outcome, "sizes": sizes, **columns}, counts, notes)
+        cells = _one_per_row(self.outcome_name, by_row[self.outcome_name], n_rows)
         self.words = [f"{word}" for word in _words(words, counts, matrix.n_words)]
         if len(self.words) != matrix.n_words:
             raise ValueError(
                 f"words has {len(self.words):,} names for {plural(matrix.n_words, 'column')}"
             )
 
-        lengths = _sizes(matrix, sizes, n_rows)
-        kept = np.flatnonzero(lengths)
-        self._matrix = matrix.without_empty_rows(lengths > 0) if len(kept) < n_rows else matrix
-        labels, lengths = labels[kept], lengths[kept]
+        lengths = _sizes(matrix, by_row["sizes"], n_rows)
+        numbers, is_kept = self.read_outcome(cells, lengths > 0)
+        kept = np.flatnonzero(is_kept)
+        self._matrix = matrix.of_rows(is_kept) if len(kept) < n_rows else matrix
+        side_of, sides = self.sides_of(numbers)
         self.sides = [
-            Side("", int(lengths[r].sum()), units=int(r.sum())) for r in (labels, ~labels)
+            Side("", int(lengths[kept][side_of == side].sum()), units=int((side_of == side).sum()))
+            for side in range(sides)
         ]
-        for role, side in zip(ROLES, self.sides, strict=True):
-            if not side.units:
-                raise ValueError(f"the {role} is empty: none of its rows has a token")
-
-        cells = {
+        named = {
             name: _one_per_row(name, by_row[name], n_rows, object)[kept].tolist()
             for name in columns
         }
-        groups = Metadata(cells, lambda row: f"row {kept[row]}", str).groups(options, labels * 1)
-        self._units = Units(lengths, (~labels).astype(np.intp), *groups)
-        self.tokens = self._matrix.totals(labels, threads)
-        self.notes = [*notes.sentences(), *on_empty(n_rows - len(kept), "row")]
+        groups = Metadata(named, lambda row: f"row {kept[row]}", str).groups(options, numbers)
+        self._units = Units(lengths[kept], side_of, *groups)
+        self.tokens = self._matrix.totals(side_of == 0, threads)[:sides]
+        self.notes = [*notes.sentences(), *on_empty(int((lengths == 0).sum()), "row")]
+
+    def read_outcome(
+        self, cells: NDArray[Any], is_filled: NDArray[np.bool_]
+    ) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        """The number that is shuffled of each row to keep, and which rows those are."""
+        if cells.dtype != bool and not set(cells.tolist()) <= {0, 1}:
+            raise ValueError("is_target must hold only True and False, or 1 and 0")
+        labels = cells.astype(bool)
+        if labels.all() or not labels.any():
+            raise ValueError(
+                "the labels in is_target are all alike, so there is nothing to compare"
+            )
+        for role, rows in zip(ROLES, (labels, ~labels), strict=True):
+            if not is_filled[rows].any():
+                raise ValueError(f"the {role} is empty: none of its rows has a token")
+        return labels[is_filled] * 1, is_filled
+
+    def sides_of(self, numbers: NDArray[Any]) -> tuple[NDArray[np.intp], int]:
+        """Each row's side, and how many sides there are."""
+        return (1 - numbers).astype(np.intp), len(ROLES)
 
     def frequent(self, min_count: int) -> Numbers:
         """In the user's own order, and with a `min_count` of 0 even the empty columns."""

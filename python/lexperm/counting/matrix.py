@@ -56,8 +56,12 @@ class Matrix:
 
     def totals(self, is_target: NDArray[np.bool_], threads: int | None) -> NDArray[np.int64]:
         """Two rows: each word's tokens in the target, and in the reference."""
+        return self.margins(is_target, threads)[:2]
+
+    def margins(self, is_target: NDArray[np.bool_], threads: int | None) -> NDArray[np.int64]:
+        """The same two rows, and then two of the units that hold each word."""
         with Workers("Counting", threads) as workers:
-            return _core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T[:2]
+            return _core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T
 
     def select(self, columns: NDArray[np.integer]) -> Matrix:
         lengths = self.entries_per_word()[columns]
@@ -66,10 +70,10 @@ class Matrix:
         entries = np.arange(starts[-1]) + np.repeat(shifts, lengths)
         return Matrix(starts.astype(np.uintp), self.units[entries], self.counts[entries])
 
-    def without_empty_rows(self, is_kept: NDArray[np.bool_]) -> Matrix:
-        # An empty row's only entries are explicit zeros, which count for nothing in any row.
+    def of_rows(self, is_kept: NDArray[np.bool_]) -> Matrix:
+        """The counts in the other rows become explicit zeros, which count for nothing anywhere."""
         new_number = np.maximum(np.cumsum(is_kept) - 1, 0).astype(np.uint32)
-        return Matrix(self.starts, new_number[self.units], self.counts)
+        return Matrix(self.starts, new_number[self.units], self.counts * is_kept[self.units])
 
     def entries_per_word(self) -> NDArray[np.intp]:
         return np.diff(self.starts).astype(np.intp)

@@ -36,13 +36,18 @@ class Units:
     """For each corpus in memory, rows of (first token, end, unit)."""
 
     @classmethod
-    def documents(cls, corpora: Sequence[Corpus], options: UnitOptions) -> Units:
-        """The documents that have a token, and unless they are to be kept, are no copies."""
+    def documents(
+        cls, corpora: Sequence[Corpus], options: UnitOptions, outcome: NDArray[Any] | None = None
+    ) -> Units:
+        """The documents that have a token, and unless they are to be kept, are no copies.
+
+        `outcome` has the number that each is tested over, if that is not its side.
+        """
         kept, texts = zip(
             *(filled_documents(own, options.keep_copies) for own in corpora), strict=True
         )
         spans = [np.column_stack([rows, np.arange(len(rows))]) for rows in texts]
-        return cls._join(spans, *group_labels(corpora, kept, options))
+        return cls._join(spans, *group_labels(corpora, kept, options, outcome))
 
     @classmethod
     def pages(cls, corpora: Sequence[Corpus], options: UnitOptions) -> Units:

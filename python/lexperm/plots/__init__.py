@@ -8,6 +8,7 @@ except ImportError as error:
 from lexperm.plots.canvas import save
 from lexperm.plots.distances import dendrogram, distance
 from lexperm.plots.growth import productivity
+from lexperm.plots.over_time import richness_trend, trend, trends
 from lexperm.plots.overview import keywords, volcano
 from lexperm.plots.units import richness, sensitivity
 from lexperm.plots.word import dispersion, null
@@ -20,7 +21,10 @@ __all__ = [
     "null",
     "productivity",
     "richness",
+    "richness_trend",
     "save",
     "sensitivity",
+    "trend",
+    "trends",
     "volcano",
 ]

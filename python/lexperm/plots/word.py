@@ -13,10 +13,10 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
 from lexperm._base.wording import plural, some_of
-from lexperm.analyses.concordance import indexes, word_of
+from lexperm.analyses.concordance import indexes, rows_of, word_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.nulls import null_distribution
-from lexperm.corpora.queries import parse_query, whole_words
+from lexperm.corpora.queries import parse_query
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
@@ -60,11 +60,8 @@ def null(
         raise ValueError(
             f"method={result.options.method!r} shuffles nothing, so it has no such plot"
         )
-    word, searched = word_of(result, word), indexes(result)
-    matched = set(whole_words([parse_query(word, searched)], searched)[0])
-    rows = [row for row, tested in enumerate(result.columns["word"]) if tested in matched]
-    if not rows:
-        raise ValueError(f"{word!r} is not among the words that were tested")
+    indexes(result)  # Refuses a result whose texts are not at hand.
+    rows = rows_of(result, word)
     if len(rows) > 1:
         words = some_of(map(repr, result.columns["word"][rows]))
         raise ValueError(f"this plot shows one word, but {word!r} matches {words}")

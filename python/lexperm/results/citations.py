@@ -52,6 +52,10 @@ WORKS = {
         "in early English letters. In A. Renouf & A. Kehoe (Eds.), Corpus linguistics: Refinements "
         "and reassessments (pp. 87–109). Rodopi."
     ),
+    "Skovgaard 1987": (
+        "Skovgaard, I. M. (1987). Saddlepoint expansions for conditional distributions. Journal "
+        "of Applied Probability, 24(4), 875–887."
+    ),
     "Tarone 1990": (
         "Tarone, R. E. (1990). A modified Bonferroni method for discrete data. Biometrics, 46(2), "
         "515–522."

@@ -25,6 +25,12 @@ def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
     yield from on_strata(facts.design, options, unit)
     if not options.is_permutation:
         return
+    limit = on_design_limit(facts.design, options, unit, facts.rivals)
+    yield from on_floors(facts, options, limit)
+
+
+def on_floors(facts: Facts, options: Options, limit: str | None) -> Iterator[str]:
+    """How low p can go. `limit` says why the design itself keeps it too high, if it does."""
     if draws := facts.min_p_draws:
         floor = sampled_p(0, draws, 1)
         yield (
@@ -32,7 +38,7 @@ def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
             f"{options.seed}), so no adjusted p is below its floor of {floor:.2g}"
             + (", and no word can be significant." if floor > options.alpha else ".")
         )
-    if limit := on_design_limit(facts.design, options, unit, facts.rivals):
+    if limit:
         yield limit
     elif facts.most_draws and options.correction != "westfall-young":
         floor = sampled_p(0, engine.draw_cap(options, facts.family), options.sides)
@@ -44,7 +50,7 @@ def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
             )
 
 
-def on_strata(design: Design, options: Options, unit: str) -> Iterator[str]:
+def on_strata(design: Design, options: Options, unit: str, alike: str = "corpus") -> Iterator[str]:
     """Which strata were formed, and how much of the text they leave with nothing to compare."""
     strata, tokens = design.strata, design.stratum_tokens
     if options.controls or len(options.held_fixed) > 1:
@@ -55,8 +61,8 @@ def on_strata(design: Design, options: Options, unit: str) -> Iterator[str]:
     if any(is_one_sided):
         share = sum(compress(tokens.values(), is_one_sided)) / sum(tokens.values())
         yield (
-            f"{sum(is_one_sided):,} of the {len(strata):,} strata have {unit}s of one corpus only. "
-            f"They hold {share:.0%} of the text, and add nothing to the test."
+            f"{sum(is_one_sided):,} of the {len(strata):,} strata have {unit}s of one {alike} "
+            f"only. They hold {share:.0%} of the text, and add nothing to the test."
         )
 
 

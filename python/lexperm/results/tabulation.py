@@ -82,7 +82,9 @@ def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[st
         "p": p,
         "log10_p": pvalues.ln_p / np.log(10),
         "p_adjusted": np.where(ln_adjusted == pvalues.ln_p, p, from_logarithm(ln_adjusted)),
-        "method": np.array([pvalues.method, "sample"], dtype=object)[is_sampled.view(np.int8)],
+        "method": np.where(
+            is_sampled, *(np.array(way, object) for way in ("sample", pvalues.method))
+        ),
         "log10_p_adjusted": ln_adjusted / np.log(10),
         "hits": np.ma.array(pvalues.hits, mask=~is_sampled),
         "draws": np.ma.array(pvalues.draws, mask=~is_sampled),
@@ -124,14 +126,14 @@ def stacked(tables: Sequence[Table]) -> dict[str, NDArray[Any]]:
     }
 
 
-def ranked(columns: dict[str, NDArray[Any]], rank_by: str) -> Table:
+def ranked(columns: dict[str, NDArray[Any]], rank_by: str, ties: str = "g2") -> Table:
     """The strongest first, on either side.
 
-    Ties go by p, then at a sampled floor by the standardized statistic, then by G², and then by
-    the words' own order.
+    Ties go by p, then at a sampled floor by the standardized statistic, then by the column `ties`,
+    and then by the words' own order.
     """
     # Rounding keeps the last bits, which differ between processors, from deciding ties.
-    keys = [-columns["g2"], np.round(columns["log10_p"], 9)]
+    keys = [-np.abs(columns[ties]), np.round(columns["log10_p"], 9)]
     if np.any(standardized := columns.pop(_TIE_BREAKER, 0)):
         keys.insert(1, -np.abs(standardized).round(9))
     if rank_by != "p":

@@ -65,17 +65,23 @@ class WordResult(Result):
     def test_sentences(self, cite: Citations, words: int, unit: str) -> Iterator[str]:
         """The part of the methods paragraph on the test of so many words."""
         options = self.options
-        what = plural(words, self.noun) + (f" of {options.ngram} words" * (options.ngram > 1))
-        if options.min_count:
-            what += f" that occurred at least {times(options.min_count)} in all,"
-        test = phrases.test(options, phrases.statistic(options, unit), cite)
-        yield f"We tested the {what} with {test}."
-        if options.ngram > 1:
-            limits = describe_limits(options.cross_sentences, options.cross_punctuation)
-            yield f"No phrase crossed {limits}."
+        yield from self.tested_with(
+            phrases.test(options, phrases.statistic(options, unit), cite), words
+        )
         yield phrases.strata(self.facts, options)
         yield phrases.null_hypothesis(options, unit)
         yield phrases.grading(self.facts, options)
         yield phrases.p_values(self.columns, options, cite)
         yield guarding(self.facts, "the test")
         yield phrases.correction(options, plural(len(self), "test"), cite)
+
+    def tested_with(self, test: str, words: int) -> Iterator[str]:
+        """The sentences that say which words were given this test."""
+        options = self.options
+        what = plural(words, self.noun) + (f" of {options.ngram} words" * (options.ngram > 1))
+        if options.min_count:
+            what += f" that occurred at least {times(options.min_count)} in all,"
+        yield f"We tested the {what} with {test}."
+        if options.ngram > 1:
+            limits = describe_limits(options.cross_sentences, options.cross_punctuation)
+            yield f"No phrase crossed {limits}."

@@ -41,6 +41,20 @@ class Design:
         sizes: NDArray[np.uint64] | None = None,
     ) -> Design:
         """The design of rows with these labels, and these names of strata and clusters."""
+        design = cls.grouped(is_target, strata, clusters, sizes)
+        if strata is not None and design.arrangements == 1:
+            raise ValueError("no stratum has units of both corpora, so nothing can be shuffled")
+        return design
+
+    @classmethod
+    def grouped(
+        cls,
+        is_target: NDArray[np.bool_],
+        strata: NDArray[Any] | None,
+        clusters: NDArray[Any] | None,
+        sizes: NDArray[np.uint64] | None,
+    ) -> Design:
+        """The same, whether or not it leaves anything to shuffle."""
         stratum_of, tokens = np.zeros(len(is_target), np.uint32), {}
         if strata is not None:
             first_row, stratum_of = _number(strata)
@@ -59,8 +73,6 @@ class Design:
                 if (strays := clusters[values != values[first_row][cluster_of]]).size:
                     raise ValueError(f"the cluster {str(strays[0])!r} has documents {problem}")
             design = cls(is_target[first_row], stratum_of[first_row], cluster_of, tokens)
-        if strata is not None and design.arrangements == 1:
-            raise ValueError("no stratum has units of both corpora, so nothing can be shuffled")
         return design
 
     def by_row(self, of_units: NDArray[Any]) -> NDArray[Any]:

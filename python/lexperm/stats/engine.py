@@ -63,14 +63,16 @@ def find_p(
         hits = tested_tail(tails[:, 0], tails[:, 1], options.alternative)
         pvalues.ln_p[left] = np.log(p_of_tail(hits / arrangements, options.sides))
     elif options.method == "exact":
-        others = f" and {left.size - 1:,} more" if left.size > 1 else ""
-        raise ValueError(
-            f"an exact p is out of reach for {name_of(int(left[0]))}{others}: it would take more "
-            "than the budget of work; method='auto' finds a p for every word"
-        )
+        raise out_of_reach(left, name_of)
     else:
-        cap = draw_cap(options, family)
-        _sample(problem, left, cap, options, pvalues, client)
+
+        def count_hits(rows: NDArray[np.intp], draws: range) -> NDArray[np.int64]:
+            return _count_hits(problem.select(rows), options.seed, draws, options, client)
+
+        sample(count_hits, left, draw_cap(options, family), options, pvalues)
+        if (tied := pvalues.at_floor.nonzero()[0]).size:
+            with Workers("Ranking", options.threads) as workers:
+                pvalues.standardized[tied] = _core.standardized(problem.select(tied), workers)
     return pvalues
 
 
@@ -145,27 +147,31 @@ def _budget(problem: Problem, options: Options) -> float:
     return EXACT_BUDGET if options.method in ("auto", "exact") else 0.0
 
 
-def _sample(
-    problem: Problem,
+def out_of_reach(rows: NDArray[np.intp], name_of: Callable[[int], str]) -> ValueError:
+    others = f" and {rows.size - 1:,} more" if rows.size > 1 else ""
+    return ValueError(
+        f"an exact p is out of reach for {name_of(int(rows[0]))}{others}: it would take more "
+        "than the budget of work; method='auto' finds a p for every word"
+    )
+
+
+def sample(
+    count_hits: Callable[[NDArray[np.intp], range], NDArray[np.int64]],
     rows: NDArray[np.intp],
     cap: int,
     options: Options,
     pvalues: PValues,
-    client: Client | None,
 ) -> None:
     """Draw in growing stages, each only for the features that still have almost no hits."""
     draws = range(FIRST_DRAWS if options.n_resamples == "auto" else cap)
     tails = np.zeros((len(rows), 2), np.int64)
     while rows.size and draws:
-        tails += _count_hits(problem.select(rows), options.seed, draws, options, client)
+        tails += count_hits(rows, draws)
         hits = tested_tail(tails[:, 0], tails[:, 1], options.alternative)
         pvalues.hits[rows], pvalues.draws[rows] = hits, draws.stop
         pvalues.ln_p[rows] = np.log(sampled_p(hits, draws.stop, options.sides))
         rows, tails = rows[hits < ENOUGH_HITS], tails[hits < ENOUGH_HITS]
         draws = range(draws.stop, min(2 * draws.stop, cap))
-    if (tied := pvalues.at_floor.nonzero()[0]).size:
-        with Workers("Ranking", options.threads) as workers:
-            pvalues.standardized[tied] = _core.standardized(problem.select(tied), workers)
 
 
 def _count_hits(

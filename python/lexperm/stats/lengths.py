@@ -35,7 +35,7 @@ def imbalance(sizes: NDArray[np.uint64], design: Design, statistic: str) -> Imba
     if design.cluster_of is None and sizes.min() == sizes.max():
         return None
     is_target, lengths = design.by_row(design.is_target), sizes.astype(float)
-    least = _material(design, statistic)
+    least = material(math.sqrt(sum(1 / rows for rows in design.rows)), statistic)
     chance = _TOTALS_DIFFER_BELOW if statistic == "g2" else _OTHERWISE_DIFFER_BELOW
     tokens, rows, per_unit = None, None, design.by_unit(np.ones_like(sizes))
     means = [lengths]
@@ -50,12 +50,14 @@ def imbalance(sizes: NDArray[np.uint64], design: Design, statistic: str) -> Imba
     return Imbalance(tokens, rows) if tokens or rows else None
 
 
-def _material(design: Design, statistic: str) -> float:
-    """The least difference in length that matters. Very many texts can tell a smaller one."""
+def material(error: float, statistic: str) -> float:
+    """The least difference in length that matters. Very many texts can tell a smaller one.
+
+    `error` is the standard error of a difference between the sides, in standard deviations.
+    """
     if statistic == "g2":
         # The sides' totals break the ties between shuffles, however little they differ.
         return 0.0
-    error = math.sqrt(sum(1 / rows for rows in design.rows))
     # Ranks and presence count the zeros, which short texts have more of.
     return min(MATERIAL, (0.3 if statistic in ("rank", "presence") else 3) * error)
 

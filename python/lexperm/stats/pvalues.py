@@ -25,8 +25,8 @@ class PValues:
     sides: NDArray[np.int8]
     """1 where the statistic favours the target, -1 the reference, 0 neither."""
     ln_p: Floats
-    method: str = "exact"
-    """How the features without draws were tested."""
+    method: str | NDArray[np.object_] = "exact"
+    """How the features without draws were tested, all alike or each in its own way."""
     hits: NDArray[np.int64] = field(init=False)
     """The shuffles at least as extreme as the data, in the tail that p is taken from."""
     draws: NDArray[np.int64] = field(init=False)

@@ -66,6 +66,19 @@ def check_for_means(method: str) -> None:
         )
 
 
+def check_for_trends(options: Options) -> None:
+    if not options.is_permutation:
+        raise ValueError(
+            f"method={options.method!r} compares two groups; a trend takes 'auto', 'exact' or "
+            "'sample'"
+        )
+    if options.statistic == "g2":
+        raise ValueError(
+            "statistic='g2' compares two groups; a trend takes 'mean_difference', which tests the "
+            "rates, 'rank' or 'presence'"
+        )
+
+
 def check_for_every_unit(options: Options) -> None:
     for name, value in [("method", "asymptotic"), ("correction", "westfall-young")]:
         if getattr(options, name) == value:

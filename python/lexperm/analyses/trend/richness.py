@@ -1,0 +1,191 @@
+"""Whether lexical richness rises or falls in a corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from lexperm._base.wording import plural, some_of, state_p
+from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
+from lexperm.analyses.richness.scores import Scores
+from lexperm.analyses.trend import sentences, variable
+from lexperm.analyses.trend.variable import Variable
+from lexperm.analyses.trend.words import read_dated
+from lexperm.corpora.sources import notes_on
+from lexperm.counting.options import ColumnNames
+from lexperm.counting.units import TooShortError, filled_documents, group_labels
+from lexperm.results import phrases, tabulation
+from lexperm.results.cells import p_at
+from lexperm.results.citations import Citations
+from lexperm.results.result import Result
+from lexperm.stats import rules
+from lexperm.stats.options import Alternative, Method, Options, Resamples
+from lexperm.stats.pvalues import Floats
+from lexperm.stats.trend import CONFIDENCE, TrendFacts, test_scores
+from lexperm.stats.trend_design import TrendDesign, ends
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.reading.files.listing import Source
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RichnessTrend(Result):
+    """The trend of one measure, as one row."""
+
+    options: RichnessOptions
+    over: Variable
+    corpus: Corpus
+    scores: Floats
+    """The score of each document that has one. `over.values` has those documents' values."""
+    notes: tuple[str, ...]
+    _facts: TrendFacts
+
+    figures: ClassVar = {"richness_trend": "Each document's score, with the fitted line."}
+
+    @property
+    def sources(self) -> list[Corpus]:
+        return [self.corpus]
+
+    @property
+    def title(self) -> str:
+        return f"Richness over {self.over.name}"
+
+    @property
+    def measure(self) -> str:
+        """What was measured, in words."""
+        options = self.options
+        name = options.formula.description.format(window=options.window, name=options.name)
+        return f"{name}, as each document's mean per page of {plural(options.page_size, 'token')}"
+
+    def description(self) -> list[str]:
+        over, options = self.over, self.options.test
+        return [
+            f"Measure: {self.measure}.",
+            f"Test: a trend in {plural(len(self.scores), 'document')} over {over.described()}, "
+            f"{sentences.TAILS[options.alternative]}. {sentences.on_ways(self.columns)}.",
+            sentences.on_null(over, options, "document"),
+        ]
+
+    def findings(self) -> list[str]:
+        row, over = {name: cells.item() for name, cells in self.columns.items()}, self.over
+        first, last = (over.stretch(over.values[end]) for end in ends(over.values))
+        is_significant = row["p"] <= self.options.alpha
+        verdict = f"The score is {row['direction']}" if is_significant else "No trend is shown"
+        interval = f"{CONFIDENCE:.0%} interval {row['change_low']:.3g} to {row['change_high']:.3g}"
+        return [
+            f"{verdict} ({state_p(*p_at(self.columns, 'p', 0))}). The fitted change is "
+            f"{row['change']:+.3g} {over.span} ({interval}). The mean is {row['mean_first']:.4g} "
+            f"in {first}, and {row['mean_last']:.4g} in {last}."
+        ]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        over, options, facts = self.over, self.options.test, self._facts
+        yield f"We looked for a trend over {over.described()} in {phrases.corpus(self.corpus)}."
+        yield phrases.tokenization(self.corpus.tokenizer)
+        yield phrases.copies(self.sources, options)
+        yield f"Lexical richness was measured as {self.measure}, without incomplete pages."
+        yield (
+            f"We used a permutation test {cite('Koplenig 2019')}, "
+            f"{sentences.TAILS[options.alternative]}, of the sum of score times {over.name} over "
+            f"{plural(len(self.scores), 'document')}."
+        )
+        yield from sentences.on_test(self.columns, over, facts, options, "document", cite)
+        if facts.drift > 1:
+            yield (
+                f"Because lengths changed with {over.name}, p was the larger of the permutation p "
+                "and that of a t-test of the slope."
+            )
+        yield (
+            f"The change {over.span} was the least-squares slope, with a standard error that "
+            f"allows for unequal variances. The significance level was {options.alpha:g}."
+        )
+
+
+def richness_trend(
+    corpus: Corpus | Source,
+    over: str,
+    *,
+    order: Sequence[object] | None = None,
+    per: float | None = None,
+    measure: RichnessMeasure = RichnessOptions.measure,
+    window: int = RichnessOptions.window,
+    page_size: int = Options.page_size,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
+    cluster: str | None = None,
+    keep_copies: bool = False,
+    alternative: Alternative = Options.alternative,
+    method: Method = Options.method,
+    n_resamples: Resamples = Options.n_resamples,
+    alpha: float = Options.alpha,
+    seed: int = Options.seed,
+    threads: int | None = None,
+) -> RichnessTrend:
+    """Test whether a measure of lexical richness rises or falls, as `trend` does for words.
+
+    A document's score is the mean of its pages' scores, so that its length does not decide it.
+
+    Args:
+        corpus: A corpus or a path.
+        over: A metadata column of numbers or dates. Documents without a value are left out.
+        order: The column's labels from the first to the last, if it holds labels.
+        per: The span over which the change is stated, in years for dates. By default a round one.
+        measure: "ttr", "hapax", "yule_k", "mattr", "mtld" or a function, as in `richness`.
+        window: The tokens in a window of MATTR.
+        page_size: The tokens on a page.
+        strata: Metadata columns. Values are shuffled only among documents that agree in them.
+        controls: Metadata columns to hold fixed, which may be numeric. Strata are formed of them.
+        cluster: A metadata column. Documents that agree in it count as one, with their means.
+        keep_copies: Count identical documents one by one, and not only the first of them.
+        alternative: "two-sided", "greater" (rising) or "less" (falling).
+        method: "auto", "exact" or "sample", as in `trend`.
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        alpha: The significance level.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> round(richness_trend(speeches, "year").table["mean_first"].item(), 1)
+    0.6
+    """
+    settings = RichnessOptions.of(locals())
+    options = replace(settings.test, correction="none")
+    rules.check_for_trends(options)
+    variable.check(order, per)
+    dated, values, notes = read_dated(corpus, over, order, per, options)
+    scored = Scores.of(dated, settings).without_copies(dated, settings)
+    filled = filled_documents(dated, keep_copies)[0]
+    if np.unique(scored.documents).size < 2:
+        raise TooShortError(
+            f"fewer than two documents have a page of {plural(settings.page_size, 'token')} with "
+            f"a score for {settings.name}; choose a smaller page_size"
+        )
+    scored = scored.by_document()
+    has_score = np.isin(filled, scored.documents)
+    if names := [dated.names[document] for document in filled[~has_score].tolist()]:
+        what = f"{plural(len(names), 'document')} without a full page that has a score"
+        notes.append(f"Left out of the test: {what} ({some_of(names, 5)}).")
+    values = replace(values, values=values.values[has_score])
+    sizes = np.diff(dated.offsets)[scored.documents].astype(np.uint64)
+    groups = group_labels([dated], [scored.documents], options, values.values)
+    design = TrendDesign.of(values.values, *groups, sizes)
+    pvalues, facts, line = test_scores(scored.values, sizes, design, options)
+
+    first, last = ends(values.values)
+    row: dict[str, Any] = {"documents": len(sizes)}
+    row |= {"mean_first": scored.values[first].mean(), "mean_last": scored.values[last].mean()}
+    row |= dict(zip(("change", "change_low", "change_high"), values.per * line, strict=True))
+    tested = tabulation.outcomes(pvalues, pvalues.ln_p, options)
+    columns = {"measure": np.array([settings.name], object)}
+    columns |= {name: np.array([cell]) for name, cell in row.items()}
+    columns |= {name: cells for name, cells in tested.items() if "adjusted" not in name}
+    columns["direction"] = sentences.DIRECTIONS[pvalues.sides]
+    notes = [
+        *notes_on([dated], keep_copies),
+        *notes,
+        *sentences.notes(facts, values, options, "document"),
+    ]
+    return RichnessTrend(columns, settings, values, dated, scored.values, tuple(notes), facts)

@@ -1,0 +1,121 @@
+"""What the trends of words and of richness both say of their test."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from lexperm._base.wording import listing, plural
+from lexperm.analyses.trend.variable import Variable
+from lexperm.results import phrases
+from lexperm.results.citations import Citations
+from lexperm.results.columns import Table
+from lexperm.results.notes import on_floors, on_strata
+from lexperm.stats import corrections
+from lexperm.stats.options import Options
+from lexperm.stats.trend import TrendFacts
+from lexperm.stats.trend_design import LEVELS
+
+DIRECTIONS = np.array(["neither", "rising", "falling"], dtype=object)
+"""The name of each side that `PValues.sides` numbers."""
+TAILS = {"two-sided": "two-sided", "greater": "for a rise only", "less": "for a fall only"}
+_WAYS = {
+    "exact": "exact",
+    "saddlepoint": "from the saddlepoint approximation",
+    "sample": "sampled",
+}
+
+
+def supposed(variable: Variable, options: Options, unit: str) -> str:
+    """The null hypothesis, as a clause."""
+    within = f"{phrases.held_fixed(options)}, " if options.held_fixed else ""
+    moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
+    return f"{within}{moved} could as well have had the {variable.name} of any other"
+
+
+def on_null(variable: Variable, options: Options, unit: str) -> str:
+    advice = "" if options.cluster else " If authors have several texts each, use cluster=."
+    return (
+        f"Null hypothesis: {supposed(variable, options, unit)}. Texts that are close in "
+        f"{variable.name} are often alike, so a small p shows that usage was not the same "
+        f"throughout, but not that it changed steadily or will go on changing.{advice}"
+    )
+
+
+def ways(columns: Table) -> list[tuple[int, str]]:
+    """How many p-values were found in each way."""
+    counted = ((int((columns["method"] == name).sum()), way) for name, way in _WAYS.items())
+    return [(number, way) for number, way in counted if number]
+
+
+def on_ways(columns: Table, verbs: tuple[str, str] = ("is", "are")) -> str:
+    """Such as "Of the p-values, 20 are exact and 1 is sampled"."""
+    counted = ways(columns)
+    if len(counted) == 1:
+        (number, way), (one, many) = counted[0], verbs
+        return f"All p-values {many} {way}" if number > 1 else f"The p-value {one} {way}"
+    return "Of the p-values, " + listing(f"{n:,} {verbs[n > 1]} {way}" for n, way in counted)
+
+
+def notes(facts: TrendFacts, variable: Variable, options: Options, unit: str) -> Iterator[str]:
+    design, moved = facts.trend, "cluster" if options.cluster else unit
+    yield from on_strata(design.groups, options, unit, variable.name)
+    if facts.drift > 1:
+        lengths = f"{unit}s or clusters" if options.cluster else f"{unit}s"
+        yield (
+            f"The length of the {lengths} changes with {variable.name}, by a factor of "
+            f"{facts.drift:.2f}, which shuffling alone could mistake for a trend. So each p is the "
+            "larger of the test's own p and that of the length guard, an approximate test "
+            "that allows for length."
+        )
+    floor, limit = min(options.sides * math.exp(-design.ln_arrangements), 1), None
+    if floor * corrections.divisor(options.correction, facts.family) > options.alpha:
+        reach = f"which is above {options.alpha:g}"
+        if floor <= options.alpha:
+            reach = f"which may be too large to pass the correction for {facts.family:,} tests"
+        limit = (
+            f"With only {plural(len(design.values), moved)}, {options.tails} p cannot go below "
+            f"{floor:.2g}, {reach}."
+        )
+    yield from on_floors(facts, options, limit)
+
+
+def on_test(
+    columns: Table,
+    variable: Variable,
+    facts: TrendFacts,
+    options: Options,
+    unit: str,
+    cite: Citations,
+) -> Iterator[str]:
+    """The part of the methods paragraph on what was shuffled, and on how p was found."""
+    if options.cluster:
+        yield (
+            f"The {unit}s of each {options.cluster} counted as one unit, with their mean score and "
+            f"their mean {variable.name} ({plural(len(facts.trend.values), 'unit')})."
+        )
+    yield phrases.strata([facts], options)
+    yield f"The null hypothesis was that {supposed(variable, options, unit)}."
+    yield f"{on_ways(columns, ('was', 'were'))}."
+    if facts.is_graded:
+        values = ""
+        if facts.trend.levels is not facts.trend.unrounded:
+            values = f", and {variable.name} to at most {LEVELS} levels"
+            values += " in each stratum" * (len(facts.trend.groups.strata) > 1)
+        unless = "Unless p was exact, scores" if options.statistic == "presence" else "Scores"
+        yield (
+            f"{unless} were rounded to at most {LEVELS} grades{values}, which leaves a "
+            "permutation test valid."
+        )
+    if (columns["method"] == "saddlepoint").any():
+        yield f"The approximation was the double saddlepoint {cite('Skovgaard 1987')}."
+    if shuffles := phrases.sampling(columns)[1]:
+        yield (
+            f"A sampled p was (hits + 1) / (shuffles + 1) from {shuffles} random shuffles "
+            f"(seed {options.seed})."
+        )
+    yield "Ties were counted as hits" + (
+        ", and the smaller tail was doubled." if options.sides == 2 else "."
+    )

@@ -1,0 +1,74 @@
+"""`lexperm trend` and `lexperm richness-trend`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import lexperm
+from lexperm.cli.command import Body, analysis
+from lexperm.cli.options import names
+from lexperm.cli.reading import Corpora
+from lexperm.cli.richness import measure_options
+
+if TYPE_CHECKING:
+    from lexperm.results.result import Result
+
+_TEST = (
+    "strata", "controls", "cluster", "keep_copies", "alternative", "method", "n_resamples",
+    "alpha", "seed", "threads",
+)  # fmt: skip
+_VARIABLE: list[Callable[[Body], Body]] = [
+    click.option(
+        "--per",
+        type=float,
+        metavar="SPAN",
+        help="State changes over this span, in years for dates.  [default: a round span]",
+    ),
+    click.option(
+        "--order",
+        multiple=True,
+        callback=lambda *given: names(*given) or None,
+        metavar="A,B",
+        help="The column's labels from the first to the last, if it holds labels.",
+    ),
+    click.option("--over", required=True, metavar="COLUMN", help="A column of numbers or dates."),
+]
+
+
+def _variable_options(body: Body) -> Body:
+    for add in _VARIABLE:
+        body = add(body)
+    return body
+
+
+@analysis(
+    "one", "ngram", "cross_sentences", "cross_punctuation", "statistic", "correction",
+    "match_lengths", "min_count", *_TEST,
+)  # fmt: skip
+@_variable_options
+def trend(corpora: Corpora, **options: Any) -> Result:
+    """Test every word for a rise or a fall.
+
+    --alternative greater looks for rises only, and less for falls.
+
+    \b
+    lexperm trend speeches/ --over year -o trends.html
+    lexperm trend speeches/ --over year --cluster president
+    lexperm trend essays.csv --text body --over level --order A2,B1,B2,C1
+    """
+    return lexperm.trend(corpora.one(), **options)
+
+
+@analysis("one", "page_size", *_TEST, name="richness-trend")
+@_variable_options
+@measure_options
+def richness_trend(corpora: Corpora, **options: Any) -> Result:
+    """Test whether lexical richness rises or falls.
+
+    \b
+    lexperm richness-trend speeches/ --over year --measure mattr
+    """
+    return lexperm.richness_trend(corpora.one(), **options)
