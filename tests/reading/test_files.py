@@ -364,3 +364,12 @@ def test_no_repetition_makes_a_reader_slow(tmp_path, extension, scrap):
     except ValueError as error:
         assert f"a.{extension}" in str(error)
     assert time.process_time() - started < 3
+
+
+def test_many_small_files_keep_their_own_texts(tmp_path):
+    texts = {f"{number:03}.txt": f"w{number}" * (number % 7) for number in range(300)}
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for name, text in texts.items():
+            archive.writestr(name, text)
+    for source in (write(tmp_path / "all", texts), tmp_path / "all.zip"):
+        assert words(Corpus.read(source)) == list(filter(None, texts.values()))

@@ -74,7 +74,7 @@ class Reader:
         """The batches of these files."""
         total, finished = sum(file.size for file in files), 0
         with Opener() as opener:
-            for file in files:
+            for file in opener.reading_ahead(files):
                 for index, section in enumerate(sections(Input(file, reading, opener, self.notes))):
                     for _ in self._add(section, Entry.of(section, file, index)):
                         if self._is_full():

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from importlib import import_module
 from io import BytesIO
 from stat import S_ISREG
@@ -19,6 +19,8 @@ COMPRESSIONS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 EXPANSION_FLOOR = 64 << 20
 EXPANSION_RATIO = 100
 _SMALL_BYTES = 1 << 20
+_TINY_BYTES = 1 << 14
+_FILES_AHEAD = 128
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 Read = Callable[[int], bytes]
@@ -67,6 +69,7 @@ class Opener:
 
     def __init__(self) -> None:
         self._archive: ZipFile | None = None
+        self._ahead: dict[str, bytes] = {}
         #: About how many of the last file's bytes on disk have been read.
         self.position = 0
 
@@ -77,11 +80,21 @@ class Opener:
         if self._archive is not None:
             self._archive.close()
 
+    def reading_ahead(self, files: Sequence[File]) -> Iterator[File]:
+        """The files. Fetching tiny ones in a run keeps the system's work and ours in the caches."""
+        for start in range(0, len(files), _FILES_AHEAD):
+            some, self._ahead = files[start : start + _FILES_AHEAD], {}
+            with suppress(OSError):  # It comes again when that file's turn does.
+                for file in some:
+                    if 0 < file.size < _TINY_BYTES:
+                        self._ahead[file.name] = self._read_small(file)
+            yield from some
+
     def open(self, file: File) -> AbstractContextManager[Read]:
         """A function that reads so many bytes of the file's uncompressed content."""
         module = COMPRESSIONS.get(file.name.rpartition(".")[2].lower())
         if not module and 0 < file.size < _SMALL_BYTES:
-            content = self._read_small(file)
+            content = self._ahead.pop(file.name, None) or self._read_small(file)
             if len(content) == file.size:
                 self.position = file.size
                 return nullcontext(BytesIO(content).read)
