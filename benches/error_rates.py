@@ -71,9 +71,11 @@ def main():
     parser.add_argument("part", choices=parts)
     parser.add_argument("--deals", type=int, default=200)
     parser.add_argument("--rows", type=int, nargs=2, default=(0, None), metavar=("FIRST", "END"))
+    parser.add_argument("--folders", nargs=2, metavar=("TARGET", "REFERENCE"))
     given = parser.parse_args()
-    corpus = lp.Corpus.read(common.speech_folders())
-    parts[given.part](corpus, given.deals, slice(*given.rows))
+    folders = given.folders or common.speech_folders()
+    texts = list(map(lp.Corpus.read, folders)) if given.part == "pages" else lp.Corpus.read(folders)
+    parts[given.part](texts, given.deals, slice(*given.rows))
 
 
 def deals(corpus, plan, number):
@@ -190,14 +192,13 @@ def confirmed(corpus, number, rows):
         report(name, np.mean(alarms, 0))
 
 
-def pages(corpus, number, rows):
-    counts, _, _ = common.count_matrix([corpus, corpus], 250)
-    counts = counts[:1000]
-    print(f"Deals of 1,000 pages with any significant word, of {number}")
+def pages(corpora, number, rows):
+    counts, is_target, _ = common.count_matrix(corpora, 250)
+    print(f"Deals of pages with any significant word, of {number}")
     for correction in CORRECTIONS[rows]:
         rng, options = np.random.default_rng(0), {"correction": correction, "n_resamples": 2047}
         results = (
-            lp.compare_counts(counts, rng.permutation(1000) < 500, sizes=250, seed=seed, **options)
+            lp.compare_counts(counts, rng.permutation(is_target), sizes=250, seed=seed, **options)
             for seed in range(number)
         )
         report(correction, [np.mean([result.is_significant.any() for result in results])])
