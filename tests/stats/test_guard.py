@@ -41,7 +41,8 @@ def test_lengths_must_differ_materially_and_beyond_chance():
     assert unlike(np.where(HALVES, 1000, 1055)).tokens == (1000, 1055)
     assert unlike(np.where(HALVES, 1000, 1045)) is None
     assert unlike(np.where(HALVES, 1000, 1060), statistic="presence")
-    assert unlike(np.where(HALVES, 1000, 1040), statistic="rank") is None
+    assert unlike(np.where(HALVES, 1000, 1040), statistic="presence") is None
+    assert unlike(np.where(HALVES, 1000, 1001), statistic="rank")
     varied = np.tile(np.geomspace(100, 10_000, 20), 2) * np.where(HALVES, 1, 1.3)
     assert unlike(varied) is None
     assert unlike(varied, strata=np.arange(40) % 20)

@@ -55,11 +55,11 @@ def material(error: float, statistic: str) -> float:
 
     `error` is the standard error of a difference between the sides, in standard deviations.
     """
-    if statistic == "g2":
-        # The sides' totals break the ties between shuffles, however little they differ.
+    if statistic in ("g2", "rank"):
+        # Lengths break the ties between equal counts, however little they differ.
         return 0.0
-    # Ranks and presence count the zeros, which short texts have more of.
-    return min(MATERIAL, (0.3 if statistic in ("rank", "presence") else 3) * error)
+    # Presence counts the zeros, which short texts have more of.
+    return min(MATERIAL, (0.3 if statistic == "presence" else 3) * error)
 
 
 def differ(
