@@ -6,6 +6,7 @@ mod complex;
 mod convolution;
 mod counting;
 mod fourier;
+mod handful;
 mod hypergeometric;
 mod law;
 mod subsets;
@@ -138,7 +139,9 @@ impl Solver {
         match column.slack {
             0 => self.solve(law, sum),
             slack => {
-                Solution { tails: subsets::tails(&law, sum, slack as i64), ends: Some(law.ends()) }
+                let tails = subsets::tails(&law, sum, slack as i64)
+                    .or_else(|| handful::tails(&law, sum, slack as i64));
+                Solution { tails, ends: Some(law.ends()) }
             }
         }
     }

@@ -112,6 +112,13 @@ impl Sums {
     }
 }
 
+/// 1 if a sum is above its expectation, -1 if below, and 0 if `slack` or rounding could explain it.
+pub fn side(observed: u64, expected: f64, slack: u64, roundings: usize) -> i8 {
+    let tie = slack as f64 + expected * roundings as f64 * f64::EPSILON;
+    let excess = observed as f64 - expected;
+    i8::from(excess > tie) - i8::from(excess < -tie)
+}
+
 /// The target's share of each stratum's weight.
 pub struct Expectation<'a> {
     design: &'a Design<'a>,
@@ -131,10 +138,7 @@ impl Expectation<'_> {
 
     /// The side that a word favours: 1 for the target, -1, or 0 for neither.
     pub fn side(&self, column: &Column) -> i8 {
-        let expected = self.of(column);
         let roundings = if self.shares.len() == 1 { 2 } else { 2 + column.units.len() };
-        let tie = column.slack as f64 + expected * roundings as f64 * f64::EPSILON;
-        let excess = self.design.observed(column) as f64 - expected;
-        i8::from(excess > tie) - i8::from(excess < -tie)
+        side(self.design.observed(column), self.of(column), column.slack, roundings)
     }
 }

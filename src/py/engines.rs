@@ -9,7 +9,7 @@ use super::{Output, PyWorkers, level};
 use crate::base::workers::{Interrupted, Workers};
 use crate::exact::{Alternative, Class, Law, Solution, Solver, Urn, WORDS_PER_TASK};
 use crate::model::design::Design;
-use crate::model::problem::{Problem, Statistic};
+use crate::model::problem::{Problem, Statistic, side};
 use crate::model::scores::{Column, Features, Scored, Scoring};
 use crate::sample::{self, Draws, westfall_young};
 
@@ -100,19 +100,17 @@ pub(super) fn parse_alternative(name: &str) -> PyResult<Alternative> {
     }
 }
 
-/// Each word's ln p, or NaN past the budget, and its least ln p, or minus infinity if unknown.
-fn ln_p_and_least(
-    py: Python<'_>,
-    solutions: impl Iterator<Item = Solution>,
-    alternative: Alternative,
-) -> [Output<'_, f64>; 2] {
-    let (ln_p, ln_least): (Vec<_>, Vec<_>) = solutions
-        .map(|Solution { tails, ends }| {
+type Outcomes<'py> = (Output<'py, i8>, [Output<'py, f64>; 2]);
+
+/// Each word's side; its ln p, or NaN past the budget; and its least ln p, or minus infinity.
+fn outcomes(py: Python<'_>, words: Vec<(i8, Solution)>, alternative: Alternative) -> Outcomes<'_> {
+    let (sides, (ln_p, ln_least)): (Vec<_>, (Vec<_>, Vec<_>)) = (words.into_iter())
+        .map(|(side, Solution { tails, ends })| {
             let ln_p = tails.map_or(f64::NAN, |tails| tails.ln_p(alternative));
-            (ln_p, ends.map_or(f64::NEG_INFINITY, |ends| ends.ln_p(alternative)))
+            (side, (ln_p, ends.map_or(f64::NEG_INFINITY, |ends| ends.ln_p(alternative))))
         })
         .unzip();
-    [ln_p.into_pyarray(py), ln_least.into_pyarray(py)]
+    (sides.into_pyarray(py), [ln_p.into_pyarray(py), ln_least.into_pyarray(py)])
 }
 
 #[pyfunction]
@@ -122,14 +120,12 @@ fn exact<'py>(
     alternative: &str,
     budget: f64,
     workers: PyWorkers,
-) -> PyResult<(Output<'py, i8>, [Output<'py, f64>; 2])> {
+) -> PyResult<Outcomes<'py>> {
     let (level, alternative) = (level()?, parse_alternative(alternative)?);
     let observed = problem.solve(py, &workers, |problem, workers| {
         Solver::of(problem, level, budget).observe(problem, workers)
     })?;
-    let sides: Vec<i8> = observed.iter().map(|word| word.0).collect();
-    let solutions = observed.into_iter().map(|word| word.1);
-    Ok((sides.into_pyarray(py), ln_p_and_least(py, solutions, alternative)))
+    Ok(outcomes(py, observed, alternative))
 }
 
 #[pyfunction]
@@ -140,7 +136,7 @@ fn exact_of_histograms<'py>(
     pages: [usize; 2],
     budget: f64,
     workers: PyWorkers,
-) -> PyResult<[Output<'py, f64>; 2]> {
+) -> PyResult<Outcomes<'py>> {
     let (histograms, solver) = (histograms.view()?, Solver::new(level()?, budget));
     let (sums, alternative) = (observed.0.as_slice()?, parse_alternative(&observed.1)?);
     let solve = |word| {
@@ -148,10 +144,11 @@ fn exact_of_histograms<'py>(
         let classes =
             classes.map(|(count, pages)| Class { value: count.into(), units: pages.into() });
         let urn = Urn::with_zeros(classes.collect(), pages[0] + pages[1], pages[0]);
-        solver.solve(Law(vec![urn]), sums[word])
+        let law = Law(vec![urn]);
+        (side(sums[word] as u64, law.mean(), 0, 2), solver.solve(law, sums[word]))
     };
     let solutions = workers.run(py, |workers| workers.map(sums.len(), WORDS_PER_TASK, solve))?;
-    Ok(ln_p_and_least(py, solutions.into_iter(), alternative))
+    Ok(outcomes(py, solutions, alternative))
 }
 
 #[pyfunction]

@@ -1,6 +1,7 @@
 import csv
 import math
 from fractions import Fraction
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ def test_reference_tails_fit_the_budget_and_match(row):
     drawn, sums = int(row["k"]), np.array([int(row["s"])])
     sides = [drawn, int(classes[:, 1].sum()) - drawn]
     for alternative in ("greater", "less"):
-        ln_p = _core.exact_of_histograms(
+        _, (ln_p, _) = _core.exact_of_histograms(
             histogram, (sums, alternative), sides, engine.EXACT_BUDGET, Workers("")
         )
         expected = float(row[f"log10_p_{alternative}"])
@@ -91,3 +92,16 @@ def test_the_papers_job_is_exact_and_sampling_agrees(corpora):
     z = (hits - binomial.mean())[varies] / binomial.std()[varies]
     assert abs(z.mean()) < 0.1
     assert z.std() == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize("targets", [1, 2, 3, 17, 18, 19])
+def test_a_handful_of_documents_against_the_rest_equals_enumeration(targets):
+    rng = np.random.default_rng(targets)
+    counts, sizes = rng.poisson([0.9, 2, 30], (20, 3)), rng.choice([60, 90, 120], 20)
+    result = lp.compare_counts(
+        counts, np.arange(20) < targets, sizes=sizes, match_lengths=False, alternative="greater"
+    )
+    for word, p in zip(result.columns["word"], result.columns["p"], strict=True):
+        rates = (counts[:, int(word)] * 360 // sizes).tolist()
+        sums = np.array([sum(chosen) for chosen in combinations(rates, targets)])
+        assert p == pytest.approx((sums >= sum(rates[:targets])).mean(), rel=1e-12)

@@ -64,7 +64,7 @@ def exact_of_histograms(
     pages: list[int],
     budget: float,
     workers: Workers,
-) -> list[NDArray[np.float64]]:
+) -> tuple[NDArray[np.int8], list[NDArray[np.float64]]]:
     """As `exact`, from each word's pages by count, its sum in the target, and each side's pages."""
 
 def hits(

@@ -112,8 +112,6 @@ class Histograms:
     """Counts as rows, and the numbers of pages with each count as entries."""
     sums: NDArray[np.int64]
     """For each side, each word's tokens on those pages."""
-    total: NDArray[np.int64]
-    """The same for all sides together."""
     pages: list[int]
     """Each side's number of pages."""
 
@@ -133,7 +131,7 @@ class Histograms:
         starts = (firsts + np.arange(len(firsts))).astype(np.uintp)
         entries = np.insert(counts, firsts[:-1], 1), np.insert(repeated, firsts[:-1], once)
         sums = np.array([tally.sums()[numbers] for tally in tallies])
-        return cls(Matrix(starts, *entries).select(numbers), sums, sums.sum(0), pages)
+        return cls(Matrix(starts, *entries).select(numbers), sums, pages)
 
 
 def _stretches(

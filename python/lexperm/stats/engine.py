@@ -81,10 +81,9 @@ def find_p_of_pages(histograms: Histograms, target: int, options: Options) -> PV
     pages = [histograms.pages[target], sum(histograms.pages) - histograms.pages[target]]
     sums = histograms.sums[target]
     with Workers("Testing", options.threads) as workers:
-        ln_p, ln_least = _core.exact_of_histograms(
+        sides, (ln_p, ln_least) = _core.exact_of_histograms(
             histograms.pooled, (sums, options.alternative), pages, EXACT_BUDGET, workers
         )
-    sides = np.sign(sums / pages[0] - (histograms.total - sums) / pages[1]).astype(np.int8)
     return None if np.isnan(ln_p).any() else PValues(sides, ln_p, ln_least=ln_least)
 
 
