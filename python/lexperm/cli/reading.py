@@ -253,4 +253,4 @@ class Corpora:
         options = {name: self.given[name] for name in self.given.keys() - {"where", "metadata"}}
         for name in options.keys() & {"drop_elements", "columns", "pos"}:
             options[name] = [item.strip() for items in options[name] for item in items.split(",")]
-        return Lists.read(options)
+        return Lists.read(options, options.pop("lemma_list", None))

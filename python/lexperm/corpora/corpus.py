@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 import numpy as np
 
 from lexperm import _core
+from lexperm._base.signatures import options_of
 from lexperm._base.wording import plural, printable, some_of
 from lexperm._base.workers import Workers
 from lexperm.corpora.annotation import Annotation
@@ -42,13 +43,7 @@ PUNCTUATION = _core.PUNCTUATION
 _TOKENS_PER_SLICE = 64
 
 
-class WordOptions(TokenOptions, total=False):
-    """The keywords of a `Tokenizer`, and a file of forms with their lemmas."""
-
-    lemma_list: PathLike | None
-
-
-class ReadOptions(FileOptions, WordOptions, total=False):
+class ReadOptions(FileOptions, TokenOptions, total=False):
     """The keywords of `Corpus.read`; `Reading` and `Tokenizer` explain them."""
 
 
@@ -83,24 +78,31 @@ class Corpus:
     inputs: Inputs = field(default_factory=Inputs)
 
     @classmethod
+    @options_of(Reading, Tokenizer)
     def read(
         cls,
         source: Source | pl.DataFrame,
         *,
         metadata: Any = None,
         threads: int | None = None,
+        lemma_list: PathLike | None = None,
         **options: Unpack[ReadOptions],
     ) -> Corpus:
         """Read a file, a folder, a zip archive, a glob, a list of these, or a data frame.
 
-        Files come in sorted path order. `metadata` is a table, or the path of one, with a column
-        of file names or ids; by default it is any such table among the files. The corpus is the
-        same on any number of `threads`. `stop_words` may be a file, as `lemma_list` is.
+        >>> import polars as pl
+        >>> table = pl.DataFrame({"body": ["A fine film.", "Too long."], "stars": [5, 2]})
+        >>> Corpus.read(table, text="body").n_tokens
+        5
 
-            Corpus.read("austen/", lemmatize="en")
-            Corpus.read("reviews.csv", text="body").where(stars=5)
+        Args:
+            source: What to read. Files come in sorted path order.
+            metadata: A table, or the path of one, with a column of file names or ids. By default
+                it is any such table among the files.
+            threads: By default, one for each core. The corpus is the same on any number.
+            lemma_list: A file of forms with their lemmas, which come before those of `lemmatize`.
         """
-        lists = Lists.read(options)
+        lists = Lists.read(options, lemma_list)
         reading, tokenizer = split_options(lists.options)
         if not is_frame(source):
             listing = lists.set_apart(list_files(cast(Source, source), reading))
@@ -138,16 +140,28 @@ class Corpus:
         return corpus
 
     @classmethod
+    @options_of(Tokenizer)
     def from_texts(
         cls,
         texts: Iterable[str | None],
         *,
         metadata: Any = None,
         threads: int | None = None,
-        **options: Unpack[WordOptions],
+        lemma_list: PathLike | None = None,
+        **options: Unpack[TokenOptions],
     ) -> Corpus:
-        """Tokenize texts. `metadata` is a dict of columns or a data frame, with a row for each."""
-        lists = Lists.read(options)
+        """Tokenize texts.
+
+        >>> Corpus.from_texts(["A fine film.", "Too long."], metadata={"stars": [5, 2]})
+        <Corpus: 5 tokens in 2 documents>
+
+        Args:
+            texts: One string for each document.
+            metadata: A dict of columns or a data frame, with a row for each text.
+            threads: By default, one for each core. The corpus is the same on any number.
+            lemma_list: A file of forms with their lemmas, which come before those of `lemmatize`.
+        """
+        lists = Lists.read(options, lemma_list)
         reader = Reader(Tokenizer.from_options(lists.options), threads)
         batches = reader.read_sections(text_sections(texts, reader.notes))
         return cls._fold(reader, batches)._with_lists(lists)._with_columns(metadata, texts)
@@ -159,11 +173,23 @@ class Corpus:
         return cls._fold(reader, reader.read_tokens(documents))._with_columns(metadata, documents)
 
     @classmethod
+    @options_of(Tokenizer)
     def from_spacy(
-        cls, documents: Iterable[Any], *, metadata: Any = None, **options: Unpack[WordOptions]
+        cls,
+        documents: Iterable[Any],
+        *,
+        metadata: Any = None,
+        lemma_list: PathLike | None = None,
+        **options: Unpack[TokenOptions],
     ) -> Corpus:
-        """Take the tokens and sentences of spaCy documents; `layer` and `pos` choose among them."""
-        lists = Lists.read(options)
+        """Take the tokens and sentences of spaCy documents; `layer` and `pos` choose among them.
+
+        Args:
+            documents: The documents, as a spaCy pipeline gives them.
+            metadata: A dict of columns or a data frame, with a row for each document.
+            lemma_list: A file of forms with their lemmas, which come before those of `lemmatize`.
+        """
+        lists = Lists.read(options, lemma_list)
         reader = Reader(Tokenizer.from_options(lists.options))
         batches = reader.read_sections(spacy_sections(documents))
         return cls._fold(reader, batches)._with_lists(lists)._with_columns(metadata, documents)

@@ -88,7 +88,8 @@ class Tokenizer:
         normalization: The Unicode normal form.
         language: A two-letter code, for languages with their own rules of case, such as "tr".
         min_length: Remove words with fewer characters.
-        stop_words: Remove these words, and words that have them as their lemma.
+        stop_words: Remove these words, and words that have them as their lemma. In a function that
+            reads texts, this may be a file.
         lemmatize: A language code for simplemma, a mapping or a function from form to lemma,
             or a list of these in which the first that knows a word decides.
         layer: What to count in annotated input: "form", "lemma", "tag", or a word with its tag,

@@ -23,14 +23,14 @@ class Lists:
     notes: Notes = field(default_factory=Notes)
 
     @classmethod
-    def read(cls, options: Mapping[str, Any]) -> Lists:
+    def read(cls, options: Mapping[str, Any], lemma_list: object) -> Lists:
         """Read the files that `stop_words` and `lemma_list` name."""
         lists = cls(dict(options))
         if isinstance(path := options.get("stop_words"), str | os.PathLike):
             lists.options["stop_words"] = lists._read("stop_words", path)
-        if (path := lists.options.pop("lemma_list", None)) is not None:
+        if lemma_list is not None:
             others = steps(options.get("lemmatize"))
-            lists.options["lemmatize"] = [lists._read("lemma_list", path), *others]
+            lists.options["lemmatize"] = [lists._read("lemma_list", lemma_list), *others]
         return lists
 
     def set_apart(self, listing: Listing) -> Listing:
