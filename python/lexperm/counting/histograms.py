@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.corpora.sources import roles
 from lexperm.counting.counts import Numbers, Side
-from lexperm.counting.matrix import Matrix
+from lexperm.counting.matrix import Aligned, Matrix
 from lexperm.counting.units import check_has_page
 
 if TYPE_CHECKING:
@@ -45,18 +47,33 @@ class Tally:
         counter = _core.Counter(page_size, -tokens_before % page_size)
         for stretch in stretches:
             counter.add(*stretch)
-        repeats = counter.repeats().reshape(-1, 3).T
-        return cls(np.array(counter.words()), repeats, counter.loose(), *counter.documents())
+        return cls._counted(counter)
 
     @classmethod
-    def of_corpus(
-        cls, corpus: Corpus, page_size: int, numbers: NDArray[np.uint32], n_words: int
-    ) -> Tally:
-        """The tally of a corpus whose words have these numbers among so many."""
-        stretches = _stretches(corpus.tokens, corpus.offsets[1:], len(corpus.vocabulary))
-        tally = cls()
-        tally.absorb(cls.of(stretches, page_size), numbers, n_words)
-        return tally
+    def of_corpora(cls, aligned: Aligned, page_size: int, threads: int | None) -> list[Tally]:
+        """Each corpus's tally over the words that they share. Large ones take a thread each."""
+        counters = [_core.Counter(page_size, 0) for _ in aligned.corpora]
+        longest = max(corpus.n_tokens for corpus in aligned.corpora)
+
+        def add(counter: _core.Counter, corpus: Corpus, start: int) -> None:
+            ends, end = corpus.offsets[1:], start + STRETCH_TOKENS
+            first, last = np.searchsorted(ends, [start, end])
+            counter.add(corpus.tokens[start:end], ends[first:last] - start, len(corpus.vocabulary))
+
+        with Workers("Counting", threads) as workers, ThreadPoolExecutor(workers.threads) as pool:
+            each = pool.map if longest > STRETCH_TOKENS else map
+            for start in range(0, longest + 1, STRETCH_TOKENS):
+                list(each(add, counters, aligned.corpora, repeat(start)))
+                workers.report(start / (longest + 1))
+        tallies = [cls() for _ in counters]
+        for tally, numbers in zip(tallies, aligned.columns, strict=True):
+            tally.absorb(cls._counted(counters.pop(0)), numbers, len(aligned.words))
+        return tallies
+
+    @classmethod
+    def _counted(cls, counter: _core.Counter) -> Tally:
+        repeats = counter.repeats().reshape(-1, 3).T
+        return cls(np.array(counter.words()), repeats, counter.loose(), *counter.documents())
 
     @staticmethod
     def totals(tallies: Sequence[Tally]) -> list[NDArray[np.int64]]:
@@ -82,9 +99,7 @@ class Tally:
 
     def close_seams(self, page_size: int) -> None:
         """Count the pages that lie across the ends of consecutive parts of one corpus."""
-        seams = Tally.of(
-            _stretches(self.loose, np.zeros(0, np.int64), self.by_word.shape[1]), page_size
-        )
+        seams = Tally.of([(self.loose, np.zeros(0, np.int64), self.by_word.shape[1])], page_size)
         self.by_word[2] += seams.by_word[2]
         self._add_repeats(*seams.repeats)
         self.loose = seams.loose
@@ -132,13 +147,3 @@ class Histograms:
         entries = np.insert(counts, firsts[:-1], 1), np.insert(repeated, firsts[:-1], once)
         sums = np.array([tally.sums()[numbers] for tally in tallies])
         return cls(Matrix(starts, *entries).select(numbers), sums, pages)
-
-
-def _stretches(
-    tokens: NDArray[np.uint32], ends: NDArray[np.int64], n_words: int
-) -> Iterator[Stretch]:
-    with Workers("Counting") as workers:
-        for start in range(0, len(tokens) + 1, STRETCH_TOKENS):
-            first, last = np.searchsorted(ends, [start, start + STRETCH_TOKENS])
-            yield tokens[start : start + STRETCH_TOKENS], ends[first:last] - start, n_words
-            workers.report(start / (len(tokens) + 1))

@@ -11,7 +11,7 @@ from lexperm.corpora.scan import Scan
 from lexperm.corpora.sources import ROLES, check_has_tokens, on_empty
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.histograms import Histograms, Tally
-from lexperm.counting.matrix import Lexicon
+from lexperm.counting.matrix import Aligned, Lexicon
 from lexperm.reading.batches import Batch, Reader
 from lexperm.reading.files.file import File
 from lexperm.reading.notes import Notes
@@ -37,8 +37,8 @@ class Streams(Counts):
         sides, as_read, notes = [], [], list[str]()
         for role, source in zip(ROLES, sources, strict=True):
             if isinstance(source, Corpus):
-                numbers = lexicon.number(source.vocabulary)
-                tally = Tally.of_corpus(source, page_size, numbers, len(lexicon.words))
+                aligned = Aligned([source], lexicon.words, [lexicon.number(source.vocabulary)])
+                [tally] = Tally.of_corpora(aligned, page_size, threads=1)
                 notes += source.notes
             else:
                 tally, source, found = _sum(source, count_shards(source, page_size), lexicon)

@@ -30,7 +30,7 @@ class Texts(Counts):
     ) -> None:
         self._aligned = align(corpora, options, min_count)
         self._page_size, self._threads = options.page_size, threads
-        self._tallies = self._tally(options.page_size)
+        self._tallies = Tally.of_corpora(self._aligned, options.page_size, threads)
         self.corpora, self.words = corpora, self._aligned.words
         self.notes = notes_on(corpora, options.keep_copies)
         self.sides = [Side.of(corpus) for corpus in corpora]
@@ -39,7 +39,9 @@ class Texts(Counts):
             self.tokens[:, NO_PHRASE] = 0
 
     def histograms(self, page_size: int, numbers: Numbers) -> Histograms:
-        tallies = self._tallies if page_size == self._page_size else self._tally(page_size)
+        tallies = self._tallies
+        if page_size != self._page_size:
+            tallies = Tally.of_corpora(self._aligned, page_size, self._threads)
         return Histograms.of(self.sides, tallies, page_size, numbers)
 
     def units(self, options: UnitOptions) -> Units:
@@ -56,10 +58,3 @@ class Texts(Counts):
             return
         for part in np.split(numbers, ends):
             yield self._aligned.count(units.spans, self._threads, part), np.arange(len(part))
-
-    def _tally(self, page_size: int) -> list[Tally]:
-        aligned = self._aligned
-        return [
-            Tally.of_corpus(corpus, page_size, numbers, len(aligned.words))
-            for corpus, numbers in zip(aligned.corpora, aligned.columns, strict=True)
-        ]
