@@ -119,7 +119,8 @@ class Concordance(Result):
         names = [*Line._fields, *(["corpus"] if isinstance(source, WordResult) else [])]
         columns = {name: np.array([row[i] for row in rows], object) for i, name in enumerate(names)}
         corpora, misses = [index.corpus for index in searched], notes_on_misses(query, searched)
-        notes = (*misses, *query.notes)
+        on_reading = dict.fromkeys(note for corpus in corpora for note in corpus.notes)
+        notes = (*misses, *query.notes, *on_reading)
         return cls(columns, word, selection, corpora, occurrences, notes, tuple(misses))
 
     def summary(self, top: int = 25) -> str:
@@ -192,7 +193,7 @@ def concordance(
     )
     if not len(lines):
         nothing = f"“{lines.word}” matches nothing in {' or '.join(lines.occurrences)}."
-        warnings.warn(printable(" ".join([nothing, *lines.notes])), stacklevel=2)
+        warnings.warn(printable(" ".join([nothing, *lines.misses])), stacklevel=2)
     elif lines.misses:
         warnings.warn(printable(" ".join(lines.misses)), stacklevel=2)
     return lines.table

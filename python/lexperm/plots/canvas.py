@@ -44,9 +44,7 @@ Kind = TypeVar("Kind")
 
 
 @contextmanager
-def drawing(
-    ax: Axes | None, height: float, *, of: Sequence[Result | Corpus] = ()
-) -> Iterator[Axes]:
+def drawing(ax: Axes | None, height: float, *, of: Sequence[Result | Corpus]) -> Iterator[Axes]:
     """Axes for a plot. What is drawn on them is plain text, in fonts that have its letters.
 
     `of` is what the plot shows, whose files `save` will not replace.

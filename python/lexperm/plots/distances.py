@@ -51,7 +51,7 @@ def dendrogram(
     """A tree of the corpora, by average linkage of their distances' excess over shuffled texts."""
     result = expect(result, Distance, "distance")
     names, tree = side_names(result.names, names), _tree(result)
-    with drawing(ax, height=1 + 0.22 * max(len(names), 5)) as ax:
+    with drawing(ax, height=1 + 0.22 * max(len(names), 5), of=[result]) as ax:
         for places, heights in zip(tree["icoord"], tree["dcoord"], strict=True):
             # SciPy puts the leaves at 5, 15, 25 and so on.
             ax.plot(heights, (np.array(places) - 5) / 10, color=INK, linewidth=1)
@@ -68,7 +68,7 @@ def _carriers(result: Distance, top: int, names: Sequence[str], ax: Axes | None)
     words, columns = result.carriers(), result.columns
     sides = leading_rows(words, top)
     rows = np.concatenate(sides)
-    with drawing(ax, height=1.5 + 0.17 * max(len(rows), 4)) as ax:
+    with drawing(ax, height=1.5 + 0.17 * max(len(rows), 4), of=[result]) as ax:
         colours = np.repeat([*COLOURS.values()], [*map(len, sides)])
         ax.barh(range(len(rows)), words["share"][rows], height=0.72, color=colours.tolist())
         ax.set_yticks(range(len(rows)), [label(word) for word in words["word"][rows]])
@@ -93,7 +93,7 @@ def _heat_map(result: Distance, names: Sequence[str], ax: Axes | None) -> Axes:
     row_of = (row_of + row_of.T)[np.ix_(order, order)]
     excess = np.ma.array(_excess(result)[row_of], mask=np.eye(groups, dtype=bool))
     darkest, size = excess.max() or 1, min(SMALL, 250 / groups)
-    with drawing(ax, height=min(3 + 0.25 * groups, 5.6)) as ax:
+    with drawing(ax, height=min(3 + 0.25 * groups, 5.6), of=[result]) as ax:
         image = ax.imshow(excess, cmap="Blues", vmin=0, vmax=darkest, aspect="auto")
         for y, x in np.argwhere(~excess.mask).tolist():
             row = row_of[y, x]

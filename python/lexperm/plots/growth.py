@@ -34,7 +34,7 @@ def productivity(
     result = expect(result, Productivity, "productivity")
     options, curves, row = result.options, result.curves(), result.columns
     names = side_names(result.names, names)
-    with drawing(ax, height=4) as ax:
+    with drawing(ax, height=4, of=[result]) as ax:
         entries: list[tuple[Artist, str]] = []
         for role, name in zip(ROLES, names, strict=True):
             column, colour = f"{options.measure}_{role}", COLOURS[role]

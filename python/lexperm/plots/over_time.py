@@ -62,7 +62,7 @@ def trend(
         raise ValueError(f"this plot takes from 1 to {len(_PALETTE)} words, not {len(rows)}")
     values, highest = result.over.values, 0.0
     dot_of = _periods(values, periods)
-    with drawing(ax, height=4.0) as ax:
+    with drawing(ax, height=4.0, of=[result]) as ax:
         entries: list[tuple[Artist, str]] = []
         for row, colour, marker in zip(rows, _PALETTE, _MARKERS, strict=False):
             counts, sizes = result.counts_of(row)
@@ -103,7 +103,7 @@ def trends(result: Trend, *, top: int = 12, ax: Axes | None = None) -> Axes:
     lows, factors, highs = logs.clip(*limits)
     colours = np.array([_WAYS[way] for way in columns["direction"][rows]], object)
     is_weak, places = ~result.is_significant[rows], np.arange(len(rows))
-    with drawing(ax, height=1.3 + 0.17 * max(len(rows), 4)) as ax:
+    with drawing(ax, height=1.3 + 0.17 * max(len(rows), 4), of=[result]) as ax:
         ax.hlines(places, lows, highs, colors=list(colours), linewidth=1.4)
         fills = list(np.where(is_weak, "white", colours))
         ax.scatter(factors, places, 24, fills, edgecolors=list(colours), zorder=3, clip_on=False)
@@ -135,7 +135,7 @@ def richness_trend(result: RichnessTrend, *, ax: Axes | None = None) -> Axes:
     ends = np.array([over.values.min(), over.values.max()])
     fitted = scores.mean() + change / over.per * (ends - over.values.mean())
     p = typeset_p(*p_at(result.columns, "p", 0), equals="= ")
-    with drawing(ax, height=3.6) as ax:
+    with drawing(ax, height=3.6, of=[result]) as ax:
         is_many = len(scores) > _MOST_VECTOR_DOTS
         dots = ax.scatter(over.values, scores, 9, GREY, linewidths=0, rasterized=is_many)
         (line,) = ax.plot(ends, fitted, color=COLOURS["target"], linewidth=1.8)

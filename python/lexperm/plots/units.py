@@ -67,7 +67,7 @@ def _richness_of_groups(
 ) -> Axes:
     values, measure = result.values, label(result.measured, 100)
     names = side_names([*values], names)
-    with drawing(ax, height=4.2) as ax:
+    with drawing(ax, height=4.2, of=[result]) as ax:
         parts = _boxes(ax, [*values.values()])
         for box in parts["boxes"]:
             box.set_facecolor(_TINTS["target"])
