@@ -54,7 +54,7 @@ def test_a_bad_destination_is_refused_before_any_reading(folders):
     ("command", "parties", "message"),
     [
         ("compare", "aa", "party needs two or more values"),
-        ("richness", "abc", "two corpora, not 3"),
+        ("sensitivity", "abc", "two corpora, not 3"),
     ],
 )
 def test_a_column_with_the_wrong_number_of_values(command, parties, message, tmp_path):

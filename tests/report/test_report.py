@@ -120,7 +120,7 @@ def test_markup_stays_text(open_report):
 def test_names_are_not_reworded(open_report):
     result, name = samples.comparison(), "help_documents"
     page = open_report(replace(result, target=replace(result.target, name=name), notes=(name,)))
-    expect(page.locator(".lead")).to_contain_text(f"for {name} and")
+    expect(page.locator(".lead")).to_contain_text(f"between {name} and")
     expect(page.get_by_text(f"Note: {name}")).to_be_visible()
 
 

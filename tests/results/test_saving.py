@@ -160,7 +160,8 @@ def test_a_p_at_its_floor_is_marked(tmp_path):
 
 def test_a_p_that_stops_at_the_smallest_float_is_marked(tmp_path):
     result = lp.compare(*(lp.Corpus.from_tokens([[word]] * 1000) for word in "ab"), page_size=1)
-    text = saved(result, tmp_path, "md", select=["p", "p_documents"]).read_text("utf-8")
+    columns = {name: result.columns[name] for name in ("p", "log10_p", "p_documents")}
+    text = saved(Result(columns), tmp_path, "md", select=["p", "p_documents"]).read_text("utf-8")
     assert "| 9.8e-601 | ≤2.2e-308 |" in text
 
 

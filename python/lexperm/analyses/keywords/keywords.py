@@ -35,7 +35,8 @@ class Keywords(WordResult):
     @cached_property
     def has_p_documents(self) -> bool:
         """Whether whole documents were shuffled as a check on another test."""
-        return bool(self.check_facts) and not np.isnan(self.columns["p_documents"]).all()
+        is_missing = np.isnan(self.columns.get("p_documents", np.nan)).all()
+        return bool(self.check_facts) and not is_missing
 
     @cached_property
     def can_confirm(self) -> bool:
@@ -109,7 +110,7 @@ class Keywords(WordResult):
         return findings
 
     def _on_too_few_documents(self) -> list[str]:
-        if not self.check_facts:
+        if not self.check_facts or "confirmed" not in self.columns:
             return []
         return [
             f"The documents are too few to confirm any {self.noun}, so these results are by "
