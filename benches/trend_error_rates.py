@@ -15,17 +15,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=200)
     parser.add_argument("--words", type=int, help="test only a random choice of so many words")
-    parser.add_argument("--only", default="", help="run the designs whose name holds this text")
+    parser.add_argument("--rows", type=int, nargs="+", help="run only these designs, counted from 0")
     given = parser.parse_args()
     common.describe_machine()
     addresses = Addresses.load(given.words)
     print(f"| Design | Any word significant, of {given.deals} deals | p < 0.01 | Interval covers |")
-    for name, deal in designs(addresses).items():
-        if given.only in name:
+    for row, (name, deal) in enumerate(named := designs(addresses).items()):
+        if given.rows is None or row in given.rows:
             rng = np.random.default_rng(0)
             shares = np.mean([outcome(*deal(rng)) for _ in range(given.deals)], axis=0)
             print(f"| {name} | {shares[0]:.1%} | {shares[1]:.2%} | {shares[2]:.1%} |", flush=True)
-    if given.only in "richness":
+    if given.rows is None or len(named) in given.rows:
         richness(addresses, given.deals)
 
 
@@ -76,7 +76,7 @@ def designs(addresses):
         "Random years": lambda rng: (*whole, rng.permutation(years), {}),
         "Random log-normal values": lambda rng: (*whole, rng.lognormal(size=len(years)), {}),
         "Three random labels": lambda rng: (*whole, rng.integers(3, size=len(years)), {}),
-        "Lengths rise 1.15 times, too little for the guard": drifting(rising(1.15)),
+        "Lengths rise 1.05 times, seldom enough for the guard": drifting(rising(1.05)),
         "Lengths rise 3 times": drifting(rising(3)),
         "Lengths rise 30 times": drifting(rising(30)),
         "Lengths rise 10 times and fall again": drifting(lambda x: 10 ** -abs(2 * x - 1)),
