@@ -15,7 +15,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=200)
     parser.add_argument("--words", type=int, help="test only a random choice of so many words")
-    parser.add_argument("--rows", type=int, nargs="+", help="run only these designs, counted from 0")
+    parser.add_argument("--rows", type=int, nargs="+", help="only these designs, counted from 0")
     given = parser.parse_args()
     common.describe_machine()
     addresses = Addresses.load(given.words)
