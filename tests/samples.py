@@ -84,6 +84,9 @@ def every_kind():
         "groups": lambda: lp.compare_groups(
             [*corpora(), lp.Corpus.from_texts(texts(3, "air"))], page_size=50
         ),
+        "features": lambda: comparison(features={"Water": ["sea", "lake"], "B words": "b*"}),
+        "alternation": lambda: lp.alternation(*corpora(), ["sea", "land", "the"]),
+        "compared collocates": lambda: lp.compare_collocates(*corpora(), "the"),
         "agreement": lambda: lp.agreement(comparison(), comparison(method="t")),
         "richness": lambda: lp.richness(*corpora(), page_size=50),
         "own measure": lambda: lp.richness(*corpora(), measure=len, unit="document"),

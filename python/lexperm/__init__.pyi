@@ -3,6 +3,10 @@ from . import plots as plots
 from ._core import __version__ as __version__
 from .analyses.agreement import Agreement as Agreement
 from .analyses.agreement import agreement as agreement
+from .analyses.alternation.between import Alternation as Alternation
+from .analyses.alternation.between import alternation as alternation
+from .analyses.alternation.over_time import AlternationTrend as AlternationTrend
+from .analyses.alternation.over_time import alternation_trend as alternation_trend
 from .analyses.calibration import Calibration as Calibration
 from .analyses.calibration import calibrate as calibrate
 from .analyses.collocations import Collocations as Collocations
@@ -10,6 +14,8 @@ from .analyses.collocations import collocates as collocates
 from .analyses.collocations import collocations as collocations
 from .analyses.concordance import Concordance as Concordance
 from .analyses.concordance import concordance as concordance
+from .analyses.keywords.collocates import CollocateComparison as CollocateComparison
+from .analyses.keywords.collocates import compare_collocates as compare_collocates
 from .analyses.keywords.compare import compare as compare
 from .analyses.keywords.compare import compare_counts as compare_counts
 from .analyses.keywords.comparison import Comparison as Comparison

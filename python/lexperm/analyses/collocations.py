@@ -64,6 +64,16 @@ class PairOptions:
         check_flag("cross_punctuation", self.cross_punctuation)
         check_choice("rank_by", self.rank_by, list(_RANKINGS))
 
+    @classmethod
+    def of_node(
+        cls, word: str, window: int | tuple[int, int], pos: Iterable[str], **others: Any
+    ) -> PairOptions:
+        """The options for the collocates of a word, as a user gives them."""
+        if not isinstance(word, str):
+            raise ValueError(f"word must be a string, not {word!r}")
+        tags = check_tokens([pos] if isinstance(pos, str) else pos, "collocate_pos is or has")
+        return cls(word=word, window=_reach(window), collocate_pos=tuple(tags), **others)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Collocations(Result):
@@ -227,14 +237,10 @@ def collocates(
     >>> collocates(speeches, "united", window=(0, 1)).table["word"][0]
     'states'
     """
-    if not isinstance(word, str):
-        raise ValueError(f"word must be a string, not {word!r}")
-    pos = [collocate_pos] if isinstance(collocate_pos, str) else collocate_pos
-    reach = _reach(window)
-    options = PairOptions(
-        word=word,
-        window=reach,
-        collocate_pos=tuple(check_tokens(pos, "collocate_pos is or has")),
+    options = PairOptions.of_node(
+        word,
+        window,
+        collocate_pos,
         rank_by=rank_by,
         min_count=min_count,
         cross_sentences=cross_sentences,
@@ -249,7 +255,7 @@ def collocates(
     (nodes,), notes = index.find([query]), [*notes_on_misses(query, [index]), *query.notes]
     if not len(nodes.starts):
         raise ValueError(" ".join([f"{index.name} does not have the word {word!r}.", *notes]))
-    is_near, is_node = index.windows(nodes, reach)
+    is_near, is_node = index.windows(nodes, _reach(window))
     is_candidate = ~is_node
     if options.collocate_pos:
         is_candidate &= index.has_tag(options.collocate_pos)

@@ -19,6 +19,7 @@ from lexperm.corpora.queries import (
     Index,
     Matches,
     Positions,
+    Search,
     notes_on_misses,
     parse_query,
     whole_words,
@@ -98,18 +99,16 @@ class Concordance(Result):
     ) -> Concordance:
         """`concordance` as a result, which prints aligned lines and saves in every format."""
         word = word_of(source, word)
-        crosses = cross_punctuation or bool(_INNER_MARK.search(word))
+        is_name = isinstance(source, WordResult) and word in (source.options.features or ())
+        crosses = cross_punctuation or bool(not is_name and _INNER_MARK.search(word))
         selection = Selection(
             width=width, sort=sort, sample=sample, seed=seed, cross_punctuation=crosses
         )
-        searched = indexes(source)
-        query = parse_query(word, searched)
+        search = search_of(source).across_punctuation() if crosses else search_of(source)
+        searched, query = search.indexes, search.query(word)
         rows: list[tuple[str, ...]] = []
         occurrences = {}
-        for index in searched:
-            if crosses:
-                index.cross_punctuation()
-            (found,) = index.find([query])
+        for index, (found,) in zip(searched, search.find([query]), strict=True):
             occurrences[index.name] = len(found.starts)
             chosen = draw_matches(found, selection.sample, selection.seed)
             lines = read_lines(index, *chosen, selection.width)
@@ -199,13 +198,13 @@ def concordance(
     return lines.table
 
 
-def indexes(source: Result | Corpus | Source) -> list[Index]:
-    """An index of one corpus, or of all those of a result."""
+def search_of(source: Result | Corpus | Source) -> Search:
+    """A search of one corpus, or of all those of a result."""
     if not isinstance(source, Result):
         corpus = as_corpus(source)
-        return [Index(corpus, corpus.name or "the corpus")]
-    if isinstance(source, WordResult) and (found := source.indexes()):
-        return found
+        return Search([Index(corpus, corpus.name or "the corpus")])
+    if isinstance(source, WordResult) and source.indexes():
+        return source.search()
     if source.sources and all(isinstance(corpus, Corpus) for corpus in source.sources):
         raise ValueError(f"look the word up in a corpus of this {type(source).__name__} instead")
     raise ValueError("this result holds only counts; read the corpus, and look the word up there")
@@ -223,10 +222,12 @@ def word_of(source: object, word: str | int) -> str:
 def rows_of(result: WordResult, word: str | int) -> list[int]:
     """The rows of the words that a query matches, or the row with this number."""
     word, searched = word_of(result, word), result.indexes()
-    matched = set(whole_words([parse_query(word, searched)], searched)[0]) if searched else {word}
+    matched = {word}
+    if searched and not result.options.features:
+        matched = set(whole_words([parse_query(word, searched)], searched)[0])
     rows = [row for row, tested in enumerate(result.columns["word"]) if tested in matched]
     if not rows:
-        raise ValueError(f"{word!r} is not among the words that were tested")
+        raise ValueError(f"{word!r} is not among the {result.noun}s that were tested")
     return rows
 
 
@@ -241,8 +242,7 @@ def draw(positions: Positions, most: int | None, seed: int) -> Positions:
 
 def draw_matches(matches: Matches, most: int | None, seed: int) -> Matches:
     """The matches that `draw` chooses."""
-    rows = draw(np.arange(len(matches.starts)), most, seed)
-    return Matches(matches.starts[rows], matches.lengths[rows])
+    return matches.where(draw(np.arange(len(matches.starts)), most, seed))
 
 
 def read_lines(index: Index, starts: Positions, lengths: Positions, width: int) -> list[Line]:

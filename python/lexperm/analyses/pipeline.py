@@ -36,11 +36,11 @@ class Outcome:
     facts: tuple[Facts, ...]
     check_facts: tuple[Facts, ...]
 
-    def notes(self, target: int, options: Options, unit: str) -> list[str]:
+    def notes(self, target: int, options: Options, unit: str, size: str | None = None) -> list[str]:
         """What there is to say about one target's tests."""
         checks = self.check_facts[target : target + 1]
         on_checks = (note for facts in checks for note in on_check(facts, options))
-        return [*on_test(self.facts[target], options, unit), *on_checks]
+        return [*on_test(self.facts[target], options, unit, size), *on_checks]
 
 
 @dataclass(frozen=True)

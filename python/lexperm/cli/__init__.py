@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 import click
 
 from lexperm._base.termination import Terminated, unwinding
+from lexperm.cli.alternation import alternation, alternation_trend
 from lexperm.cli.calibrate import calibrate
-from lexperm.cli.collocations import collocates, collocations
+from lexperm.cli.collocations import collocates, collocations, compare_collocates
 from lexperm.cli.compare import agreement, compare
 from lexperm.cli.concordance import concordance
 from lexperm.cli.output import EXPECTED, describe, silence
@@ -64,6 +65,9 @@ for command in (
     agreement,
     collocations,
     collocates,
+    compare_collocates,
+    alternation,
+    alternation_trend,
     calibrate,
     concordance,
     plot,

@@ -54,9 +54,7 @@ def collocations(corpora: Corpora, **options: Any) -> Result:
     return lexperm.collocations(corpora.one(), **options)
 
 
-@analysis("one", "cross_sentences", "threads")
-@click.argument("word")
-@click.option(
+_reach = click.option(
     "--window",
     type=_window,
     default="5",
@@ -64,9 +62,15 @@ def collocations(corpora: Corpora, **options: Any) -> Result:
     metavar="N|LEFT,RIGHT",
     help="The tokens on each side of the word.",
 )
-@click.option(
+_collocate_pos = click.option(
     "--collocate-pos", **NAMES, help="List only collocates with these tags, such as ADJ or 'JJ*'."
 )
+
+
+@analysis("one", "cross_sentences", "threads")
+@click.argument("word")
+@_reach
+@_collocate_pos
 @_min_count
 @_rank_by
 def collocates(corpora: Corpora, word: str, **options: Any) -> Result:
@@ -77,3 +81,21 @@ def collocates(corpora: Corpora, word: str, **options: Any) -> Result:
     lexperm collocates tagged/ "young {woman}" --collocate-pos ADJ --rank-by log_dice
     """
     return lexperm.collocates(corpora.one(), word, **options)
+
+
+@analysis(
+    "two", "cross_sentences", "strata", "controls", "cluster", "statistic", "alternative", "method",
+    "n_resamples", "correction", "match_lengths", "min_count", "alpha", "measures", "rank_by",
+    "keep_copies", "seed", "threads", name="compare-collocates",
+)  # fmt: skip
+@click.argument("word")
+@_reach
+@_collocate_pos
+def compare_collocates(corpora: Corpora, word: str, **options: Any) -> Result:
+    """Test which words stand near a word more in one corpus.
+
+    \b
+    lexperm compare-collocates austen/ shakespeare/ woman --window 3
+    lexperm compare-collocates speeches/ --by party Democratic Republican "tax|taxes"
+    """
+    return lexperm.compare_collocates(*corpora.two(), word, **options)

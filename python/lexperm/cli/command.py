@@ -65,7 +65,8 @@ class Analysis(Command):
             self.body(corpora.unread(), **values)
         # Any other option that names a file is taken for an input too.
         named = Inputs([os.path.expanduser(each) for each in texts_in(values)])  # noqa: PTH111
-        output.check_paths(paths, extensions, Inputs.join([corpora.inputs, named]))
+        dictionaries = (Inputs(getattr(value, "files", ())) for value in values.values())
+        output.check_paths(paths, extensions, Inputs.join([corpora.inputs, named, *dictionaries]))
         return corpora
 
     def _show(self, **values: Any) -> None:

@@ -67,6 +67,7 @@ def compare(
     lexperm compare austen/ shakespeare/ -o keywords.csv
     lexperm compare reviews.csv --text body --by party Democratic Republican
     lexperm compare austen/ bronte/ eliot/ --ngram 2
+    lexperm compare austen/ shakespeare/ --features '*ness' --features 'self=i,me,my'
     lexperm compare austen/ list.txt --word-list reference --method asymptotic
     """
     settings = Options(**options)

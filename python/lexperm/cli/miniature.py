@@ -34,10 +34,11 @@ def columns(
         if (value := values.get(name)) is not None
     }
     alone = {"client": None} if "client" in values else {}
+    found = {name: ["a", "b"] for name in ("features", "variants") if values.get(name)}
     sides = range(min(corpora.number(), 3))
     try:
         rehearsal = replace(corpora, stand_ins=[_corpus(side, values) for side in sides])
-        return list(body(rehearsal, **values | cheap | alone).columns)
+        return list(body(rehearsal, **values | cheap | alone | found).columns)
     except ValueError:
         return None
 

@@ -9,7 +9,10 @@ from typing import Any
 import click
 
 import lexperm
+from lexperm._base.checks import check_choice
 from lexperm._base.wording import times
+from lexperm.cli.alternation import alternation, alternation_trend
+from lexperm.cli.collocations import compare_collocates
 from lexperm.cli.command import Analysis
 from lexperm.cli.compare import compare
 from lexperm.cli.options import Command, names, option, take
@@ -46,12 +49,13 @@ def _add(
     help: str,
     *options: click.Option,
     takes: Takes | None = None,
+    draws: str | None = None,
     check: Callable[[Corpora, dict[str, Any], dict[str, Any]], None] | None = None,
 ) -> None:
-    """Add a command that runs an analysis and hands its result to the plot of this name.
+    """Add a command that runs an analysis and hands its result to the plot that it `draws`.
 
-    The plot may take fewer corpora than the analysis. Before the work, `check` gets them, with the
-    options of the analysis and those of the plot.
+    By default that has the same name. It may take fewer corpora than the analysis. Before the
+    work, `check` gets them, with the options of the analysis and those of the plot.
     """
     own = [*options] if (takes or analysis.takes) == "one" else [*options, _NAMES]
 
@@ -64,7 +68,9 @@ def _add(
             check(corpora, values, given)
         result = analysis.body(corpora, **values)
         chosen = {key: value for key, value in given.items() if value is not None}
-        figure = cache(lambda: getattr(lexperm.plots, name)(result, ax=headless(), **chosen))
+        figure = cache(
+            lambda: getattr(lexperm.plots, draws or name)(result, ax=headless(), **chosen)
+        )
         with saving(paths, lambda path: lexperm.plots.save(figure(), path)):
             click.echo(result.summary(0))
 
@@ -86,7 +92,8 @@ def _check_dispersion(corpora: Corpora, values: dict[str, Any], given: dict[str,
     from lexperm.corpora.queries import Index, parse_query
 
     _keep_texts(values)
-    parse_query(given["word"], [Index(corpus, corpus.name) for corpus in corpora.two()])
+    if given["word"] not in (values["features"] or ()):
+        parse_query(given["word"], [Index(corpus, corpus.name) for corpus in corpora.two()])
 
 
 def _check_null(corpora: Corpora, values: dict[str, Any], given: dict[str, Any]) -> None:
@@ -95,6 +102,9 @@ def _check_null(corpora: Corpora, values: dict[str, Any], given: dict[str, Any])
     _keep_texts(values)
     if not Options(method=values["method"]).is_permutation:
         raise click.UsageError(f"--method {values['method']} shuffles nothing to plot.")
+    if values["features"]:
+        check_choice("word", given["word"], list(values["features"]))
+        return
     crosses = {name: values[name] for name in ("cross_sentences", "cross_punctuation")}
     searched = [Index(corpus, corpus.name, **crosses) for corpus in corpora.two()]
     query = parse_query(word := given["word"], searched)
@@ -159,3 +169,17 @@ _add(
 )
 _add("dendrogram", distance, "A tree of corpora, with the most alike joined first.")
 _add("productivity", productivity, "How the types or hapaxes of a query grow with the text.")
+_add("alternation", alternation, "Each variant's share in both corpora.")
+_add(
+    "alternation_trend",
+    alternation_trend,
+    "Each variant's share over the variable.",
+    option("periods", type=click.IntRange(1, 1_000), metavar="N", help="By default 12."),
+)
+_add(
+    "compare_collocates",
+    compare_collocates,
+    "The leading collocates of both sides.",
+    _top("Words for each side.", 1),
+    draws="keywords",
+)

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from lexperm.cli.dictionaries import DICTIONARY
 from lexperm.cli.options import NAMES
 from lexperm.stats.options import CHOICES, Options
 
@@ -18,6 +19,8 @@ def _draws(text: str) -> int | str:
 
 
 TEST_OPTIONS: dict[str, dict[str, Any]] = {
+    "features": DICTIONARY
+    | {"help": "Test only these queries, this named category or this dictionary. May be repeated."},
     "unit": {"help": "What is shuffled."},
     "page_size": {"metavar": "N", "help": "The tokens on a page."},
     "ngram": {"metavar": "N", "help": "Compare phrases of this many words."},

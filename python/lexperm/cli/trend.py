@@ -20,6 +20,16 @@ _TEST = (
     "strata", "controls", "cluster", "keep_copies", "alternative", "method", "n_resamples",
     "alpha", "seed", "threads",
 )  # fmt: skip
+order_option = click.option(
+    "--order",
+    multiple=True,
+    callback=lambda *given: names(*given) or None,
+    metavar="A,B",
+    help="The column's labels from the first to the last, if it holds labels.",
+)
+over_option = click.option(
+    "--over", required=True, metavar="COLUMN", help="A column of numbers or dates."
+)
 _VARIABLE: list[Callable[[Body], Body]] = [
     click.option(
         "--per",
@@ -27,14 +37,8 @@ _VARIABLE: list[Callable[[Body], Body]] = [
         metavar="SPAN",
         help="State changes over this span, in years for dates.  [default: a round span]",
     ),
-    click.option(
-        "--order",
-        multiple=True,
-        callback=lambda *given: names(*given) or None,
-        metavar="A,B",
-        help="The column's labels from the first to the last, if it holds labels.",
-    ),
-    click.option("--over", required=True, metavar="COLUMN", help="A column of numbers or dates."),
+    order_option,
+    over_option,
 ]
 
 
@@ -45,7 +49,7 @@ def _variable_options(body: Body) -> Body:
 
 
 @analysis(
-    "one", "ngram", "cross_sentences", "cross_punctuation", "statistic", "correction",
+    "one", "features", "ngram", "cross_sentences", "cross_punctuation", "statistic", "correction",
     "match_lengths", "min_count", *_TEST,
 )  # fmt: skip
 @_variable_options

@@ -13,6 +13,7 @@ from lexperm import _core
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
+    from lexperm.corpora.queries import Search
     from lexperm.counting.histograms import Histograms
     from lexperm.counting.matrix import Matrix
     from lexperm.counting.options import UnitOptions
@@ -54,6 +55,8 @@ class Counts:
     """The texts, if they are in memory."""
     tokenizer: Tokenizer | None = None
     """What made the tokens of texts that are not."""
+    search: Search | None = None
+    """Finds what was counted, unless that is simply every token of each word."""
 
     def frequent(self, min_count: int) -> Numbers:
         """The words to test, alphabetically. The choice never looks at the labels."""

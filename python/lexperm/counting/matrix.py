@@ -50,6 +50,18 @@ class Matrix:
         matrix = cls(starts.astype(np.uintp), _as_uint32(units), _as_uint32(values))
         return matrix, counts.shape[0]
 
+    @classmethod
+    def of_entries(
+        cls, words: NDArray[np.intp], units: NDArray[Any], counts: NDArray[Any], n_words: int
+    ) -> Matrix:
+        """The matrix of entries in any order. Those of one word in one unit are added up."""
+        keys = words.astype(np.int64) << 32 | units.astype(np.int64)
+        order = np.argsort(keys, kind="stable")
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        starts = np.searchsorted(words[order[firsts]], np.arange(n_words + 1))
+        sums = np.add.reduceat(counts[order], firsts)
+        return cls(starts.astype(np.uintp), _as_uint32(units[order[firsts]]), _as_uint32(sums))
+
     @property
     def n_words(self) -> int:
         return len(self.starts) - 1
@@ -74,6 +86,9 @@ class Matrix:
         """The counts in the other rows become explicit zeros, which count for nothing anywhere."""
         new_number = np.maximum(np.cumsum(is_kept) - 1, 0).astype(np.uint32)
         return Matrix(self.starts, new_number[self.units], self.counts * is_kept[self.units])
+
+    def words_of_entries(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(self.n_words), self.entries_per_word())
 
     def entries_per_word(self) -> NDArray[np.intp]:
         return np.diff(self.starts).astype(np.intp)

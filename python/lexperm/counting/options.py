@@ -1,8 +1,13 @@
 """The options that decide what is counted. This module imports nothing heavy."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from lexperm.reading.word_lists.dictionaries import Dictionary
 
 Unit = Literal["page", "document"]
 ColumnNames = str | Sequence[str] | None
@@ -12,6 +17,7 @@ ColumnNames = str | Sequence[str] | None
 class UnitOptions:
     """The first options of a test. `compare` explains them, and `Options` checks them."""
 
+    features: Dictionary | None = None
     unit: Unit = "page"
     page_size: int = 250
     ngram: int = 1

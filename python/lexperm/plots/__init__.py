@@ -10,10 +10,13 @@ from lexperm.plots.distances import dendrogram, distance
 from lexperm.plots.growth import productivity
 from lexperm.plots.over_time import richness_trend, trend, trends
 from lexperm.plots.overview import keywords, volcano
+from lexperm.plots.shares import alternation, alternation_trend
 from lexperm.plots.units import richness, sensitivity
 from lexperm.plots.word import dispersion, null
 
 __all__ = [
+    "alternation",
+    "alternation_trend",
     "dendrogram",
     "dispersion",
     "distance",

@@ -34,6 +34,7 @@ FIGURES = (".png", ".svg", ".pdf")
 WIDTH = 6.0
 SMALL = 9
 NUMBERS = FuncFormatter(lambda value, _: f"{round(value, 12):z,.10g}".replace("-", "−"))
+PERCENT = FuncFormatter(lambda share, _: f"{NUMBERS(100 * share)}%")
 
 _OURS = "lexperm"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

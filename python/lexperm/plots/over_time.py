@@ -35,8 +35,8 @@ from lexperm.stats.pvalues import Floats
 
 _WAYS = {"rising": COLOURS["target"], "falling": COLOURS["reference"]}
 # The rest of Okabe and Ito's colours. Markers tell the words apart in grey.
-_PALETTE = [*COLOURS.values(), "#009e73", "#cc79a7", "#d55e00", "#56b4e9"]
-_MARKERS = "osD^vP"
+PALETTE = [*COLOURS.values(), "#009e73", "#cc79a7", "#d55e00", "#56b4e9"]
+MARKERS = "osD^vP"
 _MOST_VECTOR_DOTS = 500
 
 
@@ -58,13 +58,13 @@ def trend(
     rows = result.leading(1).tolist()
     if chosen is not None:
         rows = list(dict.fromkeys(row for word in chosen for row in rows_of(result, word)))
-    if chosen is not None and not 0 < len(rows) <= len(_PALETTE):
-        raise ValueError(f"this plot takes from 1 to {len(_PALETTE)} words, not {len(rows)}")
+    if chosen is not None and not 0 < len(rows) <= len(PALETTE):
+        raise ValueError(f"this plot takes from 1 to {len(PALETTE)} words, not {len(rows)}")
     values, highest = result.over.values, 0.0
-    dot_of = _periods(values, periods)
+    dot_of = periods_of(values, periods)
     with drawing(ax, height=4.0, of=[result]) as ax:
         entries: list[tuple[Artist, str]] = []
-        for row, colour, marker in zip(rows, _PALETTE, _MARKERS, strict=False):
+        for row, colour, marker in zip(rows, PALETTE, MARKERS, strict=False):
             counts, sizes = result.counts_of(row)
             tokens = np.bincount(dot_of, sizes)
             rates = 1e6 * np.bincount(dot_of, counts) / tokens
@@ -81,7 +81,7 @@ def trend(
             (Patch(color=PALE, ec=GREY), f"Fit and interval (× {label(result.over.span)})")
         )
         ax.set(ylim=(0, 1.1 * highest or 1), ylabel="Per million tokens")
-        _value_axes(ax, result.over)
+        value_axes(ax, result.over)
         legend(ax, entries)
     return ax
 
@@ -140,12 +140,12 @@ def richness_trend(result: RichnessTrend, *, ax: Axes | None = None) -> Axes:
         dots = ax.scatter(over.values, scores, 9, GREY, linewidths=0, rasterized=is_many)
         (line,) = ax.plot(ends, fitted, color=COLOURS["target"], linewidth=1.8)
         ax.set_ylabel(label(result.options.name))
-        _value_axes(ax, over)
+        value_axes(ax, over)
         legend(ax, [(dots, "Documents"), (line, f"{change:+.3g} {label(over.span, 40)}, p {p}")])
     return ax
 
 
-def _periods(values: Floats, periods: int) -> NDArray[np.intp]:
+def periods_of(values: Floats, periods: int) -> NDArray[np.intp]:
     """Each document's dot. With few distinct values, each of them is a period."""
     if not periods:
         return np.arange(len(values))
@@ -173,7 +173,7 @@ def _draw_fit(ax: Axes, result: Trend, row: int, colour: str) -> None:
     ax.fill_between(grid, *band, color=colour, alpha=0.18, linewidth=0)
 
 
-def _value_axes(ax: Axes, over: Variable) -> None:
+def value_axes(ax: Axes, over: Variable) -> None:
     ax.set_xlabel(label(over.name))
     ax.yaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
     if over.order is not None:

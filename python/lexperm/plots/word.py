@@ -13,16 +13,16 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
 from lexperm._base.wording import plural, some_of
-from lexperm.analyses.concordance import indexes, rows_of, word_of
+from lexperm.analyses.concordance import rows_of, search_of, word_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.nulls import null_distribution
-from lexperm.corpora.queries import parse_query
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
     INK,
     NUMBERS,
     PALE,
+    PERCENT,
     drawing,
     expect,
     label,
@@ -32,6 +32,7 @@ from lexperm.plots.canvas import (
     typeset_p,
 )
 from lexperm.results.cells import p_at
+from lexperm.results.result import Result
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -40,7 +41,6 @@ if TYPE_CHECKING:
 
 _BINS = 60
 _MOST_BANDS = 60
-_PERCENT = FuncFormatter(lambda share, _: f"{NUMBERS(100 * share)}%")
 
 
 def null(
@@ -60,7 +60,7 @@ def null(
         raise ValueError(
             f"method={result.options.method!r} shuffles nothing, so it has no such plot"
         )
-    indexes(result)  # Refuses a result whose texts are not at hand.
+    search_of(result)  # Refuses a result whose texts are not at hand.
     rows = rows_of(result, word)
     if len(rows) > 1:
         words = some_of(map(repr, result.columns["word"][rows]))
@@ -79,7 +79,7 @@ def null(
         ax.use_sticky_edges = False
         ax.set_ylim(bottom=0)
         ax.xaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
-        ax.yaxis.set(major_formatter=_PERCENT, major_locator=round_ticks())
+        ax.yaxis.set(major_formatter=PERCENT, major_locator=round_ticks())
         moved = f"each {result.options.cluster}" if result.options.cluster else f"{result.unit}s"
         legend(
             ax,
@@ -102,14 +102,15 @@ def dispersion(
 
     Each bar is a hundredth of a corpus. Where documents are few, every second one is shaded.
     """
-    word, searched = word_of(source, word), indexes(source)
-    query = parse_query(word, searched)
+    word, search = word_of(source, word), search_of(source)
+    searched, matches = search.indexes, search.find([search.query(word)])
+    shown = [source] if isinstance(source, Result) else [index.corpus for index in searched]
     names = side_names([index.name for index in searched], names)
-    with drawing(ax, height=1.5 + len(searched), of=[index.corpus for index in searched]) as ax:
+    with drawing(ax, height=1.5 + len(searched), of=shown) as ax:
         entries: list[tuple[Artist, str]] = []
         highest = 0.0
         for place, (index, colour) in enumerate(zip(searched, COLOURS.values(), strict=False)):
-            corpus, found = index.corpus, index.find([query])[0].starts
+            corpus, found = index.corpus, matches[place][0].starts
             rates = index.rates(found)
             highest = max(highest, rates.max(initial=0))
             edges = np.linspace(0, 1, len(rates) + 1)
@@ -125,7 +126,7 @@ def dispersion(
         ax.set(xlim=(0, 1), ylim=(-reach if len(searched) > 1 else 0, reach))
         ax.set(xlabel="Position in the corpus", ylabel=f"“{label(word, 20)}”\nper 1,000 tokens")
         ax.axhline(0, color=INK, linewidth=0.8)
-        ax.xaxis.set_major_formatter(_PERCENT)
+        ax.xaxis.set_major_formatter(PERCENT)
         ax.yaxis.set_major_locator(round_ticks())
         ax.yaxis.set_major_formatter(FuncFormatter(lambda rate, _: NUMBERS(abs(rate))))
         legend(ax, entries)

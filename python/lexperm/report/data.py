@@ -9,11 +9,13 @@ import numpy as np
 
 from lexperm._base.wording import printable, shorten
 from lexperm.analyses.concordance import draw_matches, read_lines
-from lexperm.corpora.queries import Index, Query, parse_query
+from lexperm.corpora.queries import Index, Matches
 from lexperm.results.cells import alignment, cells, magnitudes
 from lexperm.results.columns import heading
+from lexperm.results.features import leading_words
 from lexperm.results.words import WordResult
 from lexperm.results.writers import Excerpt
+from lexperm.stats.options import Options
 
 LEADING_WORDS = 100
 LINES = 10
@@ -21,6 +23,7 @@ _MOST_ROWS = 100_000
 _MOST_TABLE_BYTES = 5_000_000
 _MOST_CHARACTERS = 200
 _CONTEXT = 45
+_WORDS = 50
 
 
 def embed(data: object) -> str:
@@ -44,14 +47,14 @@ def table(excerpt: Excerpt) -> tuple[str, int]:
         rows = int(0.9 * rows * _MOST_TABLE_BYTES / size)
 
 
-def evidence(
-    result: WordResult, searched: list[Index], rows: int
-) -> dict[int, list[dict[str, Any]]]:
+def evidence(result: WordResult, rows: int) -> dict[int, list[dict[str, Any]]]:
     """By row, each corpus's dispersion and sample of lines for the leading words among `rows`."""
     leading = result.leading(LEADING_WORDS)
     leading = leading[leading < rows]
-    queries = [parse_query(word, searched) for word in result.columns["word"][leading]]
-    sides = [_in_corpus(index, queries, result.options.seed) for index in searched if queries]
+    search = result.search()
+    queries = [search.query(word) for word in result.columns["word"][leading]]
+    found = zip(search.indexes, search.find(queries), strict=True)
+    sides = [_in_corpus(index, matches, result.options) for index, matches in found if queries]
     return {row: list(both) for row, *both in zip(leading.tolist(), *sides, strict=True)}
 
 
@@ -73,10 +76,10 @@ def _column(excerpt: Excerpt, name: str, rows: slice) -> dict[str, Any]:
     }
 
 
-def _in_corpus(index: Index, queries: list[Query], seed: int) -> list[dict[str, Any]]:
+def _in_corpus(index: Index, matches: list[Matches], options: Options) -> list[dict[str, Any]]:
     parts, samples = [], []
-    for found in index.find(queries):
-        samples.append(draw_matches(found, LINES, seed))
+    for found in matches:
+        samples.append(draw_matches(found, LINES, options.seed))
         parts.append(
             {
                 "name": _plain(index.name),
@@ -84,6 +87,8 @@ def _in_corpus(index: Index, queries: list[Query], seed: int) -> list[dict[str, 
                 "rates": [float(f"{rate:.3g}") for rate in index.rates(found.starts).tolist()],
             }
         )
+        if options.features:
+            parts[-1]["words"] = _plain(leading_words([index.tally(found)], _WORDS), 2_000)
     sizes = [len(sample.starts) for sample in samples]
     starts, lengths = np.concatenate(samples, axis=1)
     lines = iter(read_lines(index, starts, lengths, _CONTEXT))

@@ -94,7 +94,7 @@ function open(row) {
   document.querySelector("dialog").showModal();
 }
 
-function sideOfWord({ name, spread, rates, lines }, highest) {
+function sideOfWord({ name, spread, words, rates, lines }, highest) {
   const bars = rates.map((rate) =>
     element("div", {
       style: `height: ${rate ? `max(${(100 * rate) / highest}%, 2px)` : 0}`,
@@ -116,6 +116,7 @@ function sideOfWord({ name, spread, rates, lines }, highest) {
     "section",
     {},
     element("h3", {}, `${name}: ${spread}`),
+    ...(words ? [element("p", { dir: "auto" }, words)] : []),
     element("div", { className: "bars", role: "img", ariaLabel: scale }, ...bars),
     element("p", { className: "small", ariaHidden: true }, scale),
     element("ul", { className: "lines" }, ...items),

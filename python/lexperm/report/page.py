@@ -63,10 +63,10 @@ def _summary(result: Result) -> str:
 def _evidence(result: Result, rows: int) -> tuple[object, list[str]]:
     """The leading words' evidence, and how to read the table."""
     guide = result.guide()
-    if not (isinstance(result, WordResult) and (searched := result.indexes())):
+    if not (isinstance(result, WordResult) and result.indexes()):
         return {}, guide
     try:
-        evidence = data.evidence(result, searched, rows)
+        evidence = data.evidence(result, rows)
     except (OSError, ValueError):
         # The message would put a path from the user's disk into a file that is made for sharing.
         return {}, [*guide, "There are no concordance lines: the texts could not be read again."]

@@ -38,6 +38,11 @@ WORKS = {
         "Koplenig, A. (2019). A non-parametric significance test to compare corpora. PLOS ONE, "
         "14(9), e0222703. doi:10.1371/journal.pone.0222703"
     ),
+    "Korn and Graubard 1998": (
+        "Korn, E. L., & Graubard, B. I. (1998). Confidence intervals for proportions with small "
+        "expected number of positive counts estimated from survey data. Survey Methodology, 24(2), "
+        "193–201."
+    ),
     "Lin 1991": (
         "Lin, J. (1991). Divergence measures based on the Shannon entropy. IEEE Transactions on "
         "Information Theory, 37(1), 145–151."

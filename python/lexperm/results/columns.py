@@ -43,6 +43,11 @@ _COLUMNS = {
     "count_reference": Column("Reference"),
     "per_million_target": Column(decimals=1, is_detail=True),
     "per_million_reference": Column(decimals=1, is_detail=True),
+    **{
+        f"share_{part}{end}": Column(heading or f"Share, {part}", 3)
+        for part in ("target", "reference", "first", "last")
+        for end, heading in [("", ""), ("_low", "95% from"), ("_high", "95% to")]
+    },
     "log_ratio": Column("Log Ratio", 2),
     "log_ratio_low": Column("95% from", 2, beside="log_ratio"),
     "log_ratio_high": Column("95% to", 2, beside="log_ratio"),

@@ -5,17 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from lexperm._base.wording import plural
+from lexperm.results import phrases
 from lexperm.stats.lengths import MATERIAL, Imbalance
 from lexperm.stats.options import Options
 from lexperm.stats.testing import Facts
 
 
-def on_lengths(facts: Facts, options: Options, unit: str, which: str = "p") -> Iterator[str]:
-    """The notes on the guard of `which` p, and on a side that is a single text."""
+def on_lengths(
+    facts: Facts, options: Options, unit: str, which: str = "p", size: str | None = None
+) -> Iterator[str]:
+    """The notes on the guard of `which` p, and on a side that is a single text.
+
+    `size` is what a document's size counts, if not all its tokens.
+    """
     if guard := facts.guard:
-        noun = "word" if options.ngram == 1 else "phrase"
+        noun = phrases.noun(options)
         yield (
-            f"{_differences(guard.imbalance, unit)}, which could pass for a difference in "
+            f"{_differences(guard.imbalance, unit, size)}, which could pass for a difference in "
             f"frequency. So {which} is the larger of the test's own p and that of the length "
             "guard, a binomial test that allows for variation between texts. The guard is an "
             f"approximation, and it gave the larger p for {plural(guard.decided, noun)}, whatever "
@@ -47,13 +53,14 @@ def guarding(tests: Iterable[Facts], test: str) -> str:
     )
 
 
-def _differences(imbalance: Imbalance, unit: str) -> str:
+def _differences(imbalance: Imbalance, unit: str, size: str | None) -> str:
     """Such as "The documents differ in length (on average 90 against 700 tokens)"."""
     clauses = []
     if tokens := imbalance.tokens:
-        means = f"on average {tokens[0]:,.0f} against {tokens[1]:,.0f} tokens"
+        means = f"on average {tokens[0]:,.0f} against {tokens[1]:,.0f} {size or 'tokens'}"
         is_plain = max(tokens) > (1 + MATERIAL) * min(tokens)
-        what = "length" if is_plain else "length or in how their lengths are spread"
+        what = "size" if size else "length"
+        what += "" if is_plain else f" or in how their {what}s are spread"
         clauses.append(f"the two sides' {unit}s differ in {what} ({means})")
     if rows := imbalance.rows:
         means = f"on average {rows[0]:,.1f} against {rows[1]:,.1f}"

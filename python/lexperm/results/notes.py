@@ -10,7 +10,7 @@ from lexperm._base.wording import listing, plural, some_of
 from lexperm.counting.phrases import describe_limits
 from lexperm.counting.strata import JOINT
 from lexperm.results.lengths import on_lengths
-from lexperm.results.phrases import CORRECTIONS
+from lexperm.results.phrases import CORRECTIONS, noun
 from lexperm.stats import corrections, engine
 from lexperm.stats.design import Design
 from lexperm.stats.options import Options
@@ -18,14 +18,15 @@ from lexperm.stats.pvalues import sampled_p
 from lexperm.stats.testing import Facts
 
 
-def on_test(facts: Facts, options: Options, unit: str) -> Iterator[str]:
+def on_test(facts: Facts, options: Options, unit: str, size: str | None = None) -> Iterator[str]:
+    """`size` is what a document's size counts, if not all its tokens. Then there are no pages."""
     if facts.design is None:
         return
-    yield from on_lengths(facts, options, unit)
+    yield from on_lengths(facts, options, unit, size=size)
     yield from on_strata(facts.design, options, unit)
     if not options.is_permutation:
         return
-    limit = on_design_limit(facts.design, options, unit, facts.rivals)
+    limit = on_design_limit(facts.design, options, unit, facts.rivals, has_pages=not size)
     yield from on_floors(facts, options, limit)
 
 
@@ -36,7 +37,7 @@ def on_floors(facts: Facts, options: Options, limit: str | None) -> Iterator[str
         yield (
             f"The Westfall-Young correction is from {plural(draws, 'shuffle')} (seed "
             f"{options.seed}), so no adjusted p is below its floor of {floor:.2g}"
-            + (", and no word can be significant." if floor > options.alpha else ".")
+            + (f", and no {noun(options)} can be significant." if floor > options.alpha else ".")
         )
     if limit:
         yield limit
@@ -76,7 +77,9 @@ def on_check(facts: Facts, options: Options) -> Iterator[str]:
     yield from on_lengths(facts, options, "document", "the p by document")
 
 
-def on_design_limit(design: Design, options: Options, unit: str, words: int) -> str | None:
+def on_design_limit(
+    design: Design, options: Options, unit: str, words: int, *, has_pages: bool = True
+) -> str | None:
     """Why no word can be significant on its own, however extreme, and what would help."""
     floor = design.smallest_p(options.sides)
     tests = corrections.divisor(options.correction, words)
@@ -88,15 +91,14 @@ def on_design_limit(design: Design, options: Options, unit: str, words: int) -> 
     unit = _what_moves(design, unit)
     free = " without strata" if len(design.strata) > 1 else ""
     remedies = [f"{needed} {unit}s on each side{free} would be enough"]
-    if unit in ("page", "document"):
+    if has_pages and unit in ("page", "document"):
         remedies.append(
             "smaller pages give more units" if unit == "page" else "pages give more units"
         )
     if floor <= options.alpha:
-        few = plural(int(options.alpha / floor), "word")
-        remedies.append(
-            f"a min_count that leaves at most {few}, or correction='none', lowers the bar"
-        )
+        few = plural(int(options.alpha / floor), noun(options))
+        fewer = "a list of" if options.features else "a min_count that leaves"
+        remedies.append(f"{fewer} at most {few}, or correction='none', lowers the bar")
     too_large = _too_large(options, words) if floor <= options.alpha else f"above {options.alpha:g}"
     return f"{on_floor(design, options, unit)}, {too_large}. For that, {'; '.join(remedies)}."
 
@@ -119,7 +121,7 @@ def _too_large(options: Options, words: int) -> str:
         return f"which is above {options.alpha:g}"
     return (
         f"which is too large to reach {options.alpha:g} on its own with "
-        f"{CORRECTIONS[options.correction].name} for {plural(words, 'word')}"
+        f"{CORRECTIONS[options.correction].name} for {plural(words, noun(options))}"
     )
 
 

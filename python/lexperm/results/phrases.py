@@ -81,6 +81,8 @@ def sampling(columns: Table) -> tuple[int, str]:
 
 
 def noun(options: Options) -> str:
+    if options.features:
+        return options.features.noun
     return "word" if options.ngram == 1 else "phrase"
 
 
@@ -224,10 +226,10 @@ def correction(options: Options, family: str, cite: Citations) -> str:
     return f"{level}, after correcting for {family} by {method}, which controls the {controls}."
 
 
-def effect_sizes(columns: Table, cite: Citations) -> str:
+def effect_sizes(columns: Table, cite: Citations, counted: str = "all tokens") -> str:
     text = (
-        f"Log Ratio {cite('Hardie 2014')} and G² {cite('Dunning 1993')} were computed from all "
-        "tokens."
+        f"Log Ratio {cite('Hardie 2014')} and G² {cite('Dunning 1993')} were computed from "
+        f"{counted}."
     )
     if "log_ratio_crude" in columns:
         text += f" Log Ratio was pooled over the strata {cite('Mantel and Haenszel 1959')}."

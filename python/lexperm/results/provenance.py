@@ -24,10 +24,10 @@ NO_SETTING = {"setting": False}
 
 
 def settings(result: Result) -> dict[str, Any]:
-    return {"lexperm": _core.__version__, "result": type(result).__name__, **_plain(result)}
+    return {"lexperm": _core.__version__, "result": type(result).__name__, **plain(result)}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """A value as JSON can hold it. Arrays are data and not settings, so they are left out."""
     match value:
         case None | bool() | str():
@@ -42,17 +42,17 @@ def _plain(value: Any) -> Any:
             return _changed(value)
         case Mapping():
             return {
-                str(key): _plain(item)
+                str(key): plain(item)
                 for key, item in value.items()
                 if not isinstance(item, np.ndarray)
             }
         case set() | frozenset():
-            return sorted(map(_plain, value))
+            return sorted(map(plain, value))
         case Iterable():
-            return [_plain(item) for item in value]
+            return [plain(item) for item in value]
     if is_dataclass(value):
         names = [item.name for item in fields(value) if _is_setting(item)]
-        return _plain({name: getattr(value, name) for name in names})
+        return plain({name: getattr(value, name) for name in names})
     return name_of(value) if callable(value) else str(value)
 
 
@@ -77,7 +77,7 @@ def _corpus(corpus: Corpus) -> dict[str, Any]:
 def _changed(options: Any) -> dict[str, Any]:
     """The keywords of `Corpus.read` that give these options."""
     given, defaults = (
-        {item.name: _plain(getattr(each, item.name)) for item in fields(each)}
+        {item.name: plain(getattr(each, item.name)) for item in fields(each)}
         for each in (options, type(options)())
     )
     return {

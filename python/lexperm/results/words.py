@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import inspect
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm._base.checks import check_choice
 from lexperm._base.wording import format_table, plural, printable, times
-from lexperm.corpora.queries import Index
+from lexperm.corpora.inputs import Inputs
+from lexperm.corpora.queries import Index, Search
+from lexperm.counting.counts import Counts
 from lexperm.counting.phrases import describe_limits
-from lexperm.results import phrases
+from lexperm.results import features, phrases
 from lexperm.results.cells import cells
 from lexperm.results.citations import Citations
 from lexperm.results.lengths import guarding
-from lexperm.results.provenance import NO_SETTING
+from lexperm.results.provenance import NO_SETTING, plain, settings
 from lexperm.results.result import Result
 from lexperm.stats.options import Options
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from lexperm.stats.testing import Facts
 
 
@@ -33,6 +39,8 @@ class WordResult(Result):
     """What the test of each target did."""
     check_facts: tuple[Facts, ...] = field(default=(), kw_only=True, metadata=NO_SETTING)
     """The same for the test by document that goes with a test by page."""
+    counted: Counts | None = field(default=None, kw_only=True, metadata=NO_SETTING)
+    """The counts, where they have a search of their own."""
 
     @property
     def is_significant(self) -> NDArray[np.bool_]:
@@ -46,6 +54,35 @@ class WordResult(Result):
     def indexes(self) -> list[Index]:
         """The corpora in which to look a row's word up, if they are in memory."""
         return []
+
+    def search(self) -> Search:
+        """Finds in those corpora what a row counts."""
+        return (self.counted and self.counted.search) or Search(self.indexes())
+
+    def matches(self, feature: str | None = None) -> pl.DataFrame:
+        """The words and phrases that make up a feature, or each of them, with their counts."""
+        if self.options.features is None:
+            raise ValueError("this result's rows are single words, so it has no features to show")
+        names = list(self.options.features)
+        if feature is not None:
+            check_choice(self.noun, feature, names)
+        return features.word_table(self.search(), names if feature is None else [feature])
+
+    def make_up(self, rows: NDArray[np.intp]) -> str:
+        """The summary's block on the words that make up these rows, if they are features."""
+        names = list(dict.fromkeys(self.columns["word"][rows])) if self.options.features else []
+        return features.make_up(self.search(), names) if names else ""
+
+    @property
+    def inputs(self) -> Inputs:
+        dictionary = self.options.features
+        return Inputs.join([super().inputs, Inputs(dictionary.files if dictionary else ())])
+
+    def settings_for(self, analysis: Callable[..., Result], **own: object) -> dict[str, Any]:
+        """The settings, with just the options that a function takes, and its `own` arguments."""
+        found, taken = settings(self), inspect.signature(analysis).parameters
+        options = {name: value for name, value in found["options"].items() if name in taken}
+        return found | {"options": options | plain(own)}
 
     def leading(self, top: int) -> NDArray[np.intp]:
         """The first rows of each kind, whose words the report shows in use."""
@@ -82,6 +119,9 @@ class WordResult(Result):
         if options.min_count:
             what += f" that occurred at least {times(options.min_count)} in all,"
         yield f"We tested the {what} with {test}."
+        if options.features:
+            yield from features.definitions(options.features, self.noun)
+            yield f"A token counted at most once for each {self.noun}, and a phrase as one match."
         if options.ngram > 1:
             limits = describe_limits(options.cross_sentences, options.cross_punctuation)
             yield f"No phrase crossed {limits}."

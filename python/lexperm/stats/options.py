@@ -62,6 +62,10 @@ class Options(UnitOptions, FromArguments):
             check_choice(name, getattr(self, name), choices)
         for name in ("strata", "controls"):
             object.__setattr__(self, name, _checked_columns(name, getattr(self, name)))
+        if self.features is not None:
+            from lexperm.reading.word_lists.dictionaries import Dictionary
+
+            object.__setattr__(self, "features", Dictionary.of(self.features))
         given = self.measures
         object.__setattr__(
             self, "measures", (given,) if isinstance(given, str) else (*(given or ()),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Mapping
 from dataclasses import fields
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lexperm.stats.options import Options
 
+_INNER_MARK = re.compile(r"\w[,;:] (?![^\[]*\])")
 _ANY = None
 _HISTOGRAMS: Mapping[str, Container[object] | None] = {
     "statistic": ("mean_difference", "g2"),
@@ -23,8 +25,17 @@ _HISTOGRAMS: Mapping[str, Container[object] | None] = {
 
 def check(options: Options) -> None:
     """Refuse options that no input could combine."""
+    if options.features and not (options.cross_sentences or options.cross_punctuation):
+        entries = (entry for own in options.features.values() for entry in own)
+        if marked := next(filter(_INNER_MARK.search, entries), None):
+            raise ValueError(
+                f"the entry {marked!r:.60} has a mark, at which a phrase stops; pass "
+                "cross_punctuation=True, or if these are several entries, give each by itself"
+            )
+    if options.features and options.ngram > 1:
+        raise ValueError("features= takes no ngram; write a phrase out, as in 'sort of'")
     for name in ("cross_sentences", "cross_punctuation"):
-        if getattr(options, name) and options.ngram == 1:
+        if getattr(options, name) and options.ngram == 1 and not options.features:
             raise ValueError(f"{name} is for phrases, so it needs an ngram of 2 or more")
     if options.correction == "westfall-young" and not options.is_permutation:
         raise ValueError(f"the Westfall-Young correction cannot follow method={options.method!r}")
@@ -44,6 +55,8 @@ def check_for_corpora(options: Options) -> None:
 
 
 def check_for_lists(options: Options) -> None:
+    if options.features:
+        raise ValueError("features= needs the texts, and a word list has none")
     if options.method != "asymptotic":
         raise ValueError(
             f"method={options.method!r} needs pages or documents, and a word list has only totals. "
@@ -96,6 +109,8 @@ def beyond_histograms(options: Options) -> str | None:
 
 def beyond_streams(options: Options) -> str | None:
     """An option that needs the corpora in memory."""
+    if options.features:
+        return "features="
     if options.ngram > 1:
         return f"ngram={options.ngram}"
     return "the measure 'dp'" if "dp" in options.wanted_measures else beyond_histograms(options)

@@ -90,11 +90,15 @@ class Variation:
         # Rounding by under 1% lets rare words share the work.
         fraction, exponent = np.frexp(self.dispersion)
         dispersion = np.ldexp(np.rint(128 * fraction) / 128, exponent)
-        # Korn and Graubard's allowance for a dispersion that few texts estimate.
-        worth = dispersion * np.polyval(_T_OVER_NORMAL, 1 / self.freedom) ** 2
+        worth = dispersion * few_texts_allowance(self.freedom)
         counts = self.target / worth, self.reference / worth
         low, high = binomial.log_odds_limits(*counts, CONFIDENCE, workers)
         return (low - self.log_odds) / np.log(2), (high - self.log_odds) / np.log(2)
+
+
+def few_texts_allowance(freedom: float | Floats) -> Floats:
+    """Korn and Graubard's factor for a dispersion that has so many degrees of freedom."""
+    return np.asarray(np.polyval(_T_OVER_NORMAL, 1 / freedom) ** 2)
 
 
 def _weigh(lengths: Floats, cell_of: NDArray[np.uint32]) -> tuple[list[float], float]:

@@ -16,10 +16,10 @@ from lexperm.corpora.sources import read_all
 from lexperm.corpora.word_list import WordList
 from lexperm.counting import streams
 from lexperm.counting.counts import Counts
+from lexperm.counting.features import count_texts
 from lexperm.counting.given import Given, described
 from lexperm.counting.lists import Lists
 from lexperm.counting.options import ColumnNames, Unit
-from lexperm.counting.texts import Texts
 from lexperm.results.notes import on_options
 from lexperm.results.tabulation import ranked
 from lexperm.stats import dask, rules
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from lexperm.reading.files.listing import Source
+    from lexperm.reading.word_lists.dictionaries import Categories
 
 _STREAMED = "The corpora were streamed and no document was kept, so no word could be confirmed."
 
@@ -37,6 +38,7 @@ def compare(
     target: Corpus | Scan | WordList | Source,
     reference: Corpus | Scan | WordList | Source,
     *,
+    features: Categories | None = None,
     unit: Unit = Options.unit,
     page_size: int = Options.page_size,
     ngram: int = Options.ngram,
@@ -68,6 +70,8 @@ def compare(
     Args:
         target: A corpus, a path or a word list. Large paths, and a `scan`, are streamed.
         reference: The same, to compare it with.
+        features: Test only these: a dict of categories by name, a list of words or queries, or
+            a file of either. The correction covers nothing else.
         unit: What is shuffled: "page" or "document".
         page_size: The tokens on a page.
         ngram: Compare phrases of this many words.
@@ -116,7 +120,7 @@ def compare(
         counts = streams.Streams(sources, options.page_size, count)
         return comparison(counts, options, unit, sources=sources, last_notes=[_STREAMED])
     corpora = tuple(read_all(sources, options.threads))
-    texts = Texts(corpora, options, options.min_count, options.threads)
+    texts = count_texts(corpora, options, options.min_count, options.threads)
     return comparison(texts, options, unit, client, sources=corpora)
 
 
@@ -208,5 +212,6 @@ def comparison(
         counts.tokenizer,
         facts=outcome.facts,
         check_facts=outcome.check_facts,
+        counted=counts if counts.search else None,
         _sources=sources,
     )

@@ -149,12 +149,18 @@ class Comparison(Keywords):
         target, reference = (f"{(directions == role).sum():,}" for role in ROLES)
         first, second = self.names
         shares = f"{target} more frequent in {first}, and {reference} in {second}"
-        return self.state_findings(f"between {first} and {second}", shares)
+        return self.state_findings(self.contrast, shares)
+
+    @property
+    def contrast(self) -> str:
+        """Where the words differ."""
+        return "between " + " and ".join(self.names)
 
     def tables(self, top: int) -> list[str]:
         sides = zip(ROLES, self.names, strict=True)
         blocks = [self.blocks(name, self.rows_of(role), top, "more") for role, name in sides]
-        return [side.get(tier, "") for tier in Tier for side in blocks]
+        lists = (side.get(tier, "") for tier in Tier for side in blocks)
+        return [*lists, self.make_up(self.leading(top))]
 
     def guide(self) -> list[str]:
         target, reference = self.names
@@ -169,14 +175,14 @@ class Comparison(Keywords):
     def sentences(self, cite: Citations) -> Iterator[str]:
         yield phrases.compared(self.target, self.reference)
         yield phrases.tokenization(self.corpora[0].tokenizer if self.corpora else self.tokenizer)
-        yield self._describe_units()
+        yield self.describe_units()
         yield from self.test_sentences(cite, len(self), self.unit)
         yield from self.check_sentences()
         if self.corpora and (self.has_p_documents or self.unit == "document"):
             yield phrases.copies(self.corpora, self.options)
         yield phrases.effect_sizes(self.columns, cite)
 
-    def _describe_units(self) -> str:
+    def describe_units(self) -> str:
         target, reference, size = self.target, self.reference, self.options.page_size
         if target.units is None or reference.units is None:
             return ""

@@ -17,8 +17,8 @@ from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus, as_corpus
 from lexperm.corpora.sources import ROLES, read_all
 from lexperm.counting.counts import Side
+from lexperm.counting.features import count_texts
 from lexperm.counting.options import ColumnNames, Unit
-from lexperm.counting.texts import Texts
 from lexperm.results import phrases, tabulation
 from lexperm.results.citations import Citations
 from lexperm.results.notes import on_options
@@ -29,6 +29,7 @@ from lexperm.stats.options import Alternative, Correction, Method, Options, Resa
 
 if TYPE_CHECKING:
     from lexperm.reading.files.listing import Source
+    from lexperm.reading.word_lists.dictionaries import Categories
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +92,8 @@ class GroupComparison(Keywords):
             for g in self.groups
         ]
         header = ["group", "tokens", "documents", "more frequent", "less frequent"]
-        return [format_table(header, sizes), *(b.get(tier, "") for tier in Tier for b in blocks)]
+        lists = (block.get(tier, "") for tier in Tier for block in blocks)
+        return [format_table(header, sizes), *lists, self.make_up(np.arange(len(self))[:top])]
 
     def guide(self) -> list[str]:
         return ["Target is the count in the group, and Reference in all others.", *self.bounds()]
@@ -115,6 +117,7 @@ def compare_groups(
     corpora: Corpus | Source | Sequence[Corpus | Source] | Mapping[str, Corpus | Source],
     *,
     by: str | None = None,
+    features: Categories | None = None,
     unit: Unit = Options.unit,
     page_size: int = Options.page_size,
     ngram: int = Options.ngram,
@@ -144,6 +147,8 @@ def compare_groups(
     Args:
         corpora: A list of corpora or paths, a dict of them by name, or one corpus to split.
         by: The metadata column to split that one corpus by.
+        features: Test only these: a dict of categories by name, a list of words or queries, or
+            a file of either. The correction covers nothing else.
         unit: What is shuffled: "page" or "document".
         page_size: The tokens on a page.
         ngram: Compare phrases of this many words.
@@ -173,7 +178,7 @@ def compare_groups(
     options = Options.of(locals())
     rules.check_for_corpora(options)
     groups = tuple(read_groups(corpora, by, threads))
-    trial = Trial.of(Texts(groups, options, options.min_count, threads), options)
+    trial = Trial.of(count_texts(groups, options, options.min_count, threads), options)
     outcome, across = trial.run(), _across(trial)
     tables, whose = [], dict[str, list[str]]()
     for target, (group, table) in enumerate(zip(groups, outcome.tables, strict=True)):
@@ -195,6 +200,7 @@ def compare_groups(
         tuple(notes),
         facts=outcome.facts,
         check_facts=outcome.check_facts,
+        counted=trial.counts if trial.counts.search else None,
     )
 
 

@@ -124,7 +124,9 @@ class Keywords(WordResult):
             Tier.BY_PAGE_ONLY: f"By {self.first_test} only, {more} frequent in {name}",
             Tier.NOT_SIGNIFICANT: f"Not significant, but {more} frequent in {name}",
         }
-        if self.tiers[rows].min(initial=Tier.NOT_SIGNIFICANT) < Tier.NOT_SIGNIFICANT:
+        has_findings = self.tiers[rows].min(initial=Tier.NOT_SIGNIFICANT) < Tier.NOT_SIGNIFICANT
+        # Someone who names a feature wants to see it, whatever became of it.
+        if has_findings and not self.options.features:
             del titles[Tier.NOT_SIGNIFICANT]
         return {
             tier: self.leaders(title, rows[self.tiers[rows] == tier][:top], self._headings)

@@ -10,8 +10,7 @@ import numpy as np
 from lexperm import _core
 from lexperm._base.checks import whole_number
 from lexperm._base.workers import Workers
-from lexperm.counting.phrases import align
-from lexperm.counting.units import Units
+from lexperm.counting.texts import Texts
 from lexperm.stats.design import Design
 from lexperm.stats.g2 import signed_g2
 from lexperm.stats.problem import Problem, Values, Words
@@ -33,15 +32,13 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
     options, draws = result.options, whole_number("draws", draws, 1, 10**8)
     if result.corpora is None:
         raise ValueError("a null distribution needs a result of corpora that are in memory")
-    aligned = align(result.corpora, options, options.min_count)
-    if word not in aligned.words:
+    counts = result.counted or Texts(result.corpora, options, options.min_count, options.threads)
+    if word not in counts.words:
         raise ValueError(f"{word!r} is in neither corpus")
-    units = (Units.pages if options.unit == "page" else Units.documents)(result.corpora, options)
-    column = np.array([aligned.words.index(word)])
+    units, column = counts.units(options), np.array([counts.words.index(word)])
+    assert units is not None
     design = Design.of(units.side_of == 0, units.strata, units.clusters)
-    problem = Problem.of_words(
-        aligned.count(units.spans, options.threads), column, units.sizes, design, options
-    )
+    problem = Problem.of_words(counts.matrix(units), column, units.sizes, design, options)
     words = problem.features
     assert isinstance(words, Words)
 

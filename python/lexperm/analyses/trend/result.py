@@ -107,6 +107,15 @@ class Trend(WordResult):
     def title(self) -> str:
         return f"Trends over {self.over.name}" + (self.texts.name and f": {self.texts.name}")
 
+    def settings(self) -> dict[str, object]:
+        from lexperm.analyses.trend.words import trend
+
+        if self.corpus is None:
+            return super().settings()
+        return self.settings_for(
+            trend, over=self.over.name, order=self.over.order, per=self.over.per
+        )
+
     def description(self) -> list[str]:
         texts, options, over = self.texts, self.options, self.over
         size = f"{plural(texts.tokens, 'token')} in {plural(len(over.values), self.unit)}"
@@ -133,7 +142,7 @@ class Trend(WordResult):
         headings = {"count": "count", "per_million_first": "first", "per_million_last": "last"}
         headings |= {"factor": "factor", "factor_low": "low", "factor_high": "high"}
         headings |= {"p": "p", "p_adjusted": "adjusted"}
-        return [
+        lists = [
             self.leaders(
                 way.capitalize() + remark, rows[self.is_significant[rows] == passes], headings
             )
@@ -141,6 +150,7 @@ class Trend(WordResult):
             for way in ("rising", "falling")
             for rows in [self.leading_rows(way, top)]
         ]
+        return [*lists, self.make_up(self.leading(top))]
 
     def legend(self) -> list[str]:
         first, last = (self.over.stretch(self.over.values[end]) for end in ends(self.over.values))

@@ -15,9 +15,9 @@ from lexperm.analyses.trend.result import Trend
 from lexperm.analyses.trend.variable import Variable
 from lexperm.corpora.sources import read_all
 from lexperm.counting.counts import Counts
+from lexperm.counting.features import count_texts
 from lexperm.counting.given import Given, described
 from lexperm.counting.options import ColumnNames
-from lexperm.counting.texts import Texts
 from lexperm.counting.units import Units, filled_documents
 from lexperm.results import tabulation
 from lexperm.results.notes import on_options
@@ -30,6 +30,7 @@ from lexperm.stats.trend_design import TrendDesign, ends
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
     from lexperm.reading.files.listing import Source
+    from lexperm.reading.word_lists.dictionaries import Categories
 
 
 def trend(
@@ -38,6 +39,7 @@ def trend(
     *,
     order: Sequence[object] | None = None,
     per: float | None = None,
+    features: Categories | None = None,
     ngram: int = Options.ngram,
     cross_sentences: bool = Options.cross_sentences,
     cross_punctuation: bool = Options.cross_punctuation,
@@ -66,6 +68,8 @@ def trend(
         over: A metadata column of numbers or dates. Documents without a value are left out.
         order: The column's labels from the first to the last, if it holds labels.
         per: The span over which a change is stated, in years for dates. By default a round one.
+        features: Test only these: a dict of categories by name, a list of words or queries, or
+            a file of either. The correction covers nothing else.
         ngram: Test phrases of this many words.
         cross_sentences: Let a phrase run on into the next sentence, and across punctuation.
         cross_punctuation: Let a phrase run on across a comma or another mark within a sentence.
@@ -93,7 +97,7 @@ def trend(
     rules.check_for_trends(options)
     variable.check(order, per)
     dated, values, notes = read_dated(corpus, over, order, per, options)
-    texts = Texts([dated], options, options.min_count, options.threads)
+    texts = count_texts([dated], options, options.min_count, options.threads)
     units = Units.documents([dated], options, values.values)
     return trends(texts, units, values, options, "document", notes)
 
@@ -229,6 +233,7 @@ def trends(
         (*counts.notes, *notes, *on_options(options), *on_test),
         counts.corpora[0] if counts.corpora else None,
         facts=(tested.facts,),
+        counted=counts if counts.search else None,
         _words=words,
     )
 

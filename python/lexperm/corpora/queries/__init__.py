@@ -8,9 +8,10 @@ from lexperm.corpora.queries.findings import count_forms, notes_on_misses, whole
 from lexperm.corpora.queries.index import Index, Matches, Positions
 from lexperm.corpora.queries.lexicon import UncountedError
 from lexperm.corpora.queries.query import Query
+from lexperm.corpora.queries.search import Search
 from lexperm.corpora.queries.syntax import parse_query
 
 __all__ = [
-    "Index", "Matches", "Positions", "Query", "UncountedError", "count_forms", "notes_on_misses",
-    "parse_query", "whole_words",
+    "Index", "Matches", "Positions", "Query", "Search", "UncountedError", "count_forms",
+    "notes_on_misses", "parse_query", "whole_words",
 ]  # fmt: skip

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
 from lexperm._base.wording import plural, some_of
 from lexperm.corpora.queries.index import Index
 from lexperm.corpora.queries.query import Query, conditions_of
@@ -19,8 +17,7 @@ def count_forms(queries: Sequence[Query], indexes: Sequence[Index]) -> list[Coun
     totals = [Counter[str]() for _ in queries]
     for index in indexes:
         for total, matches in zip(totals, index.find(queries), strict=True):
-            forms, numbers = index.forms(matches)
-            total.update(dict(zip(forms, np.bincount(numbers).tolist(), strict=True)))
+            total.update(index.tally(matches))
     return totals
 
 

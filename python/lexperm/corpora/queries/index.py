@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, reduce
 from itertools import pairwise
@@ -27,6 +28,9 @@ class Matches(NamedTuple):
 
     starts: Positions
     lengths: Positions
+
+    def where(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> Matches:
+        return Matches(self.starts[chosen], self.lengths[chosen])
 
 
 class Searched(NamedTuple):
@@ -110,6 +114,15 @@ class Index:
             rows = tokens[starts[firsts, None] + np.arange(length)].tolist()
             forms += [" ".join(map(vocabulary.__getitem__, row)) for row in rows]
         return forms, numbers
+
+    def tally(self, matches: Matches) -> Counter[str]:
+        """How often each of the `forms` matched. Single words, the usual case, need no sorting."""
+        is_word, vocabulary = matches.lengths == 1, self.corpus.vocabulary
+        counts = np.bincount(self.corpus.tokens[matches.starts[is_word]])
+        found = Counter({vocabulary[word]: int(counts[word]) for word in np.flatnonzero(counts)})
+        phrases, numbers = self.forms(matches.where(~is_word))
+        found.update(dict(zip(phrases, np.bincount(numbers).tolist(), strict=True)))
+        return found
 
     def windows(
         self, matches: Matches, window: tuple[int, int]

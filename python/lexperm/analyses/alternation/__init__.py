@@ -1,0 +1,1 @@
+"""Which of several variants is chosen, in two corpora or over time."""

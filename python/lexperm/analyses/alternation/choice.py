@@ -1,0 +1,202 @@
+"""What an alternation between two corpora and one over time share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm._base.wording import format_table, listing, plural, state_p
+from lexperm.analyses.concordance import Concordance, Selection, Sort
+from lexperm.analyses.pipeline import Trial
+from lexperm.corpora.queries import Index
+from lexperm.counting.features import index_all
+from lexperm.counting.opportunities import Choices, Variants
+from lexperm.counting.units import Units
+from lexperm.reading.word_lists.dictionaries import Categories, Dictionary
+from lexperm.results import features, phrases
+from lexperm.results.cells import cells, p_at
+from lexperm.results.citations import Citations
+from lexperm.results.words import WordResult
+from lexperm.stats.options import Options
+from lexperm.stats.shares import shares
+from lexperm.stats.testing import Tested
+from lexperm.stats.variation import CONFIDENCE
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Choice(WordResult):
+    """A row for each variant, in the order given, with its share in two parts of the texts."""
+
+    corpora: tuple[Corpus, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """The ending of each part's columns, and what a sentence calls that part."""
+        raise NotImplementedError
+
+    def change(self, direction: str) -> str:
+        """Such as "more often in austen than in eliot"."""
+        raise NotImplementedError
+
+    @property
+    def no_change(self) -> str:
+        """Such as "does not differ significantly between austen and eliot"."""
+        raise NotImplementedError
+
+    @property
+    def choices(self) -> Choices:
+        assert isinstance(self.counted, Choices)
+        return self.counted
+
+    @property
+    def main_columns(self) -> list[str]:
+        hidden = {"direction", "z"} | ({"p_adjusted"} if len(self) == 2 else set())
+        return [name for name in super().main_columns if name not in hidden]
+
+    def concordance(
+        self,
+        word: str | int,
+        *,
+        width: int = Selection.width,
+        sort: Sort = Selection.sort,
+        sample: int | None = None,
+        seed: int = Selection.seed,
+    ) -> Concordance:
+        """The lines of a variant, or of the row with this number. See `lexperm.concordance`."""
+        return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
+
+    def indexes(self) -> list[Index]:
+        return list(self.choices.search.indexes)
+
+    def findings(self) -> list[str]:
+        names, ways = [f"“{word}”" for word in self.columns["word"]], self.columns["direction"]
+        rows = np.flatnonzero(self.is_significant).tolist()
+        if len(self) == 2:
+            found = f"The choice between {listing(names)} {self.no_change}"
+            if rows:
+                found = f"{names[0]} is chosen over {names[1]} {self.change(ways[0])}"
+            return [f"{found}. {self._shares(0)}."]
+        each = [f"{names[n]} is chosen {self.change(ways[n])}. {self._shares(n)}." for n in rows]
+        level = f"{phrases.level(self.options)}: {len(rows):,} of {len(self):,} variants."
+        return [*(each or [f"The choice among {listing(names)} {self.no_change}."]), level]
+
+    def _shares(self, row: int) -> str:
+        values = [self.columns[f"share_{part}"][row] for part in self.parts]
+        each = (f"{x:.1%} in {name}" for x, name in zip(values, self.parts.values(), strict=True))
+        p = "adjusted " * (len(self) > 2) + state_p(*p_at(self.columns, "p_adjusted", row))
+        text = f"The share of “{self.columns['word'][row]}” is {listing(each)} ({p})"
+        is_first_higher = self.columns["direction"][row] in ("target", "falling")
+        if self.is_significant[row] and is_first_higher != (values[0] > values[1]):
+            within = f", and compares them {phrases.held_fixed(self.options)}"
+            text += (
+                ". These shares point the other way because they pool all opportunities, while "
+                f"the test weighs every document alike{within * bool(self.options.held_fixed)}"
+            )
+        return text
+
+    def tables(self, top: int) -> list[str]:
+        rows, table = slice(top), {"variant": list(self.columns["word"][:top])}
+        for part in self.parts:
+            ends = (self.columns[f"share_{part}{end}"][rows] for end in ("", "_low", "_high"))
+            table[part] = [
+                f"{share:.1%}" + (f" ({100 * low:.1f} to {100 * high:.1f})" if low == low else "")
+                for share, low, high in zip(*ends, strict=True)
+            ]
+        table["p"] = cells(self.columns, "p", rows)
+        if len(self) > 2:
+            table["adjusted"] = cells(self.columns, "p_adjusted", rows)
+        body = format_table(list(table), zip(*table.values(), strict=True))
+        return [body, self.make_up(np.arange(len(self))[:top])] if top else []
+
+    def legend(self) -> list[str]:
+        (first, one), (second, other) = self.parts.items()
+        lines = [
+            f"{first.capitalize()} and {second} are the shares of all opportunities in {one} and "
+            f"in {other}. Each has its {CONFIDENCE:.0%} interval, which allows for the variation "
+            "between texts and needs at least two of them."
+        ]
+        if self.columns["at_floor"].any():
+            lines.append("≤ marks a p that may be far smaller, since no shuffle was as extreme.")
+        return lines
+
+    def guide(self) -> list[str]:
+        return self.legend()
+
+    def on_counting(self) -> Iterator[str]:
+        """The part of the methods paragraph on the opportunities."""
+        yield phrases.tokenization(self.corpora[0].tokenizer)
+        yield from features.definitions(self.choices.search.dictionary, self.noun)
+        sides = self.choices.sides
+        documents = sum(np.count_nonzero(np.diff(own.offsets)) for own in self.choices.corpora)
+        yield (
+            f"Each of their {sum(side.tokens for side in sides):,} matches was an opportunity, and "
+            f"the unit of analysis was the document with at least one ({documents:,} in all)."
+        )
+        yield phrases.copies(self.corpora, self.options)
+
+    def on_shares(self, cite: Citations) -> Iterator[str]:
+        """Its part on the correction and the intervals."""
+        if len(self) == 2:
+            level = f"the significance level was {self.options.alpha:g}"
+            yield f"Two variants make one test, which was of the rarer one, and {level}."
+        else:
+            if self.choices.is_mirrored.any():
+                yield "The variant with most of the opportunities was tested by the others' share."
+            yield phrases.correction(self.options, plural(len(self), "test"), cite)
+        between = f"clusters of one {self.options.cluster}" if self.options.cluster else "documents"
+        yield (
+            f"Shares were pooled over documents. Their {CONFIDENCE:.0%} intervals are binomial "
+            f"ones of the counts, divided by their design effect between {between} "
+            f"{cite('Korn and Graubard 1998')}."
+        )
+
+
+def check_variants(variants: Categories) -> Dictionary:
+    if isinstance(variants, str) and "|" in variants:
+        raise ValueError(f"variants takes a list, such as {variants.split('|')!r:.60}")
+    found = Dictionary.of(variants, "variants")
+    if len(found) < 2:
+        raise ValueError("an alternation needs two or more different variants")
+    return replace(found, noun="variant")
+
+
+def count_choices(corpora: Sequence[Corpus], options: Options) -> Choices:
+    assert options.features is not None
+    indexes = index_all(corpora, options, options.threads)
+    return Choices(
+        Variants(indexes, options.features, options.keep_copies), options, options.threads
+    )
+
+
+def tabulate(
+    trial: Trial,
+    units: Units,
+    parts: Mapping[str, NDArray[np.bool_]],
+    tested: Tested,
+    directions: NDArray[np.object_],
+) -> dict[str, NDArray[Any]]:
+    """The table, from the documents of both parts and the name of each side of the test."""
+    choices = trial.counts
+    assert isinstance(choices, Choices)
+    counts = choices.by_unit(units)[:, choices.rows]
+    columns = {"word": np.array(choices.words, object)[choices.rows]}
+    columns |= {f"count_{part}": counts[rows].sum(0) for part, rows in parts.items()}
+    found = shares(counts, list(parts.values()), units.clusters)
+    for place, part in enumerate(parts):
+        names = (f"share_{part}{end}" for end in ("", "_low", "_high"))
+        columns |= dict(zip(names, found[:, place], strict=True))
+    (outcomes,) = trial.outcomes([tested])
+    columns |= {name: values[choices.test_of] for name, values in outcomes.items()}
+    signs = np.where(choices.is_mirrored, -1, 1)
+    columns["direction"] = directions[signs * tested.pvalues.sides[choices.test_of]]
+    if "z" in columns:
+        columns["z"] = signs * columns["z"]
+    return columns

@@ -1,0 +1,178 @@
+"""Whether a variant is chosen more and more often, or less and less."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from lexperm._base.wording import plural
+from lexperm.analyses.alternation.choice import Choice, check_variants, count_choices, tabulate
+from lexperm.analyses.pipeline import Trial
+from lexperm.analyses.trend import sentences, variable
+from lexperm.analyses.trend.variable import Variable
+from lexperm.analyses.trend.words import read_dated
+from lexperm.counting.options import ColumnNames
+from lexperm.counting.units import Units
+from lexperm.reading.word_lists.dictionaries import Categories
+from lexperm.results import phrases
+from lexperm.results.citations import Citations
+from lexperm.results.provenance import NO_SETTING
+from lexperm.stats import rules
+from lexperm.stats.options import Correction, Method, Options, Resamples
+from lexperm.stats.problem import Words
+from lexperm.stats.trend import TrendFacts, test_trends
+from lexperm.stats.trend_design import TrendDesign, ends
+
+if TYPE_CHECKING:
+    from lexperm.corpora.corpus import Corpus
+    from lexperm.reading.files.listing import Source
+
+_ENDS = ("first", "last")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AlternationTrend(Choice):
+    """A row for each variant, with its share in the first and the last fifth of the documents."""
+
+    over: Variable
+    units: Units = field(kw_only=True, metadata=NO_SETTING)
+    """The documents that have an opportunity, in the order of the variable's values."""
+
+    figures: ClassVar = {
+        "alternation_trend": "Each variant's share in each period, with its interval."
+    }
+
+    @property
+    def parts(self) -> dict[str, str]:
+        stretches = (self.over.stretch(self.over.values[end]) for end in ends(self.over.values))
+        return dict(zip(_ENDS, stretches, strict=True))
+
+    def change(self, direction: str) -> str:
+        return f"{'more' if direction == 'rising' else 'less'} often as {self.over.name} increases"
+
+    @property
+    def no_change(self) -> str:
+        return f"shows no significant trend over {self.over.name}"
+
+    @property
+    def title(self) -> str:
+        name = self.corpora[0].name
+        return f"Alternation over {self.over.name}" + (name and f": {name}")
+
+    def settings(self) -> dict[str, object]:
+        own = {"over": self.over.name, "order": self.over.order}
+        return self.settings_for(alternation_trend, variants=self.options.features, **own)
+
+    def description(self) -> list[str]:
+        over, (texts,) = self.over, self.choices.sides
+        return [
+            f"Corpus: {texts.name and texts.name + ', '}{texts.tokens:,} opportunities in "
+            f"{plural(len(over.values), 'document')}, over {over.described()}.",
+            f"Test: a trend in the documents' shares, two-sided, by shuffling {over.name}.",
+            sentences.on_null(over, self.options, "document"),
+        ]
+
+    def sentences(self, cite: Citations) -> Iterator[str]:
+        over, (facts,) = self.over, self.facts
+        assert isinstance(facts, TrendFacts)
+        texts = phrases.corpus(self.corpora[0])
+        yield f"We looked for a change in a choice over {over.described()} in {texts}."
+        yield from self.on_counting()
+        yield (
+            f"We used a two-sided permutation test {cite('Koplenig 2019')} of the sum over "
+            f"documents of the variant's share times {over.name}."
+        )
+        tests = {name: own[: facts.family] for name, own in self.columns.items()}
+        yield from sentences.on_test(tests, over, facts, self.options, "document", cite)
+        if facts.drift > 1:
+            yield (
+                f"Because the number of opportunities changed with {over.name}, each p was the "
+                "larger of the permutation p and that of an approximate test of the mean "
+                f"{over.name} of the variant's matches against that of all opportunities, with "
+                "their number divided by their dispersion between documents."
+            )
+        yield from self.on_shares(cite)
+
+
+def alternation_trend(
+    corpus: Corpus | Source,
+    over: str,
+    variants: Categories,
+    *,
+    order: Sequence[object] | None = None,
+    cross_sentences: bool = Options.cross_sentences,
+    cross_punctuation: bool = Options.cross_punctuation,
+    strata: ColumnNames = None,
+    controls: ColumnNames = None,
+    cluster: str | None = None,
+    keep_copies: bool = False,
+    method: Method = Options.method,
+    n_resamples: Resamples = Options.n_resamples,
+    correction: Correction = Options.correction,
+    match_lengths: bool = Options.match_lengths,
+    alpha: float = Options.alpha,
+    seed: int = Options.seed,
+    threads: int | None = None,
+) -> AlternationTrend:
+    """Test whether a variant's share of the opportunities rises or falls over time.
+
+    Args:
+        corpus: A corpus or a path.
+        over: A metadata column of numbers or dates. Documents without a value are left out.
+        variants: Two or more words or queries, a dict of them by name, or a file as for `features`.
+        order: The column's labels from the first to the last, if it holds labels.
+        cross_sentences: Let a phrase run on into the next sentence.
+        cross_punctuation: Let a phrase run on across a comma or another mark within a sentence.
+        strata: Metadata columns. Values are shuffled only among documents that agree in them.
+        controls: Metadata columns to hold fixed, which may be numeric. Strata are formed of them.
+        cluster: A metadata column. Documents that agree in it count as one, with their means.
+        keep_copies: Count identical documents one by one, and not only the first of them.
+        method: "auto" is exact or uses the saddlepoint, and samples where it can do neither.
+            "exact" and "sample" round nothing.
+        n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
+        correction: As in `compare`, for three or more variants. Two are one test.
+        match_lengths: Keep a change in the number of opportunities from passing for one in the
+            choice.
+        alpha: The significance level.
+        seed: The same seed gives the same shuffles on any machine.
+        threads: By default, one for each core.
+
+    >>> result = alternation_trend(speeches, "year", ["must", "should"])
+    >>> round(result.table["share_last"].sum(), 9)
+    1.0
+    """
+    options = Options.of(locals(), unit="document", features=check_variants(variants))
+    rules.check_for_trends(options)
+    variable.check(order, None)
+    dated, _, notes = read_dated(corpus, over, order, None, options)
+    choices = count_choices([dated], options)
+    every = replace(options, keep_copies=True)  # The choices leave copies out themselves.
+    _, values, _ = read_dated(choices.corpora[0], over, order, None, every)
+    trial = Trial.of(choices, options)
+    units = Units.documents(choices.corpora, every, values.values)
+    design = TrendDesign.of(values.values, units.strata, units.clusters, units.sizes)
+    words = Words(choices.matrix(units), trial.numbers.astype(np.uintp), "count", units.sizes)
+    tested, _ = test_trends(words, design, options, lambda row: repr(trial.words[row]))
+    facts = tested.facts
+    assert isinstance(facts, TrendFacts)
+    notes += sentences.notes(replace(facts, drift=1.0), values, options, "document")
+    if facts.drift > 1:
+        notes.append(
+            f"The number of opportunities in a document changes with {values.name}, by a factor "
+            f"of {facts.drift:.2f}, which shuffling alone could mistake for a trend. So p is the "
+            "larger of the test's own p and that of an approximate test that allows for this."
+        )
+    parts = dict(zip(_ENDS, ends(values.values), strict=True))
+    return AlternationTrend(
+        tabulate(trial, units, parts, tested, sentences.DIRECTIONS),
+        options,
+        (dated,),
+        (*choices.notes, *notes),
+        values,
+        units=units,
+        facts=(facts,),
+        counted=choices,
+    )
