@@ -221,6 +221,6 @@ class Trial:
 
     def _against_rest(self, by_side: NDArray[np.int64]) -> list[tuple[Any, Any]]:
         """For each target, its row of the chosen words and the sum of the other rows."""
-        rows = by_side[:, self.numbers]
+        rows = by_side.take(self.numbers, axis=1)
         total = rows.sum(0)
         return [(rows[target], total - rows[target]) for target in self.targets]
