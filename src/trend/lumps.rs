@@ -18,14 +18,18 @@ const SPACING: f64 = 1.5;
 /// So few units with a score hardly compete for values, and the columns' totals do not matter.
 const FEW_UNITS: f64 = 8.0;
 
-/// Whether a further peak is high enough to matter.
-pub fn is_lumpy(tables: &Tables, strata: &[Tilted], tilt: f64, deviation: f64) -> bool {
-    // No two lumps are further apart than the largest score times the widest gap in the values.
+/// The largest score times the widest gap in the values. No two lumps are further apart.
+pub fn widest_gap(tables: &Tables) -> f64 {
     let widest = |table: &Table| {
         let gaps = table.values.windows(2).map(|pair| pair[1].value - pair[0].value);
         gaps.max().unwrap_or(0) * table.scores[table.scores.len() - 1].value
     };
-    let period = tables.strata.iter().map(widest).max().unwrap_or(1) as f64;
+    tables.strata.iter().map(widest).max().unwrap_or(1) as f64
+}
+
+/// Whether a further peak is high enough to matter.
+pub fn is_lumpy(tables: &Tables, strata: &[Tilted], tilt: f64, deviation: f64) -> bool {
+    let period = widest_gap(tables);
     // The density over the tail: the tilt far out, and that of a normal law at the mean.
     let hazard = tilt.max(0.8 / deviation);
     // The correction for continuity has taken the peaks that are due to the lattice itself.

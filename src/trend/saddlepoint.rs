@@ -79,8 +79,14 @@ pub fn tails(level: Level, tables: &Tables) -> Option<Approximation> {
 
     // Near the mean, the formula's second term is a sixth of the skewness.
     let is_skewed = w < 1.0 && ((-ln_u).exp() - w.recip()).abs() > MOST_SKEWNESS / 6.0;
+    // A little further out, a skewed sum's tail may rest on whether one unit has an outlying value.
+    let has_outlier =
+        w < 2.5 && ln_u.exp() > 1.13 * w && lumps::widest_gap(tables) > deviation / 2.0;
     let is_lumpy = || lumps::is_lumpy(tables, &strata, tilt, point.curvature.sqrt());
-    Some(Approximation { tails, is_trusted: upper < 0.0 && !is_skewed && !is_lumpy() })
+    Some(Approximation {
+        tails,
+        is_trusted: upper < 0.0 && !is_skewed && !has_outlier && !is_lumpy(),
+    })
 }
 
 /// The tilt at which the expected sum is `excess` above the mean, and the point there.

@@ -68,18 +68,19 @@ impl Word {
     #[inline(always)]
     pub fn sums<S: Simd>(&self, simd: S, block: &Block) -> [f32x16<S>; VECTORS] {
         let mut totals = [f32x16::splat(simd, 0.0); VECTORS];
-        for (places, scores) in self.places.chunks(PART).zip(self.scores.chunks(PART)) {
-            let mut sums = [f32x16::splat(simd, 0.0); VECTORS];
-            for (&place, &score) in places.iter().zip(scores) {
-                let (row, score) =
-                    (&block.coarse[place as usize], f32x16::splat(simd, score as f32));
-                for (sum, values) in sums.iter_mut().zip(&row.0) {
-                    *sum = f32x16::load_array_ref(simd, values).mul_add(score, *sum);
-                }
+        // Plain indices keep the sums in registers, whatever the compiler chooses to inline.
+        for start in (0..self.places.len().div_ceil(PART)).map(|part| part * PART) {
+            let [mut first, mut second, mut third, mut fourth] =
+                [f32x16::splat(simd, 0.0); VECTORS];
+            for entry in start..self.places.len().min(start + PART) {
+                let row = &block.coarse[self.places[entry] as usize].0;
+                let score = f32x16::splat(simd, self.scores[entry] as f32);
+                first = f32x16::load_array_ref(simd, &row[0]).mul_add(score, first);
+                second = f32x16::load_array_ref(simd, &row[1]).mul_add(score, second);
+                third = f32x16::load_array_ref(simd, &row[2]).mul_add(score, third);
+                fourth = f32x16::load_array_ref(simd, &row[3]).mul_add(score, fourth);
             }
-            for (total, sum) in totals.iter_mut().zip(sums) {
-                *total += sum;
-            }
+            totals = [totals[0] + first, totals[1] + second, totals[2] + third, totals[3] + fourth];
         }
         totals
     }
