@@ -80,7 +80,7 @@ def with_nilearn(rates, years):
 def large_job(folders):
     corpus = lp.Corpus.read(folders)
     years = np.random.default_rng(0).integers(1800, 2000, corpus.n_documents)
-    dated = lp.Corpus.read(folders, metadata={"year": years})
+    dated = lp.Corpus.read(folders, metadata={"file": corpus.names, "year": years})
     del corpus
     sides = dated.split("folder")
     by_document = seconds(lambda: lp.compare(*sides, unit="document").table, 1)

@@ -278,7 +278,9 @@ class _Trials:
                         f"{undefined:,}."
                     )
                 tested, design, allowances = test_scores(self.corpora, scores, settings)
-                self.notes.extend(f"{settings.name}: {own}" for own in allowances.sentences())
+                self.notes.extend(
+                    f"{settings.name}: {sentence}" for sentence in allowances.sentences()
+                )
                 tests.append(Tested(tested._pvalues, Facts(design, len(measures))))
                 features.append((np.array([settings.name], dtype=object), np.array([place])))
             parts += self._rows(tests, features, "richness", unit) if tests else []
@@ -328,10 +330,12 @@ class _Trials:
         ]
         queries = [parse_query(name, indexes) for name in named]
         found = whole_words(queries, indexes)
-        if missing := [repr(name) for name, own in zip(named, found, strict=True) if not own]:
+        if missing := [
+            repr(name) for name, matches in zip(named, found, strict=True) if not matches
+        ]:
             raise ValueError(f"neither corpus has {some_of(missing)}")
         places = {word: place for place, word in enumerate(words.tolist())}
-        matched = dict.fromkeys(word for own in found for word in own)
+        matched = dict.fromkeys(word for matches in found for word in matches)
         if others := [repr(word) for word in matched if word not in places]:
             raise ValueError(
                 f"ngram={options.ngram} tests {plural(options.ngram, 'word')} at a time, so it "

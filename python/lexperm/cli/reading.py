@@ -240,8 +240,10 @@ class Corpora:
     def _scan(self, source: str | Sequence[str], place: int) -> Scan:
         from lexperm.corpora.scan import scan
 
-        own: dict[str, Any] = {name: self.own(name, place) for name in ("format", "encoding")}
-        found = scan(source, **self._lists.options | own)
+        per_source: dict[str, Any] = {
+            name: self.own(name, place) for name in ("format", "encoding")
+        }
+        found = scan(source, **self._lists.options | per_source)
         self._lists.set_apart(found.listing)
         return found
 

@@ -38,8 +38,8 @@ def notes_on_copies(
     groups = _groups(corpora)
     outcome = "Every copy counts." if keep_copies else "A test by document counts each text once."
     for side, (corpus, role) in enumerate(zip(corpora, roles, strict=True)):
-        own = ([document for of, document in group if of == side] for group in groups)
-        if repeated := [documents for documents in own if len(documents) > 1]:
+        by_side = ([document for of, document in group if of == side] for group in groups)
+        if repeated := [documents for documents in by_side if len(documents) > 1]:
             names = (f"({some_of((corpus.names[i] for i in one), 12)})" for one in repeated)
             yield (
                 f"The {role} corpus has {plural(len(repeated), 'text')} more than once, in "

@@ -408,7 +408,7 @@ def _picker(
     """A function that joins these stretches of an array, at a cost that only they decide."""
     if lengths.sum() > _TOKENS_PER_SLICE * len(starts):
         slices = list(map(slice, starts.tolist(), (starts + lengths).tolist()))
-        return lambda array: np.concatenate([array[own] for own in slices])
+        return lambda array: np.concatenate([array[part] for part in slices])
     places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
     places += np.arange(len(places))
     return lambda array: array[places]

@@ -51,14 +51,14 @@ class Categories(Search):
         super().__init__(indexes)
         self.dictionary, self._entries = dictionary, dict[str, Query]()
         self.uncounted: list[str] = []
-        for entry in dict.fromkeys(entry for own in dictionary.values() for entry in own):
+        for entry in dict.fromkeys(entry for entries in dictionary.values() for entry in entries):
             try:
                 self._entries[entry] = parse_query(entry, indexes)
             except UncountedError:
                 self.uncounted.append(entry)
         self.named = {
-            name: Query.any_of(name, filter(None, map(self._entries.get, own)))
-            for name, own in dictionary.items()
+            name: Query.any_of(name, filter(None, map(self._entries.get, entries)))
+            for name, entries in dictionary.items()
         }
 
     def query(self, text: str) -> Query:
@@ -78,7 +78,9 @@ class Categories(Search):
     def notes(self) -> Iterator[str]:
         """What there is to say about the entries."""
         yield from self.dictionary.notes
-        yield from dict.fromkeys(note for own in self._entries.values() for note in own.notes)
+        yield from dict.fromkeys(
+            note for entries in self._entries.values() for note in entries.notes
+        )
         if self.uncounted:
             yield (
                 "These entries name a word that the reading left out, such as a stop word, and "

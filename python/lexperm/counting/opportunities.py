@@ -83,7 +83,7 @@ class Windows(Search):
 
     def find(self, queries: Sequence[Query]) -> list[list[Matches]]:
         return [
-            [own.where(np.isin(own.starts, places)) for own in found]
+            [matches.where(np.isin(matches.starts, places)) for matches in found]
             for found, places in zip(super().find(queries), self.places, strict=True)
         ]
 
@@ -109,9 +109,12 @@ class Variants(Categories):
         self.chosen: list[tuple[Matches, NDArray[np.intp]]] = []
         self.overlapping = 0
         for index, every in zip(indexes, super().find(list(self.named.values())), strict=True):
-            found = [own.where(_outside_copies(index, own, keep_copies)) for own in every]
+            found = [
+                positions.where(_outside_copies(index, positions, keep_copies))
+                for positions in every
+            ]
             starts, lengths = np.concatenate(found, axis=1)
-            variants = np.repeat(np.arange(len(found)), [len(own.starts) for own in found])
+            variants = np.repeat(np.arange(len(found)), [len(matches.starts) for matches in found])
             order = np.lexsort([variants, -lengths, starts])
             reached = np.maximum.accumulate(np.concatenate([[0], (starts + lengths)[order]]))
             kept = order[starts[order] >= reached[:-1]]
@@ -140,7 +143,7 @@ class Choices(Opportunities):
 
     def __init__(self, search: Variants, options: UnitOptions, threads: int | None) -> None:
         names, remarks = list(search.named), list(search.notes())
-        totals = sum(np.bincount(own, minlength=len(names)) for _, own in search.chosen)
+        totals = sum(np.bincount(positions, minlength=len(names)) for _, positions in search.chosen)
         self.rows = np.flatnonzero(totals)
         """The variants that occur."""
         if search.overlapping:

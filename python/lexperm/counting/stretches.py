@@ -48,25 +48,29 @@ class Stretches:
     ) -> Stretches:
         """Stretches of documents with these sizes, by default as long as nearly all of them are."""
         if not options.keep_copies:
-            sizes = [own * ~is_copy(corpus) for corpus, own in zip(corpora, sizes, strict=True)]
-        length = length or _reached_by_most([own[own > 0] for own in sizes])
-        documents = [np.flatnonzero(own >= length) for own in sizes]
-        for corpus, own in zip(corpora, sizes, strict=True):
-            if own.max() < length:
+            sizes = [
+                lengths * ~is_copy(corpus) for corpus, lengths in zip(corpora, sizes, strict=True)
+            ]
+        length = length or _reached_by_most([lengths[lengths > 0] for lengths in sizes])
+        documents = [np.flatnonzero(lengths >= length) for lengths in sizes]
+        for corpus, lengths in zip(corpora, sizes, strict=True):
+            if lengths.max() < length:
                 raise TooShortError(
                     f"no document of {corpus.name} is as long as the stretch of {length:,}; "
-                    f"the longest has {own.max():,}, so choose a shorter stretch"
+                    f"the longest has {lengths.max():,}, so choose a shorter stretch"
                 )
-        too_short = [np.flatnonzero((own > 0) & (own < length)) for own in sizes]
+        too_short = [np.flatnonzero((lengths > 0) & (lengths < length)) for lengths in sizes]
         if (cluster := options.cluster) is None:
             return cls(length, 1, documents, too_short)
         clusters = [_clusters(*each, cluster) for each in zip(corpora, documents, strict=True)]
-        each = _reached_by_most([np.array([*map(len, own.values())]) for own in clusters])
+        each = _reached_by_most([np.array([*map(len, labels.values())]) for labels in clusters])
         documents = [
-            np.concatenate([members[:each] for members in own.values() if len(members) >= each])
-            for own in clusters
+            np.concatenate([members[:each] for members in labels.values() if len(members) >= each])
+            for labels in clusters
         ]
-        small = [name for own in clusters for name, members in own.items() if len(members) < each]
+        small = [
+            name for labels in clusters for name, members in labels.items() if len(members) < each
+        ]
         return cls(length, each, documents, too_short, small)
 
     @property
@@ -81,8 +85,8 @@ class Stretches:
     ) -> list[NDArray[np.uint64]]:
         """Rows of (first token, end, unit) for two corpora, whose documents start at `offsets`."""
         spans = []
-        for side, own, before in zip(pair, offsets, (0, self.units(pair[0])), strict=True):
-            starts = own[self.documents[side]]
+        for side, side_offsets, before in zip(pair, offsets, (0, self.units(pair[0])), strict=True):
+            starts = side_offsets[self.documents[side]]
             units = before + np.arange(len(starts)) // self.per_unit
             spans.append(np.column_stack([starts, starts + self.length, units]).astype(np.uint64))
         return spans
@@ -91,8 +95,8 @@ class Stretches:
 def _reached_by_most(sizes: Sequence[NDArray[np.int64]]) -> int:
     """The size that nine in ten of all reach, unless a small corpus would lose much more."""
     limits = [(np.concatenate(sizes), _MOST_LOST)]
-    limits += [(own, _MOST_LOST_OF_ONE_CORPUS) for own in sizes]
-    return min(int(np.quantile(own, lost, method="lower")) for own, lost in limits)
+    limits += [(lengths, _MOST_LOST_OF_ONE_CORPUS) for lengths in sizes]
+    return min(int(np.quantile(limit, lost, method="lower")) for limit, lost in limits)
 
 
 def _clusters(corpus: Corpus, documents: NDArray[np.intp], column: str) -> dict[str, list[int]]:

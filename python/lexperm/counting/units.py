@@ -44,7 +44,7 @@ class Units:
         `outcome` has the number that each is tested over, if that is not its side.
         """
         kept, texts = zip(
-            *(filled_documents(own, options.keep_copies) for own in corpora), strict=True
+            *(filled_documents(corpus, options.keep_copies) for corpus in corpora), strict=True
         )
         spans = [np.column_stack([rows, np.arange(len(rows))]) for rows in texts]
         return cls._join(spans, *group_labels(corpora, kept, options, outcome))

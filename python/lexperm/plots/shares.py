@@ -60,8 +60,8 @@ def alternation_trend(
     styles = zip(result.columns["word"], found.T, cycle(PALETTE), cycle(MARKERS))
     with drawing(ax, height=4.0, of=[result]) as ax:
         entries: list[tuple[Artist, str]] = []
-        for word, own, colour, marker in styles:
-            share, low, high = own.T
+        for word, rows, colour, marker in styles:
+            share, low, high = rows.T
             ax.vlines(middles, low, high, colors=colour, linewidth=1, alpha=0.6)
             (line,) = ax.plot(middles, share, color=colour, marker=marker, ms=4, clip_on=False)
             entries.append((line, label(word, 20)))

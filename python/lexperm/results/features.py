@@ -22,7 +22,7 @@ _MOST_SPELLED_OUT = 60
 def count_words(search: Search, name: str) -> list[Counter[str]]:
     """For each corpus, the words or phrases that a feature matched, and how often."""
     found = search.find([search.query(name)])
-    return [index.tally(own) for index, (own,) in zip(search.indexes, found, strict=True)]
+    return [index.tally(matches) for index, (matches,) in zip(search.indexes, found, strict=True)]
 
 
 def word_table(search: Search, names: Sequence[str]) -> pl.DataFrame:
@@ -33,7 +33,7 @@ def word_table(search: Search, names: Sequence[str]) -> pl.DataFrame:
     headings, rows = [f"count_{name}" for name in corpora] if len(corpora) > 1 else ["count"], []
     for name in names:
         sides = count_words(search, name)
-        rows += [(name, word, *(own[word] for own in sides)) for word, _ in _ranked(sides)]
+        rows += [(name, word, *(counted[word] for counted in sides)) for word, _ in _ranked(sides)]
     schema = {"feature": pl.String, "word": pl.String} | dict.fromkeys(headings, pl.Int64)
     return pl.DataFrame(rows, schema, orient="row")
 
@@ -49,7 +49,7 @@ def make_up(search: Search, names: Sequence[str]) -> str:
     lines = []
     for name in names:
         sides = count_words(search, name)
-        if {word.casefold() for own in sides for word in own} != {name.casefold()}:
+        if {word.casefold() for counted in sides for word in counted} != {name.casefold()}:
             lines.append(wrapper.fill(printable(f"{name}: {leading_words(sides)}")))
     return "\n".join(["What they matched, with the counts in all texts", *lines]) if lines else ""
 
@@ -63,8 +63,10 @@ def definitions(categories: Mapping[str, Sequence[str]], noun: str) -> Iterator[
         )
         return
     spelled = (
-        f"“{name}”" if list(own) == [name] else f"{name} ({', '.join(f'“{e}”' for e in own)})"
-        for name, own in categories.items()
+        f"“{name}”"
+        if list(entries) == [name]
+        else f"{name} ({', '.join(f'“{e}”' for e in entries)})"
+        for name, entries in categories.items()
     )
     yield f"The {noun}{'s were' if len(categories) > 1 else ' was'} {listing(spelled)}."
 

@@ -78,11 +78,11 @@ class WordResult(Result):
         dictionary = self.options.features
         return Inputs.join([super().inputs, Inputs(dictionary.files if dictionary else ())])
 
-    def settings_for(self, analysis: Callable[..., Result], **own: object) -> dict[str, Any]:
+    def settings_for(self, analysis: Callable[..., Result], **given: object) -> dict[str, Any]:
         """The settings, with just the options that a function takes, and its `own` arguments."""
         found, taken = settings(self), inspect.signature(analysis).parameters
         options = {name: value for name, value in found["options"].items() if name in taken}
-        return found | {"options": options | plain(own)}
+        return found | {"options": options | plain(given)}
 
     def leading(self, top: int) -> NDArray[np.intp]:
         """The first rows of each kind, whose words the report shows in use."""

@@ -25,4 +25,4 @@ def log_odds_limits(
 
 
 def _alike(*values: ArrayLike) -> list[Floats]:
-    return list(np.broadcast_arrays(*(np.atleast_1d(np.asarray(own, float)) for own in values)))
+    return list(np.broadcast_arrays(*(np.atleast_1d(np.asarray(value, float)) for value in values)))

@@ -26,7 +26,7 @@ _HISTOGRAMS: Mapping[str, Container[object] | None] = {
 def check(options: Options) -> None:
     """Refuse options that no input could combine."""
     if options.features and not (options.cross_sentences or options.cross_punctuation):
-        entries = (entry for own in options.features.values() for entry in own)
+        entries = (entry for entries in options.features.values() for entry in entries)
         if marked := next(filter(_INNER_MARK.search, entries), None):
             raise ValueError(
                 f"the entry {marked!r:.60} has a mark, at which a phrase stops; pass "

@@ -26,19 +26,21 @@ def shares(
     effect. A part that is one text shows no variation, and so has no interval.
     """
     texts = [_by_text(counts[rows], None if clusters is None else clusters[rows]) for rows in parts]
-    hits = np.array([own.sum(0) for own in texts], float)
+    hits = np.array([side_texts.sum(0) for side_texts in texts], float)
     misses = hits.sum(1, keepdims=True) - hits
-    effects = np.array([_design_effect(own) for own in texts])
+    effects = np.array([_design_effect(side_texts) for side_texts in texts])
     # A part that always or never chooses a variant hides its variation, and borrows the others'.
     effects = np.where(hits * misses > 0, effects, effects.max(0))
-    freedom = np.array([[own.sum() ** 2 / np.square(own.sum(1)).sum() - 1] for own in texts])
+    freedom = np.array(
+        [[side_texts.sum() ** 2 / np.square(side_texts.sum(1)).sum() - 1] for side_texts in texts]
+    )
     worth = effects * few_texts_allowance(np.maximum(freedom, 1))
     with Workers("Estimating") as workers:
         discounted = (hits / worth).ravel(), (misses / worth).ravel()
         limits = np.array(binomial.log_odds_limits(*discounted, CONFIDENCE, workers))
     with np.errstate(over="ignore"):
         limits = (1 / (1 + np.exp(-limits))).reshape(2, *hits.shape)
-    limits[:, [len(own) < 2 for own in texts]] = np.nan
+    limits[:, [len(side_texts) < 2 for side_texts in texts]] = np.nan
     return np.array([hits / (hits + misses), *limits])
 
 

@@ -151,8 +151,8 @@ def find_p(
     found, left = np.empty((features, 4)), np.arange(features)
     for tried, ways in _attempts(problem, design, options):
         with Workers("Testing", options.threads) as workers:
-            own = _core.trend_tails(tried.select(left), options.alternative, ways, workers)
-        found[left] = own.reshape(len(left), -1)
+            solved = _core.trend_tails(tried.select(left), options.alternative, ways, workers)
+        found[left] = solved.reshape(len(left), -1)
         if not (left := left[np.isnan(found[left, 1])]).size:
             break
     if left.size and options.method == "exact":

@@ -116,7 +116,9 @@ class TrendDesign:
         centred = self.centred(self.values)
         weights = np.maximum(-centred, 0), np.maximum(centred, 0), self.is_movable
         logs = np.log(self.groups.by_unit(sizes)), unit_means(np.log(sizes), self.groups)
-        typical = [[np.average(self.centred(own), weights=w) for w in weights] for own in logs]
+        typical = [
+            [np.average(self.centred(side_logs), weights=w) for w in weights] for side_logs in logs
+        ]
         return float(np.exp(np.ptp(typical, axis=1).max()))
 
     def material(self, statistic: str) -> float:

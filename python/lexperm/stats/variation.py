@@ -78,7 +78,9 @@ class Variation:
 
     def log_ratio(self) -> Floats:
         """Mantel and Haenszel's ratio of rates, with Log Ratio's half token for an absent word."""
-        target, reference = (np.where(own > 0, own, 0.5) for own in (self.target, self.reference))
+        target, reference = (
+            np.where(counted > 0, counted, 0.5) for counted in (self.target, self.reference)
+        )
         ratio = (np.log(target / reference) - self.log_odds) / np.log(2)
         excess = self.target - self.reference * np.exp(self.log_odds)
         return np.where(np.sign(ratio) == np.sign(excess), ratio, 0.0)
@@ -124,8 +126,8 @@ def _join(
     longer = odds * concentrations[0] / concentrations[1]
     borrowed = 1 + (dispersions[1] - 1) * longer, 1 + (dispersions[0] - 1) / longer
     target, reference = (
-        own + hidden * np.maximum(other - own, 0)
-        for own, other, hidden in zip(dispersions, borrowed, concentrations, strict=True)
+        seen + hidden * np.maximum(other - seen, 0)
+        for seen, other, hidden in zip(dispersions, borrowed, concentrations, strict=True)
     )
     total = tokens[0] + tokens[1]
     share = tokens[0] / np.where(total > 0, total, 1)
@@ -135,8 +137,8 @@ def _join(
 
 def _freedom(concentrations: list[float], share: float) -> float:
     """Welch's degrees of freedom. A side that is about one text borrows the other's."""
-    own = [1 / concentration - 1 for concentration in concentrations]
-    if max(own) < 1e-9:
+    of_sides = [1 / concentration - 1 for concentration in concentrations]
+    if max(of_sides) < 1e-9:
         return 0.0
-    target, reference = (freedom if freedom > 0.5 else max(*own, 1) for freedom in own)
+    target, reference = (freedom if freedom > 0.5 else max(*of_sides, 1) for freedom in of_sides)
     return max(1 / ((1 - share) ** 2 / target + share**2 / reference), 1.0)

@@ -80,7 +80,9 @@ class Alternation(Choice):
         yield phrases.null_hypothesis(options, "document")
         yield phrases.grading(self.facts, options)
         tests = slice(len(self.choices.frequent(0)))
-        yield phrases.p_values({n: own[tests] for n, own in self.columns.items()}, options, cite)
+        yield phrases.p_values(
+            {n: column[tests] for n, column in self.columns.items()}, options, cite
+        )
         yield guarding(self.facts, "the test")
         yield from self.on_shares(cite)
 

@@ -135,7 +135,9 @@ class Choice(WordResult):
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield from features.definitions(self.choices.search.dictionary, self.noun)
         sides = self.choices.sides
-        documents = sum(np.count_nonzero(np.diff(own.offsets)) for own in self.choices.corpora)
+        documents = sum(
+            np.count_nonzero(np.diff(text_corpus.offsets)) for text_corpus in self.choices.corpora
+        )
         yield (
             f"Each of their {sum(side.tokens for side in sides):,} matches was an opportunity, and "
             f"the unit of analysis was the document with at least one ({documents:,} in all)."

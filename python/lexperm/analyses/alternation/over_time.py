@@ -63,8 +63,8 @@ class AlternationTrend(Choice):
         return f"Alternation over {self.over.name}" + (name and f": {name}")
 
     def settings(self) -> dict[str, object]:
-        own = {"over": self.over.name, "order": self.over.order}
-        return self.settings_for(alternation_trend, variants=self.options.features, **own)
+        variable = {"over": self.over.name, "order": self.over.order}
+        return self.settings_for(alternation_trend, variants=self.options.features, **variable)
 
     def description(self) -> list[str]:
         over, (texts,) = self.over, self.choices.sides
@@ -85,7 +85,7 @@ class AlternationTrend(Choice):
             f"We used a two-sided permutation test {cite('Koplenig 2019')} of the sum over "
             f"documents of the variant's share times {over.name}."
         )
-        tests = {name: own[: facts.family] for name, own in self.columns.items()}
+        tests = {name: column[: facts.family] for name, column in self.columns.items()}
         yield from sentences.on_test(tests, over, facts, self.options, "document", cite)
         if facts.drift > 1:
             yield (

@@ -58,7 +58,9 @@ def test_means(
         difference = means[is_target].mean() - means[~is_target].mean()
         tested = replace(tested, statistic=float(difference))
 
-    pages = np.concatenate([np.unique(own.documents, return_counts=True)[1] for own in scores])
+    pages = np.concatenate(
+        [np.unique(scored.documents, return_counts=True)[1] for scored in scores]
+    )
     sizes = design.by_unit(pages.astype(np.uint64)), design.by_unit(np.ones(len(pages), np.uint64))
     if not any(differ(size.astype(float), design) for size in sizes):
         return tested, Allowances(is_graded)
@@ -82,7 +84,7 @@ def _noise(
     scores: Sequence[Scores], pages: NDArray[np.intp], is_target: NDArray[np.bool_]
 ) -> Floats:
     """The variance of each document's mean that comes from having only so many pages."""
-    values = np.concatenate([own.values for own in scores])
+    values = np.concatenate([scored.values for scored in scores])
     document = np.repeat(np.arange(len(pages)), pages)
     place = np.arange(len(values)) - (np.cumsum(pages) - pages)[document]
     fewer, more = sorted(np.median(pages[side]) for side in (is_target, ~is_target))

@@ -126,9 +126,9 @@ class GroupRichness(Result):
                 "side, when whole documents were shuffled."
             )
         yield phrases.copies(self.corpora, test)
-        if any(own.allowances.is_graded for own in results):
+        if any(result.allowances.is_graded for result in results):
             yield "Where that made p exact, the documents' means were rounded to equal steps."
-        if any(own.allowances.has_guard for own in results):
+        if any(result.allowances.has_guard for result in results):
             yield (
                 "Where one side's means rested on less text, the p by document was the larger of "
                 "the test's own p and that of a normal approximation which allows for this."
@@ -143,7 +143,7 @@ def _table(pairs: Pairs, options: Options) -> Table:
     results = list(pairs.values())
 
     def gathered(name: str) -> NDArray[Any]:
-        return np.concatenate([own.columns[name] for own in results])
+        return np.concatenate([result.columns[name] for result in results])
 
     columns: dict[str, Any] = dict(
         zip(("first", "second"), np.array([*pairs], object).T, strict=True)
@@ -152,7 +152,7 @@ def _table(pairs: Pairs, options: Options) -> Table:
         columns[f"{name}_first"] = gathered(f"{name}_target")
         columns[f"{name}_second"] = gathered(f"{name}_reference")
     columns["difference"] = gathered("difference")
-    pvalues = PValues.joined([own._pvalues for own in results])
+    pvalues = PValues.joined([result._pvalues for result in results])
     columns |= tabulation.outcomes(pvalues, adjust(pvalues.ln_p, options.correction), options)
     columns |= {name: gathered(name) for name in ("method", "guarded")}
     for name in ("p_documents", "direction_documents", "at_floor_documents"):

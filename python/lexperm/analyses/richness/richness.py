@@ -265,7 +265,9 @@ def test_scores(
         tested, allowances = test_means(scores, design, options.test)
         return tested, design, allowances
     design = _design(corpora, scores, options)
-    tested = test_values(np.concatenate([own.numerators for own in scores]), design, options.test)
+    tested = test_values(
+        np.concatenate([scored.numerators for scored in scores]), design, options.test
+    )
     statistic = tested.statistic / float(scores[0].denominators[0])
     return replace(tested, statistic=statistic), design, Allowances()
 
@@ -316,7 +318,8 @@ def _test_documents(
     """The test of each document's mean score, where the documents are enough to reach alpha."""
     options = replace(options, unit="document", method="auto")
     scores = [
-        own.without_copies(corpus, options) for own, corpus in zip(scores, corpora, strict=True)
+        scored.without_copies(corpus, options)
+        for scored, corpus in zip(scores, corpora, strict=True)
     ]
     tested, design, allowances = test_scores(corpora, scores, options)
     is_able = design.smallest_p(options.test.sides) <= options.alpha

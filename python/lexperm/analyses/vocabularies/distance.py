@@ -333,7 +333,7 @@ def _strata_of_pairs(options: Options) -> str:
 
 def _floors(designs: Sequence[Design]) -> list[float]:
     """The least p of each. If the sides can swap all their texts, two deals give one distance."""
-    return [own.smallest_p(1 + all(n == 2 * k for n, k in own.strata)) for own in designs]
+    return [design.smallest_p(1 + all(n == 2 * k for n, k in design.strata)) for design in designs]
 
 
 def _on_designs(table: Table, designs: Sequence[Design], options: Options) -> Iterator[str]:

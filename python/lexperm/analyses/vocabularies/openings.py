@@ -79,8 +79,10 @@ class Openings:
         stretches = self.stretches
         short = [
             f"{corpus.names[document]} of {name}"
-            for corpus, name, own in zip(self.corpora, self.names, stretches.too_short, strict=True)
-            for document in own.tolist()
+            for corpus, name, too_short in zip(
+                self.corpora, self.names, stretches.too_short, strict=True
+            )
+            for document in too_short.tolist()
         ]
         if short:
             yield (

@@ -132,8 +132,8 @@ class Productivity(Result):
     def tables(self, top: int) -> list[str]:
         names = "documents", "matches", "types", "hapaxes"
         rows = [
-            [own, *(_count(self.columns[f"{name}_{role}"][0]) for name in names)]
-            for role, own in zip(ROLES, self.names, strict=True)
+            [side_name, *(_count(self.columns[f"{name}_{role}"][0]) for name in names)]
+            for role, side_name in zip(ROLES, self.names, strict=True)
         ]
         header = ["", "documents used", "all matches", "types", "hapaxes"]
         return [format_table(header, rows)]
@@ -222,8 +222,10 @@ def productivity(
     found = [index.find([parsed])[0] for index in indexes]
     _check_found(query, corpora, found, misses, per)
     sizes = [
-        np.diff(np.searchsorted(own.starts, corpus.offsets) if per == "matches" else corpus.offsets)
-        for corpus, own in zip(corpora, found, strict=True)
+        np.diff(
+            np.searchsorted(matches.starts, corpus.offsets) if per == "matches" else corpus.offsets
+        )
+        for corpus, matches in zip(corpora, found, strict=True)
     ]
     stretches = Stretches.of(corpora, sizes, options.stretch, options.test)
     openings = Openings(corpora, stretches, options.test, per)
@@ -256,7 +258,7 @@ def productivity(
 def _check_found(
     query: str, corpora: Sequence[Corpus], found: Sequence[Matches], misses: list[str], per: Per
 ) -> None:
-    without = [c.name for c, own in zip(corpora, found, strict=True) if not own.starts.size]
+    without = [c.name for c, matches in zip(corpora, found, strict=True) if not matches.starts.size]
     if len(without) == 2:
         raise ValueError(" ".join([f"{query!r} matches nothing in either corpus.", *misses]))
     if without and per == "matches":
@@ -272,17 +274,19 @@ def _count_forms(
     """The words or phrases that matched, and how often each unit holds them."""
     offsets = [index.corpus.offsets for index in indexes]
     if options.per == "matches":
-        offsets = [np.searchsorted(own.starts, at) for own, at in zip(found, offsets, strict=True)]
+        offsets = [
+            np.searchsorted(matches.starts, at) for matches, at in zip(found, offsets, strict=True)
+        ]
     lexicon, parts = Lexicon(), []
-    for index, own, spans in zip(indexes, found, stretches.spans([0, 1], offsets), strict=True):
+    for index, matches, spans in zip(indexes, found, stretches.spans([0, 1], offsets), strict=True):
         if options.per == "tokens":
             # A phrase that runs over the end of a stretch is one that a short text cannot have.
             starts, ends = spans[:, :2].astype(np.int64).T
-            spans[:, 0] = first = np.searchsorted(own.starts, starts)
+            spans[:, 0] = first = np.searchsorted(matches.starts, starts)
             spans[:, 1] = np.maximum(
-                np.searchsorted(own.starts + own.lengths, ends, "right"), first
+                np.searchsorted(matches.starts + matches.lengths, ends, "right"), first
             )
-        forms, numbers = index.forms(own)
+        forms, numbers = index.forms(matches)
         parts.append((numbers.astype(np.uint32), lexicon.number(forms), spans))
     with Workers("Counting", options.threads) as workers:
         return lexicon.words, Matrix(*_core.count(parts, len(lexicon.words), workers))
@@ -307,8 +311,8 @@ def _row(
     outcomes = tabulation.outcomes(pvalues, pvalues.ln_p, options.test)
     row |= {name: values for name, values in outcomes.items() if "adjusted" not in name}
     del row["guarded"]
-    for role, documents, own in zip(ROLES, stretches.documents, found, strict=True):
-        row |= {f"documents_{role}": len(documents), f"matches_{role}": len(own.starts)}
+    for role, documents, matches in zip(ROLES, stretches.documents, found, strict=True):
+        row |= {f"documents_{role}": len(documents), f"matches_{role}": len(matches.starts)}
     return {name: _cell(value) for name, value in row.items()}
 
 

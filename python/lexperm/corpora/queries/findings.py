@@ -28,7 +28,7 @@ def whole_words(queries: Sequence[Query], indexes: Sequence[Index]) -> list[list
     """
     found = count_forms(queries, indexes)
     for query, counts in zip(queries, found, strict=True):
-        if {own.layer for own in conditions_of(query.slots)} <= {"counted", "word"}:
+        if {condition.layer for condition in conditions_of(query.slots)} <= {"counted", "word"}:
             continue
         in_all = count_forms([parse_query(word, indexes) for word in counts], indexes)
         for (word, count), total in zip(counts.items(), in_all, strict=True):
@@ -45,16 +45,20 @@ def notes_on_misses(query: Query, indexes: Sequence[Index]) -> list[str]:
     """Sentences on the parts of a query that fit nothing, and on documents that it cannot see."""
     conditions = conditions_of(query.slots)
     found = [index.resolve(conditions) for index in indexes]
-    absent = [own for own in conditions if not any(len(types[own]) for types in found)]
+    absent = [
+        condition for condition in conditions if not any(len(types[condition]) for types in found)
+    ]
     annotations = [index.corpus.annotation for index in indexes if index.corpus.annotation]
     notes = []
-    if words := [f"“{own.written}”" for own in absent if own.layer != "tag"]:
+    if words := [f"“{condition.written}”" for condition in absent if condition.layer != "tag"]:
         notes.append(f"No word fits {some_of(words)}.")
-    if tags := [f"“{own.written}”" for own in absent if own.layer == "tag"]:
-        seen = {tag for own in annotations for tag in own.tags}
+    if tags := [f"“{condition.written}”" for condition in absent if condition.layer == "tag"]:
+        seen = {tag for annotation in annotations for tag in annotation.tags}
         notes.append(f"No tag of the corpus fits {some_of(tags)}; {list_tags(seen)}.")
-    for layer in sorted({own.layer for own in conditions}):
-        if names := sorted({name for own in annotations for name in own.lacking.get(layer, ())}):
+    for layer in sorted({condition.layer for condition in conditions}):
+        if names := sorted(
+            {name for annotation in annotations for name in annotation.lacking.get(layer, ())}
+        ):
             documents = plural(len(names), "document")
             notes.append(f"There are no {layer}s in {documents}: {some_of(names)}.")
     return notes

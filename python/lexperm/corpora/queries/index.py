@@ -106,11 +106,11 @@ class Index:
         for length in np.unique(matches.lengths).tolist():
             is_own = matches.lengths == length
             starts = matches.starts[is_own]
-            own = np.zeros(len(starts), np.intp)
+            form_numbers = np.zeros(len(starts), np.intp)
             for step in range(length):
-                longer = own * len(vocabulary) + tokens[starts + step]
-                _, firsts, own = np.unique(longer, return_index=True, return_inverse=True)
-            numbers[is_own] = len(forms) + own
+                longer = form_numbers * len(vocabulary) + tokens[starts + step]
+                _, firsts, form_numbers = np.unique(longer, return_index=True, return_inverse=True)
+            numbers[is_own] = len(forms) + form_numbers
             rows = tokens[starts[firsts, None] + np.arange(length)].tolist()
             forms += [" ".join(map(vocabulary.__getitem__, row)) for row in rows]
         return forms, numbers
@@ -152,9 +152,9 @@ class Index:
             if condition not in self._resolved:
                 layer = condition.layer if self.corpus.annotation else "word"
                 new.setdefault(layer, []).append(condition)
-        for name, own in new.items():
-            columns = [self._fitting(words, own) for words in self._columns(name)]
-            for condition, *found in zip(own, *columns, strict=True):
+        for name, resolved in new.items():
+            columns = [self._fitting(words, resolved) for words in self._columns(name)]
+            for condition, *found in zip(resolved, *columns, strict=True):
                 self._resolved[condition] = reduce(np.union1d, found)
         return {condition: self._resolved[condition] for condition in conditions}
 
@@ -178,7 +178,10 @@ class Index:
     def _matcher(self, queries: Sequence[Query], overlaps: bool) -> _core.Matcher:
         numbers: dict[Slot, int] = {}
         categories = [
-            [[numbers.setdefault(slot, len(numbers)) for slot in own] for own in query.phrases]
+            [
+                [numbers.setdefault(slot, len(numbers)) for slot in phrase]
+                for phrase in query.phrases
+            ]
             for query in queries
         ]
         types = self.resolve(conditions_of(numbers))
@@ -194,12 +197,16 @@ class Index:
         if annotation is None:
             return [self.corpus.vocabulary]
         if layer == "tag":
-            return [list(map(str.casefold, annotation.layers[own])) for own in ("tag", "fine_tag")]
+            return [
+                list(map(str.casefold, annotation.layers[layer])) for layer in ("tag", "fine_tag")
+            ]
         return [annotation.layers[layer]]
 
     def _fitting(self, words: Sequence[str], conditions: list[Condition]) -> list[Types]:
         with Workers("Searching", self._threads) as workers:
-            bounds, found = _core.match_words(words, [own.pattern for own in conditions], workers)
+            bounds, found = _core.match_words(
+                words, [condition.pattern for condition in conditions], workers
+            )
         return [found[first:end] for first, end in pairwise(bounds.tolist())]
 
 

@@ -53,9 +53,9 @@ class Lexicon:
     @property
     def underscore_is_letter(self) -> bool:
         """Whether words may hold underscores, and there are no tags for one to introduce."""
-        own = self._tokenizer
-        is_cut_there = own.origin == "text" and not (
-            own.keep_underscores or own.tokenizer or own.token_pattern
+        rules = self._tokenizer
+        is_cut_there = rules.origin == "text" and not (
+            rules.keep_underscores or rules.tokenizer or rules.token_pattern
         )
         return not is_cut_there and not any(_has(index, "tag") for index in self._indexes)
 

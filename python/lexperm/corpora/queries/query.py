@@ -41,7 +41,9 @@ class Query:
         """A category, which matches once wherever one or more of its queries do."""
         queries = list(queries)
         phrases = tuple(phrase for query in queries for phrase in query.phrases)
-        return cls(name, phrases, tuple(own for query in queries for own in query.as_they_stand))
+        return cls(
+            name, phrases, tuple(phrase for query in queries for phrase in query.as_they_stand)
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -60,7 +62,7 @@ class Query:
 
 def conditions_of(slots: Iterable[Slot]) -> list[Condition]:
     """The distinct conditions of some slots."""
-    return list(dict.fromkeys(own for slot in slots for together in slot for own in together))
+    return list(dict.fromkeys(phrase for slot in slots for together in slot for phrase in together))
 
 
 def escape(text: str) -> str:

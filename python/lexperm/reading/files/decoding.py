@@ -149,7 +149,9 @@ def _report_legacy(decoded: UnicodeDammit, name: str, notes: Notes) -> None:
     """Note a code page, or refuse one that the library took against its own evidence."""
     found, encoding = decoded.detector, decoded.original_encoding
     claims = (found.sniffed_encoding, found.declared_encoding, found.chardet_encoding)
-    if unicode := next((own for own in claims if (own or "").lower().startswith("utf")), None):
+    if unicode := next(
+        (claim for claim in claims if (claim or "").lower().startswith("utf")), None
+    ):
         raise ValueError(
             f"{name} claims or appears to be in {unicode}, but has bytes that are not. Give the "
             f"encoding {unicode!r} to find their line, or else the encoding that it is in"

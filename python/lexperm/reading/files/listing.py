@@ -52,7 +52,7 @@ class Listing:
     def take_out(self, file: File) -> None:
         """Leave out a file that serves another purpose."""
         for files in (self.files, self.tables):
-            files[:] = [own for own in files if not _is_same(own, file)]
+            files[:] = [listed for listed in files if not _is_same(listed, file)]
 
 
 def list_files(source: Source, reading: Reading) -> Listing:

@@ -26,7 +26,7 @@ def read_sgml(source: Input) -> Iterator[Text]:
     dropped = {element.lower() for element in source.reading.drop_elements}
     for element in sorted(dropped - present):
         source.notes.add(f"No element {element!r} to leave out", name)
-    element = next((own for own in (*_DOCUMENTS, "text") if own in present), "")
+    element = next((element for element in (*_DOCUMENTS, "text") if element in present), "")
     if not element:
         yield Text(name, *_content(source, text, 0, len(text), dropped))
         return

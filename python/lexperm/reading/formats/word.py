@@ -30,8 +30,12 @@ def read_document(source: Input) -> Iterator[Text]:
     open_zip(content, name).close()
     try:
         document = docx.Document(content)
-        related = (own for own in document.part.rels.values() if own.reltype.endswith(_NOTES))
-        roots = [document.element, *(parse_xml(own.target_part.blob) for own in related)]
+        related = (
+            relation
+            for relation in document.part.rels.values()
+            if relation.reltype.endswith(_NOTES)
+        )
+        roots = [document.element, *(parse_xml(part.target_part.blob) for part in related)]
     except Exception:  # The archive, the package and the XML each have errors of their own.
         raise _unreadable(name) from None
     dropped = {*_UNSEEN, *map(str.lower, source.reading.drop_elements)}

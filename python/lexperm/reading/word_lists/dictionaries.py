@@ -58,7 +58,9 @@ class Dictionary(Mapping[str, tuple[str, ...]]):
         if isinstance(given, str | os.PathLike):
             return cls._read(given, option)
         if isinstance(given, Mapping):
-            pairs = [(name, _queries(own, f"{option}[{name!r}]")) for name, own in given.items()]
+            pairs = [
+                (name, _queries(entries, f"{option}[{name!r}]")) for name, entries in given.items()
+            ]
         else:
             pairs = [(query, (query,)) for query in _queries(given, option)]
         if not pairs:
@@ -138,7 +140,7 @@ def _categories(source: Input) -> Categories:
 
 def _of_table(source: Input) -> Categories:
     numbers, cells = read_table(source, Clues([*_ENTRY_HEADINGS, *_CATEGORY_HEADINGS]))
-    table = {name: list(map(_text, own)) for name, own in cells.items()}
+    table = {name: list(map(_text, column)) for name, column in cells.items()}
     entries, categories = (
         next((name for name in table if is_named([name], headings)), None)
         for headings in (_ENTRY_HEADINGS, _CATEGORY_HEADINGS)
@@ -151,8 +153,8 @@ def _of_table(source: Input) -> Categories:
             if not (word and name):
                 raise source.error(number, "each row needs a word and its category")
             found.setdefault(name, []).append(word)
-        for name, own in table.items():
-            if all(cell.lower() in _MARKS for cell in own) and any(own):
+        for name, column in table.items():
+            if all(cell.lower() in _MARKS for cell in column) and any(column):
                 raise ValueError(
                     f"{source.file.name} has the further column {name!r}, which may say that some "
                     "rows do not count; remove those rows, and that column"
