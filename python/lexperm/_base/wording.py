@@ -1,7 +1,5 @@
 """Numbers, words and small tables as plain text for people."""
 
-from __future__ import annotations
-
 import math
 import sys
 import textwrap

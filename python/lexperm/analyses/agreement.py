@@ -1,10 +1,7 @@
 """How often two tests of the same words come to the same conclusion."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +9,10 @@ from numpy.typing import NDArray
 from lexperm._base.checks import check_flag, check_share
 from lexperm._base.wording import format_table, paragraphs, plural, some_of
 from lexperm.analyses.keywords.comparison import Comparison
+from lexperm.corpora.corpus import Corpus
 from lexperm.results.citations import Citations
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 _OUTCOMES = ("both", "first only", "second only", "neither", "both, in opposite directions")
 

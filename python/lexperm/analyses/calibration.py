@@ -1,10 +1,7 @@
 """Shows which test a corpus can bear, by comparing it with itself."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,14 +11,12 @@ from lexperm._base.workers import Workers
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus, as_corpus
 from lexperm.counting.texts import Texts
+from lexperm.reading.files.listing import Source
 from lexperm.results import notes, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.result import Result
 from lexperm.stats.options import Options, Statistic
 from lexperm.stats.testing import correct
-
-if TYPE_CHECKING:
-    from lexperm.reading.files.listing import Source
 
 _TESTS = ("χ² test of G²", "pages", "documents")
 _MOST_SPLITS = 100_000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from lexperm.corpora.queries import Index, notes_on_misses, parse_query
 from lexperm.corpora.sources import read_all
 from lexperm.counting.matrix import LARGEST_COUNT, Aligned
 from lexperm.counting.phrases import Running, describe_limits
+from lexperm.reading.files.listing import Source
 from lexperm.reading.tags import Tags
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
@@ -26,9 +27,6 @@ from lexperm.stats.measures import Keyness
 from lexperm.stats.options import Options
 from lexperm.stats.pvalues import from_logarithm
 from lexperm.text.tokenizer import check_tokens
-
-if TYPE_CHECKING:
-    from lexperm.reading.files.listing import Source
 
 Counts = NDArray[np.uint32]
 RankBy = Literal["g2", "pmi", "log_dice", "count"]

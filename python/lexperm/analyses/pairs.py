@@ -1,16 +1,12 @@
 """The corpora of an analysis that tests every pair of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lexperm.analyses.keywords.groups import read_groups
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import read_pair
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 MOST_GROUPS = 100
 

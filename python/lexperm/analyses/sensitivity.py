@@ -1,10 +1,8 @@
 """Which conclusions depend on the size of a page, or on shuffling whole documents."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +12,14 @@ from lexperm._base.wording import format_table, listing, plural, some_of
 from lexperm.analyses.pipeline import Trial
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.richness import score_pair, test_scores
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, notes_on_misses, parse_query, whole_words
 from lexperm.corpora.sources import ROLES, notes_on, read_pair
 from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.texts import Texts
 from lexperm.counting.units import TooShortError
+from lexperm.reading.files.listing import Source
 from lexperm.results import notes, phrases, tabulation
 from lexperm.results.cells import cells
 from lexperm.results.citations import Citations
@@ -38,10 +38,6 @@ from lexperm.stats.options import (
     Statistic,
 )
 from lexperm.stats.testing import Facts, Tested, correct
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
 
 _MOST_NAMED = 10
 _COLUMNS = ("direction", "p", "log10_p", "p_adjusted", "log10_p_adjusted", "method", "at_floor")

@@ -1,7 +1,5 @@
 """The permutation test of two samples of any numbers."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The `lexperm` command. Results go to standard output, progress and notes to standard error."""
 
-from __future__ import annotations
-
 import io
 import sys
 from typing import Any, NoReturn

@@ -1,7 +1,5 @@
 """`lexperm plot`. Each plot takes the arguments and options of the analysis that it draws."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -57,12 +55,12 @@ def _add(
     By default that has the same name. It may take fewer corpora than the analysis. Before the
     work, `check` gets them, with the options of the analysis and those of the plot.
     """
-    own = [*options] if (takes or analysis.takes) == "one" else [*options, _NAMES]
+    own_options = [*options] if (takes or analysis.takes) == "one" else [*options, _NAMES]
 
     def draw(paths: Sequence[str], **values: Any) -> None:
         from lexperm.plots.canvas import FIGURES, headless
 
-        given = take(values, own)
+        given = take(values, own_options)
         corpora = analysis.prepare(takes or analysis.takes, values, paths, FIGURES)
         if check:
             check(corpora, values, given)
@@ -74,7 +72,7 @@ def _add(
         with saving(paths, lambda path: lexperm.plots.save(figure(), path)):
             click.echo(result.summary(0))
 
-    params = [_OUTPUT, *own, *analysis.inputs]
+    params = [_OUTPUT, *own_options, *analysis.inputs]
     plot.add_command(Command(name.replace("_", "-"), callback=draw, params=params, help=help))
 
 

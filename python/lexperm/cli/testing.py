@@ -1,7 +1,5 @@
 """The command line's spelling of `Options`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

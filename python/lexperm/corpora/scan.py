@@ -1,7 +1,5 @@
 """Corpora that are counted as they are read, in memory that grows only with the vocabulary."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise

@@ -1,9 +1,7 @@
 """Turns the corpora and paths that an analysis is given into comparable corpora."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -13,9 +11,7 @@ from lexperm.corpora.copies import notes_on_copies
 from lexperm.corpora.corpus import Corpus, as_corpus, check_comparable
 from lexperm.corpora.scan import Scan
 from lexperm.corpora.word_list import WordList
-
-if TYPE_CHECKING:
-    from lexperm.reading.files.listing import Source
+from lexperm.reading.files.listing import Source
 
 ROLES = ("target", "reference")
 

@@ -1,13 +1,11 @@
 """The counts of a user's own words, queries or categories."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lexperm._base.wording import plural, some_of
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, Matches, Query, Search, UncountedError, parse_query
 from lexperm.corpora.sources import distinct_names, notes_on
 from lexperm.counting.counts import Counts, Numbers, Side
@@ -16,9 +14,6 @@ from lexperm.counting.options import UnitOptions
 from lexperm.counting.texts import Texts
 from lexperm.counting.units import Units
 from lexperm.reading.word_lists.dictionaries import Dictionary
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 _NAMED = 30
 """The most entries that a note lists."""

@@ -1,7 +1,5 @@
 """The counts of a user's own matrix, with its labels and sizes checked."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 

@@ -6,20 +6,18 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.workers import Workers
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import roles
 from lexperm.counting.counts import Numbers, Side
 from lexperm.counting.matrix import Aligned, Matrix
 from lexperm.counting.units import check_has_page
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 Stretch = tuple[NDArray[np.uint32], NDArray[np.int64], int]
 """Tokens, the places among them where documents end, and the size of the vocabulary."""

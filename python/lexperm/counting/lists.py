@@ -1,19 +1,14 @@
 """The counts of word lists, which hold only totals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lexperm._base.wording import plural
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import ROLES
 from lexperm.corpora.word_list import WordList
 from lexperm.counting.counts import Counts, Side
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 
 class Lists(Counts):

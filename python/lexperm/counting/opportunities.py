@@ -4,17 +4,15 @@ Those places make a corpus of their own, with the same documents and metadata. S
 its strata, clusters and length guard, runs on them as it does on running text.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
 from lexperm.corpora.copies import is_copy
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, Matches, Positions, Query, Search, notes_on_misses
 from lexperm.corpora.sources import notes_on
 from lexperm.counting.counts import Numbers
@@ -25,9 +23,6 @@ from lexperm.counting.texts import Texts
 from lexperm.counting.units import Units, filled_documents
 from lexperm.reading.tags import Tags
 from lexperm.reading.word_lists.dictionaries import Dictionary
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 
 class Opportunities(Texts):

@@ -1,7 +1,5 @@
 """What several controls together predict of a document's side, or of its place in time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

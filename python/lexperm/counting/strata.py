@@ -4,8 +4,6 @@ Labels are crossed. A numeric control is cut into runs of neighbouring values. W
 leave too little to compare, the controls are replaced by one number, their fitted propensity.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress

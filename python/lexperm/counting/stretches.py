@@ -8,17 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm.corpora.copies import is_copy
+from lexperm.corpora.corpus import Corpus
 from lexperm.counting.options import UnitOptions
 from lexperm.counting.units import TooShortError, group_labels
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 _MOST_LOST = 0.1
 _MOST_LOST_OF_ONE_CORPUS = 0.25

@@ -1,12 +1,10 @@
 """The counts of corpora in memory, which can give pages and documents of any kind."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import notes_on
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.histograms import Histograms, Tally
@@ -14,9 +12,6 @@ from lexperm.counting.matrix import Matrix
 from lexperm.counting.options import UnitOptions
 from lexperm.counting.phrases import NO_PHRASE, align
 from lexperm.counting.units import Units
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 PART_ENTRIES = 1 << 23
 """About the most entries in one part of a matrix, which would otherwise set the peak of memory."""

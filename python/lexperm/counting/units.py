@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm.corpora.copies import is_copy
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import roles
 from lexperm.counting.options import UnitOptions
 from lexperm.counting.strata import Labels, Metadata
 from lexperm.reading.columns import cells_of
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 
 class TooShortError(ValueError):

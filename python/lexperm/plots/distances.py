@@ -1,7 +1,5 @@
 """Plots of the distances between corpora."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

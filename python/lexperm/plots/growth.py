@@ -1,7 +1,5 @@
 """The plot of how a query's types or hapaxes grow."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from matplotlib.artist import Artist

@@ -1,7 +1,5 @@
 """Names points so that no label covers another label, a leader line or a point."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Plots of trends."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Plots of a whole comparison."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

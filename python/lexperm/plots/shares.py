@@ -1,7 +1,5 @@
 """Plots of an alternation."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import cycle
 

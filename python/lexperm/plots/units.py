@@ -1,7 +1,5 @@
 """Plots of richness, and of how conclusions depend on the unit."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from textwrap import fill
 from typing import Any

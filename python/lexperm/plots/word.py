@@ -1,10 +1,7 @@
 """Plots of one word."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -16,6 +13,7 @@ from lexperm._base.wording import plural, some_of
 from lexperm.analyses.concordance import rows_of, search_of, word_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.nulls import null_distribution
+from lexperm.corpora.corpus import Corpus
 from lexperm.plots.canvas import (
     COLOURS,
     GREY,
@@ -31,13 +29,10 @@ from lexperm.plots.canvas import (
     side_names,
     typeset_p,
 )
+from lexperm.reading.files.listing import Source
 from lexperm.results.cells import p_at
 from lexperm.results.result import Result
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
-    from lexperm.stats.pvalues import Floats
+from lexperm.stats.pvalues import Floats
 
 _BINS = 60
 _MOST_BANDS = 60

@@ -1,7 +1,5 @@
 """What every format is turned into before it is tokenized."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -4,8 +4,6 @@ Some signs are sure in a single word of any text. Weaker ones count only in a fi
 was guessed, and only where they are many.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache

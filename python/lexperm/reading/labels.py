@@ -1,7 +1,5 @@
 """Finds columns and labels whatever their letter case, spacing and final period."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence

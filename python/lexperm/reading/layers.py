@@ -1,7 +1,5 @@
 """Chooses what to count in an annotation: forms, lemmas or tags, of some parts of speech."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from threading import Lock
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
 from lexperm.reading.files.file import File, Opener
@@ -20,11 +21,6 @@ from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
 from lexperm.reading.parts import parts
 from lexperm.text.tokenizer import Tokenizer
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from numpy.typing import NDArray
 
 Located = tuple[str, "NDArray[np.int64]"]
 

@@ -1,7 +1,5 @@
 """How to get documents out of files. This module imports nothing heavy."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict

@@ -1,7 +1,5 @@
 """Cuts long text into parts, as UTF-8, that the core can tokenize one by one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain

@@ -1,7 +1,5 @@
 """What the report's script reads: the table, and the evidence for the leading words."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

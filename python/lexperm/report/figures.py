@@ -1,7 +1,5 @@
 """The plots that each kind of result gets in its report."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from base64 import b64encode

@@ -1,7 +1,5 @@
 """The report: one HTML file that needs no other, and no network."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from base64 import b64encode

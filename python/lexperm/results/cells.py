@@ -1,7 +1,5 @@
 """A result's cells as people read them, the same in the terminal, in papers and in the report."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """The schema of all tables: what each column is called for people, and how it is rounded."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

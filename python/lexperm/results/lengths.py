@@ -1,7 +1,5 @@
 """What the summary and the methods paragraph say about texts of unlike length."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from lexperm._base.wording import plural

@@ -1,7 +1,5 @@
 """Notes on what a test changed, and on what it cannot show, written from its facts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import compress

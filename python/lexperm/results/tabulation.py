@@ -1,7 +1,5 @@
 """Assembles the columns of a comparison from counts and p-values."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

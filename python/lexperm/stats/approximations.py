@@ -1,7 +1,5 @@
 """The t-tests and the χ² test, with logarithms that stay right in the far tail."""
 
-from __future__ import annotations
-
 import math
 import sys
 

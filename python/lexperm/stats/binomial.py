@@ -1,7 +1,5 @@
 """Tails and confidence limits of binomial counts that need not be whole numbers."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,7 +1,5 @@
 """Corrections for testing many words, on logarithms so that they hold below 1e-308."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

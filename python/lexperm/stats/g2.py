@@ -1,7 +1,5 @@
 """Dunning's G² of two counts, or of any table."""
 
-from __future__ import annotations
-
 from typing import overload
 
 import numpy as np

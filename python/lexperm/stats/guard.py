@@ -5,8 +5,6 @@ is the larger of the permutation p and that of an approximate test which allows 
 larger p cannot break the permutation test's own guarantee, and no text is thrown away.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

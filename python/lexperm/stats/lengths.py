@@ -1,7 +1,5 @@
 """Whether the two sides' texts differ in size by enough to mislead a permutation test."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """Keyness measures of a word's counts in two corpora. `MEASURES` lists the optional ones."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any

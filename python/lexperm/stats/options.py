@@ -1,7 +1,5 @@
 """Options, with their defaults and their checks. This module imports nothing heavy."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, get_args

@@ -1,7 +1,5 @@
 """The variants' shares, with intervals that allow for variation between texts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Lemmas for plain text, from simplemma or from the user's own mappings and functions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 
 from lexperm._base.wording import plural

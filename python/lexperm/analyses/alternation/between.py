@@ -1,17 +1,17 @@
 """Whether a variant is chosen more often in one corpus than in another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from lexperm._base.wording import plural
 from lexperm.analyses.alternation.choice import Choice, check_variants, count_choices, tabulate
 from lexperm.analyses.pipeline import Trial
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import ROLES, distinct_names, read_pair
 from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames
+from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
@@ -20,10 +20,6 @@ from lexperm.results.notes import on_test
 from lexperm.stats import rules
 from lexperm.stats.options import Correction, Method, Options, Resamples
 from lexperm.stats.pvalues import DIRECTIONS
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
 
 _STATISTIC = "the difference in the documents' mean share"
 

@@ -1,10 +1,8 @@
 """What an alternation between two corpora and one over time share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +10,7 @@ from numpy.typing import NDArray
 from lexperm._base.wording import format_table, listing, plural, state_p
 from lexperm.analyses.concordance import Concordance, Selection, Sort
 from lexperm.analyses.pipeline import Trial
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
 from lexperm.counting.features import index_all
 from lexperm.counting.opportunities import Choices, Variants
@@ -25,9 +24,6 @@ from lexperm.stats.options import Options
 from lexperm.stats.shares import shares
 from lexperm.stats.testing import Tested
 from lexperm.stats.variation import CONFIDENCE
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 
 @dataclass(frozen=True, eq=False, repr=False)

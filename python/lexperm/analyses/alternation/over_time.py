@@ -1,10 +1,8 @@
 """Whether a variant is chosen more and more often, or less and less."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,8 +12,10 @@ from lexperm.analyses.pipeline import Trial
 from lexperm.analyses.trend import sentences, variable
 from lexperm.analyses.trend.variable import Variable
 from lexperm.analyses.trend.words import read_dated
+from lexperm.corpora.corpus import Corpus
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.units import Units
+from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
@@ -25,10 +25,6 @@ from lexperm.stats.options import Correction, Method, Options, Resamples
 from lexperm.stats.problem import Words
 from lexperm.stats.trend import TrendFacts, test_trends
 from lexperm.stats.trend_design import TrendDesign, ends
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
 
 _ENDS = ("first", "last")
 

@@ -1,28 +1,24 @@
 """Which words stand near a node more often in one corpus than in another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from lexperm._base.wording import plural, times
 from lexperm.analyses.collocations import PairOptions
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.pipeline import Trial
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import ROLES, read_pair
 from lexperm.counting.counts import Side
 from lexperm.counting.features import index_all
 from lexperm.counting.opportunities import Windows
 from lexperm.counting.options import ColumnNames, UnitOptions
+from lexperm.reading.files.listing import Source
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
 from lexperm.results.tabulation import ranked
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -1,10 +1,8 @@
 """The result of comparing two corpora word by word."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +10,13 @@ from numpy.typing import NDArray
 from lexperm._base.wording import plural
 from lexperm.analyses.concordance import Concordance, Selection, Sort
 from lexperm.analyses.keywords.keywords import Keywords, Tier
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
 from lexperm.corpora.sources import ROLES, distinct_names
 from lexperm.counting.counts import Side
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.text.tokenizer import Tokenizer
+from lexperm.text.tokenizer import Tokenizer
 
 _TAILS = {
     "two-sided": "two-sided",

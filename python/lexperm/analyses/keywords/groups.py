@@ -1,12 +1,10 @@
 """Which words differ among three or more corpora."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +17,8 @@ from lexperm.corpora.sources import ROLES, read_all
 from lexperm.counting.counts import Side
 from lexperm.counting.features import count_texts
 from lexperm.counting.options import ColumnNames, Unit
+from lexperm.reading.files.listing import Source
+from lexperm.reading.word_lists.dictionaries import Categories
 from lexperm.results import phrases, tabulation
 from lexperm.results.citations import Citations
 from lexperm.results.notes import on_options
@@ -26,10 +26,6 @@ from lexperm.stats import rules
 from lexperm.stats.approximations import ln_upper_chi_squared
 from lexperm.stats.measures import MEASURES, Spread
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
-
-if TYPE_CHECKING:
-    from lexperm.reading.files.listing import Source
-    from lexperm.reading.word_lists.dictionaries import Categories
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,7 +1,5 @@
 """What a comparison of two corpora and one of several groups share: which words lead, and why."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum

@@ -1,7 +1,5 @@
 """The test of documents' mean scores, which rest on unequal numbers of pages."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,11 +1,9 @@
 """Whether two corpora differ in lexical richness."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,10 +14,12 @@ from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.two_samples import PermutationResult, test_values
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import ROLES, notes_on, roles
 from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.counting.units import TooShortError, group_labels
+from lexperm.reading.files.listing import Source
 from lexperm.results import notes, phrases, tabulation
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
@@ -31,10 +31,6 @@ from lexperm.stats.design import Design
 from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.pvalues import Floats, PValues
 from lexperm.stats.testing import Facts
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
 
 
 @dataclass(frozen=True, eq=False, repr=False)

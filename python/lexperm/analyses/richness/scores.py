@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +12,9 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.analyses.richness.options import RichnessOptions
+from lexperm.corpora.corpus import Corpus
 from lexperm.counting.units import filled_documents, page_spans
 from lexperm.stats.pvalues import Floats
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,8 @@
 """The result of testing every word for a trend."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +11,15 @@ from lexperm._base.wording import plural
 from lexperm.analyses.concordance import Concordance, Selection, Sort
 from lexperm.analyses.trend import sentences
 from lexperm.analyses.trend.variable import Variable
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
 from lexperm.counting.counts import Side
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
 from lexperm.results.words import WordResult
+from lexperm.stats.problem import Words
 from lexperm.stats.trend import CONFIDENCE, TrendFacts
 from lexperm.stats.trend_design import ends
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.stats.problem import Words
 
 _SCORES = {"mean_difference": "rate", "rank": "rank by rate", "presence": "presence"}
 

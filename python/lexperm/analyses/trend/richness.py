@@ -1,10 +1,8 @@
 """Whether lexical richness rises or falls in a corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,9 +12,11 @@ from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.trend import sentences, variable
 from lexperm.analyses.trend.variable import Variable
 from lexperm.analyses.trend.words import read_dated
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import notes_on
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.units import TooShortError, filled_documents, group_labels
+from lexperm.reading.files.listing import Source
 from lexperm.results import phrases, tabulation
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
@@ -26,10 +26,6 @@ from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.pvalues import Floats
 from lexperm.stats.trend import CONFIDENCE, TrendFacts, test_scores
 from lexperm.stats.trend_design import TrendDesign, ends
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
 
 
 @dataclass(frozen=True, eq=False, repr=False)

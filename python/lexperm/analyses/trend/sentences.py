@@ -1,7 +1,5 @@
 """What the trends of words and of richness both say of their test."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 

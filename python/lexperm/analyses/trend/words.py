@@ -1,10 +1,8 @@
 """Which words rise or fall in a corpus, or which features in a matrix of counts."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,12 +11,15 @@ from lexperm.analyses.pipeline import Trial
 from lexperm.analyses.trend import sentences, variable
 from lexperm.analyses.trend.result import Trend
 from lexperm.analyses.trend.variable import Variable
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import read_all
 from lexperm.counting.counts import Counts
 from lexperm.counting.features import count_texts
 from lexperm.counting.given import Given, described
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.units import Units, filled_documents
+from lexperm.reading.files.listing import Source
+from lexperm.reading.word_lists.dictionaries import Categories
 from lexperm.results import tabulation
 from lexperm.results.notes import on_options
 from lexperm.stats import rules
@@ -26,11 +27,6 @@ from lexperm.stats.options import Alternative, Correction, Method, Options, Resa
 from lexperm.stats.problem import Words
 from lexperm.stats.trend import Fits, TrendFacts, test_trends
 from lexperm.stats.trend_design import TrendDesign, ends
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
-    from lexperm.reading.files.listing import Source
-    from lexperm.reading.word_lists.dictionaries import Categories
 
 
 def trend(

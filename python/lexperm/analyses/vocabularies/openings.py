@@ -1,24 +1,19 @@
 """The equally long stretches of a test: how they are shuffled, and what to say of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lexperm._base.wording import plural, some_of
 from lexperm.analyses.pairs import brief_names
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import distinct_names
 from lexperm.counting.stretches import Stretches
 from lexperm.counting.units import group_labels
 from lexperm.stats.design import Design
 from lexperm.stats.options import Options
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """The options of the tests of whole vocabularies. This module imports nothing heavy."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args

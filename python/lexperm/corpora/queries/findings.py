@@ -1,7 +1,5 @@
 """What a query finds in all the corpora of an analysis, and why it may find less than was meant."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

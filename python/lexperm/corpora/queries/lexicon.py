@@ -1,7 +1,5 @@
 """What the words of a query mean in some corpora, which were all read with the same settings."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lexperm.corpora.queries.index import Index

@@ -1,7 +1,5 @@
 """Looks the same words up in all the corpora of an analysis."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import copy
 from typing import Self

@@ -8,8 +8,6 @@ token   = [ pattern | "{" pattern "}" | "=" pattern ] [ "_" pattern ]
 pattern = "/" regular expression "/"  |  letters, "?", "*", "+", "[a,b]" and escapes
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NoReturn

@@ -1,7 +1,5 @@
 """Follows paths and globs through folders, links and zip archives. Each folder is entered once."""
 
-from __future__ import annotations
-
 import errno
 import glob
 import os

@@ -1,7 +1,5 @@
 """One file, with all that the reader of its format needs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO

@@ -1,7 +1,5 @@
 """Which files a path, a glob or a list of them stands for."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

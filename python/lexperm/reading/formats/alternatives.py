@@ -1,7 +1,5 @@
 """Keeps one of the alternatives that TEI offers in a `choice` or in an entry of an apparatus."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial

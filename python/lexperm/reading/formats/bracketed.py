@@ -1,7 +1,5 @@
 """Parse trees in brackets, as in the Penn Treebank and the Penn historical corpora."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The `cats.txt` of NLTK's corpora: a file's name and its categories on each line."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from lexperm.reading.files.input import Input

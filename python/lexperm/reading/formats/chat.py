@@ -4,8 +4,6 @@ Only the main tiers are read. PyLangAcq takes a damaged line for speech, and los
 utterance that its %mor tier does not match.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The text files of COCA and its kin, in which each text starts with `##` or `@@` and its id."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

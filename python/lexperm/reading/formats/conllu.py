@@ -1,7 +1,5 @@
 """CoNLL-U, and CoNLL-U Plus, whose first line names its columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter

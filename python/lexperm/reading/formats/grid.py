@@ -1,7 +1,5 @@
 """From rows of cells to named columns: past any title, empty rows and repeated headers."""
 
-from __future__ import annotations
-
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence

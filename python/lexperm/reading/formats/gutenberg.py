@@ -1,7 +1,5 @@
 """Removes what Project Gutenberg puts before and after a book."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain

@@ -1,7 +1,5 @@
 """The rows in a JSON file that is one object, in the layouts of pandas' `to_json`."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The articles that LexisNexis and Nexis Uni export as text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The text layer of a PDF."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing
 from threading import Lock

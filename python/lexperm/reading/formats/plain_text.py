@@ -1,7 +1,5 @@
 """Plain text, unless it is another format under that name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain

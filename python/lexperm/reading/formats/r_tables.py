@@ -1,7 +1,5 @@
 """Where R's `write.table` and `write.csv` depart from plain CSV: escapes, NA and row names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice

@@ -1,7 +1,5 @@
 """The rows of JSON Lines, or of one JSON value."""
 
-from __future__ import annotations
-
 import json
 from array import array
 from collections.abc import Iterator

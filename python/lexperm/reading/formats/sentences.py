@@ -1,7 +1,5 @@
 """What the annotated formats share: they give events, which become documents of sentences."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """Text between tags that need not be closed or have one root, as in TREC, Gigaword and Reuters."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

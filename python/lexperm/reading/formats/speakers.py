@@ -1,7 +1,5 @@
 """A conversation as one document for each speaker."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 
 from lexperm.reading.documents import Text

@@ -4,8 +4,6 @@ Libraries for playing or editing subtitles pass over damaged cues in silence, an
 captions that repeat each line as they scroll.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

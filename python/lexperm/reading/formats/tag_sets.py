@@ -1,7 +1,5 @@
 """Tells a column of tags from one of words, without knowing which tag set it is from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

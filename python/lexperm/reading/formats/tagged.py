@@ -1,7 +1,5 @@
 """Running text such as CLAWS's `cat_NN1` or the Brown Corpus's `cat/nn`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """One token a line, as from TreeTagger, CWB, Sketch Engine and the CoNLL tasks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain, islice

@@ -1,7 +1,5 @@
 """The chats that WhatsApp exports, on Android and on iOS."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Wikipedia's articles as WikiExtractor writes them, which is not quite XML."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

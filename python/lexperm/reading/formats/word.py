@@ -1,7 +1,5 @@
 """The text of a Word document, as it reads with all tracked changes accepted."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from typing import Any
 

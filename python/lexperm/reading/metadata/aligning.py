@@ -1,7 +1,5 @@
 """Puts pandas columns in the order of the texts' index, as pandas itself would."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Metadata that the user gives beside the texts."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from functools import partial

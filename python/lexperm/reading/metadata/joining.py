@@ -1,7 +1,5 @@
 """Finds the row of a metadata table for each document, by its file's name or by its own id."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass

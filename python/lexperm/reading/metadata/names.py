@@ -1,7 +1,5 @@
 """Metadata in the names of files and folders. This module imports nothing heavy."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache

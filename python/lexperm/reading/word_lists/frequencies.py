@@ -1,7 +1,5 @@
 """Reads files of words and their counts: AntConc's lists, or any two columns."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

@@ -1,7 +1,5 @@
 """Files of stop words and of lemmas."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """JSON and Parquet, which keep every value as it is and carry the run's settings."""
 
-from __future__ import annotations
-
 import json
 import math
 from pathlib import Path

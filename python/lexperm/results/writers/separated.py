@@ -1,7 +1,5 @@
 """CSV and TSV, for spreadsheets and for pipes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from pathlib import Path

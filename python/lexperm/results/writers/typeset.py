@@ -1,7 +1,5 @@
 """Markdown and LaTeX tables, rounded for a paper."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache

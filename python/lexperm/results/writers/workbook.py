@@ -1,7 +1,5 @@
 """Excel workbooks, in which a word is always a cell of text."""
 
-from __future__ import annotations
-
 import io
 import math
 import sys
