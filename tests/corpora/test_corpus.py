@@ -25,9 +25,9 @@ from lexperm.corpora.corpus import (
     SENTENCE,
     Corpus,
     ReadOptions,
-    as_corpus,
     split_options,
 )
+from lexperm.corpora.sources import as_corpus
 from lexperm.reading.batches import BATCH_TOKENS, Reader
 from lexperm.reading.files.listing import list_files
 

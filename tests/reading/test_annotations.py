@@ -11,7 +11,8 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from lexperm.corpora.corpus import REMOVED, SENTENCE, Corpus, check_comparable
+from lexperm.corpora.corpus import REMOVED, SENTENCE, Corpus
+from lexperm.corpora.sources import check_comparable
 from lexperm.text.tokenizer import Tokenizer
 
 

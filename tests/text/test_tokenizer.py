@@ -8,7 +8,8 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexperm.corpora.corpus import REMOVED, SENTENCE, Corpus, check_comparable
+from lexperm.corpora.corpus import REMOVED, SENTENCE, Corpus
+from lexperm.corpora.sources import check_comparable
 from lexperm.reading import parts
 from lexperm.text.tokenizer import Tokenizer
 

@@ -9,7 +9,8 @@ from lexperm._base.checks import whole_number
 from lexperm._base.wording import format_table, plural, times
 from lexperm._base.workers import Workers
 from lexperm.analyses.pipeline import Trial
-from lexperm.corpora.corpus import Corpus, as_corpus
+from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.sources import as_corpus
 from lexperm.counting.texts import Texts
 from lexperm.reading.files.listing import Source
 from lexperm.results import notes, phrases

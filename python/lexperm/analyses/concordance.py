@@ -14,7 +14,7 @@ import numpy as np
 
 from lexperm._base.checks import check_choice, check_flag, whole_number
 from lexperm._base.wording import cell_width, listing, paragraphs, plural, printable, shorten, times
-from lexperm.corpora.corpus import Corpus, as_corpus
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import (
     Index,
     Matches,
@@ -24,6 +24,7 @@ from lexperm.corpora.queries import (
     parse_query,
     whole_words,
 )
+from lexperm.corpora.sources import as_corpus
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
 from lexperm.results.provenance import NO_SETTING

@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     import polars as pl
     from numpy.typing import NDArray
 
-    from lexperm.corpora.scan import Scan
 
 SENTENCE = _core.SENTENCE
 REMOVED = _core.REMOVED
@@ -429,26 +428,3 @@ def split_options(options: Mapping[str, Any]) -> tuple[Reading, Tokenizer]:
     of_files = {name: options[name] for name in options.keys() & FileOptions.__optional_keys__}
     of_tokens = {name: options[name] for name in options.keys() - of_files.keys()}
     return Reading(**of_files), Tokenizer.from_options(of_tokens)
-
-
-def as_corpus(
-    source: Corpus | Source, *, like: Corpus | None = None, threads: int | None = None
-) -> Corpus:
-    """A corpus as it is, or the one at a path, read with the tokenizer of `like` if given."""
-    if isinstance(source, Corpus):
-        return source
-    return Corpus.read(source, tokenizer=None if like is None else like.tokenizer, threads=threads)
-
-
-def check_comparable(*corpora: Corpus | Scan) -> None:
-    """Refuse corpora that were tokenized differently, and name the difference."""
-    for number, other in enumerate(corpora[1:], 2):
-        first = corpora[0]
-        if differences := first.tokenizer.differences(other.tokenizer):
-            origins = {first.tokenizer.origin, other.tokenizer.origin}
-            is_mixed = len(origins) > 1 and "given" not in origins
-            advice = "the layer 'text'" if is_mixed else "the same settings"
-            raise ValueError(
-                f"{first.name or 'corpus 1'} and {other.name or f'corpus {number}'} were tokenized "
-                f"differently: {'; '.join(differences)}. Read both with {advice}"
-            )

@@ -8,12 +8,35 @@ import numpy as np
 from lexperm import _core
 from lexperm._base.wording import plural
 from lexperm.corpora.copies import notes_on_copies
-from lexperm.corpora.corpus import Corpus, as_corpus, check_comparable
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.scan import Scan
 from lexperm.corpora.word_list import WordList
 from lexperm.reading.files.listing import Source
 
 ROLES = ("target", "reference")
+
+
+def as_corpus(
+    source: Corpus | Source, *, like: Corpus | None = None, threads: int | None = None
+) -> Corpus:
+    """A corpus as it is, or the one at a path, read with the tokenizer of `like` if given."""
+    if isinstance(source, Corpus):
+        return source
+    return Corpus.read(source, tokenizer=None if like is None else like.tokenizer, threads=threads)
+
+
+def check_comparable(*corpora: Corpus | Scan) -> None:
+    """Refuse corpora that were tokenized differently, and name the difference."""
+    for number, other in enumerate(corpora[1:], 2):
+        first = corpora[0]
+        if differences := first.tokenizer.differences(other.tokenizer):
+            origins = {first.tokenizer.origin, other.tokenizer.origin}
+            is_mixed = len(origins) > 1 and "given" not in origins
+            advice = "the layer 'text'" if is_mixed else "the same settings"
+            raise ValueError(
+                f"{first.name or 'corpus 1'} and {other.name or f'corpus {number}'} were tokenized "
+                f"differently: {'; '.join(differences)}. Read both with {advice}"
+            )
 
 
 def read_pair(

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lexperm._base.workers import Workers
-from lexperm.corpora.corpus import Corpus, check_comparable
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.scan import Scan
-from lexperm.corpora.sources import ROLES, check_has_tokens, on_empty
+from lexperm.corpora.sources import ROLES, check_comparable, check_has_tokens, on_empty
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.histograms import Histograms, Tally
 from lexperm.counting.matrix import Aligned, Lexicon

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from lexperm._base.wording import format_table, listing, plural, some_of
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.analyses.pipeline import Trial
-from lexperm.corpora.corpus import Corpus, as_corpus
-from lexperm.corpora.sources import ROLES, read_all
+from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.sources import ROLES, as_corpus, read_all
 from lexperm.counting.counts import Side
 from lexperm.counting.features import count_texts
 from lexperm.counting.options import ColumnNames, Unit
