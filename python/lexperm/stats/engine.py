@@ -28,10 +28,6 @@ RANK_BUDGET = 3e5
 """Ranks spread so widely that most words would take far longer exactly than sampled."""
 FIRST_DRAWS = 100_000
 ENOUGH_HITS = 10
-_DOCUMENT_DRAWS = 10_000
-_FEWEST_DOCUMENT_DRAWS = 500
-_DOCUMENT_WORK = 4e9
-"""Entries times shuffles, past which `p_documents` takes fewer shuffles."""
 _CAP_OVER_LEAST = 5
 """At the cap, a word with up to four hits still passes the correction."""
 
@@ -93,13 +89,6 @@ def draw_cap(options: Options, tests: int) -> int:
         return options.n_resamples
     least_that_passes = options.sides * divisor(options.correction, tests) / options.alpha
     return max(FIRST_DRAWS, math.ceil(min(_CAP_OVER_LEAST * least_that_passes, MOST_DRAWS)))
-
-
-def document_draws(options: Options, entries: int) -> int:
-    """The shuffles for `p_documents`: fewer on large corpora, but enough to reach alpha."""
-    steps = max(1, int(_DOCUMENT_WORK / entries) // _FEWEST_DOCUMENT_DRAWS)
-    affordable = min(steps * _FEWEST_DOCUMENT_DRAWS, _DOCUMENT_DRAWS)
-    return int(max(affordable, min(10 * options.sides / options.alpha, 1e6)))
 
 
 def min_p_draws(design: Design, options: Options) -> tuple[int | None, int]:
