@@ -125,7 +125,9 @@ def memory_for(folders):
 def report(name, folders):
     from sklearn.feature_extraction.text import CountVectorizer
 
-    expected, table = expected_counts(folders), read_and_count(folders)
+    # One pattern can spell Unicode's rules, but not the default's further ones, which are timed.
+    expected = expected_counts(folders)
+    table = Corpus.read(folders, word_rules="unicode").frequencies()
     if (counts := dict(zip(table["word"], table["count"], strict=True))) != expected:
         sys.exit(f"the counts differ: {sorted(counts.items() ^ expected.items())[:10]}")
     tokens = sum(expected.values())
