@@ -84,7 +84,7 @@ class Trial:
         tests, checks = self.test(), self._check_by_document()
         outcomes, further = self.outcomes(tests), list(self._further(checks or tests))
         if counts.ranges is not None:
-            by_document = self.outcomes(checks) if checks else outcomes
+            by_document = self._checker().outcomes(checks) if checks else outcomes
             for target, test in enumerate(checks or tests):
                 is_known = not test.facts.is_blind(options) if checks else bool(counts.corpora)
                 checked = by_document[target] if is_known else None
@@ -163,20 +163,24 @@ class Trial:
         is_by_document = options.unit == "document" and options.method != "asymptotic"
         if is_by_document or not self.counts.corpora:
             return []
-        trial = self.with_options(unit="document", method="auto")
-        if options.correction == "westfall-young" and options.statistic != "g2":
+        trial = self._checker()
+        if trial.options.correction == "westfall-young":
             return trial.test()
-        # That correction needs every exact p, which G² of whole documents lacks.
-        correction = options.correction.replace("westfall-young", Options.correction)
-        trial = trial.with_options(n_resamples="auto", correction=correction)
         units = self._documents()
         return trial._test_parts(self.counts.parts(units, self.numbers), units)
+
+    def _checker(self) -> Trial:
+        """The same words with the options of the check by document."""
+        options, trial = self.options, self.with_options(unit="document", method="auto")
+        if options.correction == "westfall-young" and options.statistic != "g2":
+            return trial
+        # That correction needs every exact p, which G² of whole documents lacks.
+        correction = options.correction.replace("westfall-young", Options.correction)
+        return trial.with_options(n_resamples="auto", correction=correction)
 
     def outcomes(self, tests: Sequence[Tested]) -> list[dict[str, NDArray[Any]]]:
         """Each test's columns, after one correction over all of them."""
         options = self.options
-        if tests[0].ln_min_p is None and options.correction == "westfall-young":
-            options = replace(options, correction=Options.correction)
         adjusted = correct(tests, options)
         return [
             tabulation.outcomes(test.pvalues, ln_p, options) | {"at_floor_adjusted": is_bound}
