@@ -58,7 +58,7 @@ class Agreement(Result):
             f"agree on {self.rate:.2%} of {plural(int(self.columns['words'].sum()), 'word')}.",
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         rows = [
             [outcome, f"{words:,}", f"{share:.2%}"]
             for outcome, words, share in zip(*self.columns.values(), strict=True)

@@ -44,7 +44,7 @@ class Calibration(Result):
             "that a test finds between the halves is a false alarm."
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         small = f"words with p ≤ {self.options.alpha:g}"
         rows = [
             [test, f"{share:.1%}", f"{words:,.1f}", f"{family:.0%}"]

@@ -98,7 +98,7 @@ class Collocations(Result):
             "is not corrected for the number of rows, so read G² and p as a ranking.",
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         columns, names = (
             self.columns,
             ["first", "second"] if self.options.word is None else ["word"],

@@ -126,7 +126,7 @@ class Concordance(Result):
     def summary(self, top: int = 25) -> str:
         return super().summary(top)
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         parts = []
         for name, count in self.occurrences.items():
             rows = np.flatnonzero(self.columns.get("corpus", np.full(len(self), name)) == name)

@@ -90,7 +90,7 @@ class Sensitivity(Result):
             f"The conclusion depends on the unit for {' and '.join(found)}.",
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         rows = [self._line(feature) for feature in self.leading_features(top)]
         return [format_table(["", "higher in", *self.units, "depends"], rows, left=2)] * bool(rows)
 

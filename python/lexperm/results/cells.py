@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from lexperm.results.columns import Table, column, is_p
 Selected = slice | NDArray[np.intp]
 
 
-def alignment(columns: Table, name: str) -> str:
+def alignment(columns: Table, name: str) -> Literal["left", "right"]:
     """Text goes to the left, but for the context that leads up to a word."""
     return "left" if columns[name].dtype.kind in "Ob" and name != "left" else "right"
 

@@ -17,6 +17,8 @@ from lexperm._base.wording import Prose, paragraphs, printable
 from lexperm.corpora.inputs import Inputs
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table, column
+from lexperm.results.display import Block, Display, Field, all_rows
+from lexperm.results.fields import of_column
 from lexperm.results.provenance import NO_SETTING, settings
 from lexperm.results.saving import save
 
@@ -85,7 +87,7 @@ class Result:
         findings, description = self.findings(), self.description()
         notes = [f"Note: {note}" for note in getattr(self, "notes", ())]
         closing = [*(description if findings else []), *notes]
-        parts = [paragraphs(findings or description), *self.tables(top)]
+        parts = [paragraphs(findings or description), *self.printed_tables(top)]
         parts += [paragraphs(self.legend() if top or not findings else []), paragraphs(closing)]
         return Prose("\n\n".join(filter(None, parts)))
 
@@ -133,7 +135,26 @@ class Result:
         """Paragraphs on what was found, which open the summary."""
         return []
 
-    def tables(self, top: int) -> list[str]:
+    def tables(self, top: int | None = None) -> list[Display]:
+        """The tables of the summary and of papers, with at most `top` rows in each block.
+
+        Most results have one, which is their `display`. The others are small.
+        """
+        return [self.display().printed(top)]
+
+    def display(self) -> Display:
+        """The whole table for people. Its row numbers are those of `columns`."""
+        return Display(self.title, self.fields(), self.blocks())
+
+    def fields(self) -> list[Field]:
+        """The columns of the `display`."""
+        return [of_column(self.columns, name) for name in self.main_columns]
+
+    def blocks(self) -> list[Block]:
+        """Its rows."""
+        return all_rows(len(self))
+
+    def printed_tables(self, top: int) -> list[str]:
         """The summary's tables, with at most `top` rows of each kind."""
         return []
 
@@ -142,7 +163,7 @@ class Result:
         return []
 
     def guide(self) -> list[str]:
-        """The same for the report's table."""
+        """What the report says above its table, after the caption of the `display`."""
         return []
 
     def sentences(self, cite: Citations) -> Iterator[str]:

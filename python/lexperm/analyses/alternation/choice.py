@@ -98,7 +98,7 @@ class Choice(WordResult):
             )
         return text
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         rows, table = slice(top), {"variant": list(self.columns["word"][:top])}
         for part in self.parts:
             ends = (self.columns[f"share_{part}{end}"][rows] for end in ("", "_low", "_high"))

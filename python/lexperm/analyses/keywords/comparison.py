@@ -152,9 +152,9 @@ class Comparison(Keywords):
         """Where the words differ."""
         return "between " + " and ".join(self.names)
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         sides = zip(ROLES, self.names, strict=True)
-        blocks = [self.blocks(name, self.rows_of(role), top, "more") for role, name in sides]
+        blocks = [self.lists(name, self.rows_of(role), top, "more") for role, name in sides]
         lists = (side.get(tier, "") for tier in Tier for side in blocks)
         return [*lists, self.make_up(self.leading(top))]
 

@@ -76,11 +76,11 @@ class GroupComparison(Keywords):
             phrases.on_null(options, unit, "the group or the rest"),
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         is_less = self.options.alternative == "less"
         side, more = ("reference", "less") if is_less else ("target", "more")
         blocks = [
-            self.blocks(group.name, rows[self.columns["direction"][rows] == side], top, more)
+            self.lists(group.name, rows[self.columns["direction"][rows] == side], top, more)
             for group, rows in self._rows.items()
         ]
         sizes = [

@@ -115,7 +115,7 @@ class Keywords(WordResult):
             f"{self.first_test} alone, and a single document may be the cause of a difference."
         ]
 
-    def blocks(self, name: str, rows: NDArray[np.intp], top: int, more: str) -> dict[Tier, str]:
+    def lists(self, name: str, rows: NDArray[np.intp], top: int, more: str) -> dict[Tier, str]:
         """For each tier, a table of the first of these rows, which all favour one side."""
         titles = {
             Tier.LEADING: f"{more.capitalize()} frequent in {name}",

@@ -90,7 +90,7 @@ class GroupRichness(Result):
             f"{phrases.level(test)} for {len(self):,} pairs.",
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         if not top:
             return []
         means = (

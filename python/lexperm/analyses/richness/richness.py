@@ -75,7 +75,7 @@ class Richness(Result, PermutationResult):
     def description(self) -> list[str]:
         return [f"Measure: {describe_measure(self.options)}."]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         rows = [
             [
                 f"{role.capitalize()}{side.name and ': ' + side.name}",

@@ -134,7 +134,7 @@ class Trend(WordResult):
         each = (f"{(directions == way).sum():,} {way}" for way in ("rising", "falling"))
         return [f"{text}, {' and '.join(each)}." if len(directions) else f"{text}."]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         headings = {"count": "count", "per_million_first": "first", "per_million_last": "last"}
         headings |= {"factor": "factor", "factor_low": "low", "factor_high": "high"}
         headings |= {"p": "p", "p_adjusted": "adjusted"}

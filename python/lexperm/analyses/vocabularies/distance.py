@@ -163,7 +163,7 @@ class Distance(Result):
             *([f"{phrases.level(test)} for {len(self):,} pairs."] if len(self) > 1 else []),
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         if not top:
             return []
         if len(self) == 1:

@@ -129,7 +129,7 @@ class Productivity(Result):
             phrases.on_null(options.test, "document"),
         ]
 
-    def tables(self, top: int) -> list[str]:
+    def printed_tables(self, top: int) -> list[str]:
         names = "documents", "matches", "types", "hapaxes"
         rows = [
             [side_name, *(_count(self.columns[f"{name}_{role}"][0]) for name in names)]

@@ -1,0 +1,78 @@
+"""What tables and sentences call the corpora."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from lexperm._base.wording import shorten, some_of
+from lexperm.corpora.sources import ROLES
+
+_LONGEST = 40
+_CONDITION = re.compile(r", (?=[^,=<>]+(?:[<>]|!?=))")
+_LABEL = re.compile(r"([^=<>!]+)=([^=<>]+)")
+_SPEAKS_FOR_ITSELF = re.compile(r"(?i)(?!(yes|true|false|none|other)$)[^\W\d_]{3}")
+_MOST_VALUES = 3
+
+
+def check_names(names: Iterable[str] | None, count: int | None = None) -> tuple[str, ...]:
+    """A user's names for so many corpora, or none."""
+    if names is None:
+        return ()
+    given = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else (None,)
+    if not all(isinstance(name, str) and name.strip() for name in given):
+        raise ValueError(f"names takes a list with a name for each corpus, not {names!r:.60}")
+    if count is not None and len(given) != count:
+        raise ValueError(
+            f"names needs one name for each corpus, so {count:,} and not {len(given):,}"
+        )
+    if len(set(given)) < len(given):
+        raise ValueError(f"the corpora need different names, but names has {some_of(given)} only")
+    return tuple(map(str, given))
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """The names as they are, unless one is missing or two are the same."""
+    if len(names) == 1:
+        return [names[0] or "the corpus"]
+    if len(names) == 2:
+        pairs = zip(names, ROLES, strict=True)
+        return [name if name and names[0] != names[1] else f"the {role}" for name, role in pairs]
+    if "" in names or len(set(names)) < len(names):
+        return [f"{number} {name}".strip() for number, name in enumerate(names, 1)]
+    return list(names)
+
+
+def brief(names: Sequence[str]) -> list[str]:
+    """Short names that still tell the corpora apart.
+
+    Conditions that all of them share are dropped, and so is a column whose labels are words:
+    "year>1900, party=Whig" and "year>1900, party=Tory" become "Whig" and "Tory".
+    """
+    if len(names) == 1:
+        return distinct([condensed(names[0])])
+    parts = [_CONDITION.split(name) for name in names]
+    shared = set(parts[0]).intersection(*parts)
+    own = [", ".join(part for part in each if part not in shared) for each in parts]
+    if not _differ(own):
+        own = list(names)
+    labels = [found for name in own if (found := _LABEL.fullmatch(name))]
+    if (
+        len(labels) == len(own)
+        and len({found[1] for found in labels}) == 1
+        and all(_SPEAKS_FOR_ITSELF.match(found[2]) for found in labels)
+    ):
+        own = [found[2] for found in labels]
+    return distinct([shorten(condensed(name), _LONGEST) for name in own])
+
+
+def condensed(name: str) -> str:
+    """A name in which a long list of values is cut to "Adams, Bush and 9 more"."""
+
+    def cut(condition: str) -> str:
+        values = re.split(r",(?! )", condition)
+        return some_of(values, _MOST_VALUES if len(values) <= _MOST_VALUES else _MOST_VALUES - 1)
+
+    return ", ".join(map(cut, _CONDITION.split(name)))
+
+
+def _differ(names: Sequence[str]) -> bool:
+    return "" not in names and len(set(names)) == len(names)
