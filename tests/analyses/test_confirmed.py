@@ -55,14 +55,14 @@ def test_too_few_documents_are_said_to_be_so_and_the_pages_lead():
     few = lp.compare(*with_hero(4), page_size=50, rank_by="g2")
     assert "The documents are too few to confirm any word" in few.summary()
     assert not few.fails_by_document.any()
-    assert few.tables(1)[0].splitlines()[2].startswith("hero")
+    assert few.printed_tables(1)[0].splitlines()[2].startswith("hero")
 
 
 def test_only_significant_words_stand_under_more_frequent(result):
     for found in (result, samples.comparison(unit="document"), samples.every_kind()["groups"]()):
         shown = {
             line.split()[0]
-            for table in found.tables(50)
+            for table in found.printed_tables(50)
             if table.startswith("More frequent in")
             for line in table.splitlines()[2:]
         }
@@ -84,5 +84,5 @@ def test_an_adjusted_p_that_rests_on_the_floor_is_a_bound(correction):
     sampled = samples.comparison(method="sample", n_resamples=9999, correction=correction)
     is_bound = sampled.columns["at_floor_adjusted"]
     assert set(sampled.columns["word"][is_bound]) == {"sea", "land"}
-    assert sampled.tables(1)[0].count("≤") == 2
+    assert sampled.printed_tables(1)[0].count("≤") == 2
     assert not np.any(samples.comparison(correction="holm").columns["at_floor_adjusted"])
