@@ -56,7 +56,7 @@ struct Settings {
 }
 
 #[pyclass(name = "Rules", frozen)]
-struct PyRules(Rules);
+pub struct PyRules(pub Rules);
 
 #[pymethods]
 impl PyRules {
@@ -114,7 +114,7 @@ impl PyRules {
 }
 
 #[pyclass(name = "Garbled", frozen)]
-struct PyGarbled(Garbled);
+pub struct PyGarbled(pub Garbled);
 
 #[pymethods]
 impl PyGarbled {
@@ -125,7 +125,7 @@ impl PyGarbled {
 }
 
 #[pyclass]
-struct Encoder(text::Encoder);
+pub struct Encoder(pub text::Encoder);
 
 #[pymethods]
 impl Encoder {

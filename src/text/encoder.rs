@@ -51,10 +51,29 @@ impl Encoder {
 
     /// Adds a token as it is.
     pub fn add_token(&mut self, word: &str, gap: u8) {
+        let form = self.form_number(word);
+        self.add_form(form, gap);
+    }
+
+    /// The lasting number of a form that is about to be added, for [`Self::add_form`].
+    pub fn form_number(&mut self, word: &str) -> u32 {
+        self.catch_up();
+        self.forms.id(word)
+    }
+
+    /// Adds a token by the number of its form.
+    #[inline]
+    pub fn add_form(&mut self, form: u32, gap: u8) {
+        self.catch_up();
+        self.output.push(form, gap);
+    }
+
+    /// Text that waits comes before a token that is given.
+    #[inline]
+    fn catch_up(&mut self) {
         if !self.parts.is_empty() {
             self.encode(Level::new(), &Workers::unwatched(1)).expect("nobody watches");
         }
-        self.output.push(self.forms.id(word), gap);
     }
 
     /// Adds the tokens that another tokenizer found in `text`, which supplies their gaps.

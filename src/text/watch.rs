@@ -18,7 +18,8 @@ impl Garbled {
         Self { pattern: Some(pattern), regex: Arc::default() }
     }
 
-    pub(super) fn is_in(&self, text: &str) -> bool {
+    /// Whether the text has a garbled word.
+    pub fn is_in(&self, text: &str) -> bool {
         self.pattern.as_ref().filter(|_| !text.is_ascii()).is_some_and(|pattern| {
             self.regex.get_or_init(|| Regex::new(pattern).expect("a valid pattern")).is_match(text)
         })
