@@ -1,5 +1,7 @@
 """Small results for the tests of everything that shows or saves one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import lexperm as lp
@@ -101,4 +103,40 @@ def every_kind():
         "collocates": lambda: lp.collocates(corpora()[0], "sea"),
         "concordance": lambda: comparison().concordance("sea", sample=3),
         "no lines": lambda: comparison().concordance("absent"),
+    }
+
+
+def with_long_names():
+    """The same for each analysis, of corpora whose names and words try the layout."""
+    names = [f"{n} корпус художественной прозы второй половины XIX века" for n in "АБВ"]
+    words = ["donaudampfschifffahrtsgesellschaftskapitän", "достопримечательность", "θάλασσα"]
+    column = "the year in which the first edition was printed"
+    groups = [
+        replace(lp.Corpus.from_texts(texts(seed, word), metadata={column: [*range(8)]}), name=name)
+        for seed, (word, name) in enumerate(zip(words, names, strict=True))
+    ]
+    a, b, _ = groups
+
+    def pair(**options):
+        return lp.compare(a, b, page_size=50, **options)
+
+    return {
+        "compare": pair,
+        "groups": lambda: lp.compare_groups(groups, page_size=50),
+        "compared collocates": lambda: lp.compare_collocates(a, b, "the"),
+        "trend": lambda: lp.trend(a, column, n_resamples=99),
+        "richness trend": lambda: lp.richness_trend(a, column, page_size=50),
+        "alternation": lambda: lp.alternation(a, b, [*words[:2], "the"]),
+        "alternation trend": lambda: lp.alternation_trend(a, column, [words[0], "the"]),
+        "distance": lambda: lp.distance(a, b, n_resamples=99),
+        "distances": lambda: lp.distance(groups, n_resamples=99),
+        "productivity": lambda: lp.productivity(a, b, "b*", stretch=20, n_resamples=99),
+        "richness": lambda: lp.richness(a, b, page_size=50),
+        "richness of groups": lambda: lp.richness(groups, page_size=50),
+        "sensitivity": lambda: lp.sensitivity(a, b, page_sizes=[20, 50]),
+        "collocations": lambda: lp.collocations(a, min_count=4),
+        "collocates": lambda: lp.collocates(a, words[0]),
+        "concordance": lambda: pair().concordance(words[0], sample=20),
+        "calibration": lambda: lp.calibrate(a, splits=2, page_size=50),
+        "agreement": lambda: lp.agreement(pair(), pair(method="t")),
     }

@@ -155,9 +155,16 @@ def test_the_table_leaves_out_the_conditions_that_all_groups_share():
 def test_the_plots_put_the_closest_corpora_side_by_side(three):
     _, result = three
     tree, cells = (plot(result, ax=headless()) for plot in (lp.plots.dendrogram, lp.plots.distance))
-    for ax in (tree, cells):
-        assert [name.get_text() for name in ax.get_yticklabels()][1] != "b"
-    assert sum(text.get_text().endswith("*") for text in cells.texts) == 4
+    order = [name.get_text() for name in tree.get_yticklabels()]
+    assert order[1] != "genre=b"
+    assert [name.get_text() for name in cells.get_xticklabels()] == order[:-1]
+    assert [name.get_text() for name in cells.get_yticklabels()] == order[1:]
+    excess = {frozenset(pair): x for *pair, x in result.table["first", "second", "excess"].rows()}
+    for text, colour in zip(cells.texts, cells.collections[0].get_facecolor(), strict=True):
+        x, y = text.get_position()
+        pair = frozenset([order[x], order[y + 1]])
+        assert float(text.get_text()) == round(max(excess[pair], 0), 2)
+        assert (len(set(colour[:3])) > 1) == ("genre=b" in pair)
     bars = lp.plots.distance(lp.distance(*samples.corpora()), top=1, ax=headless())
     assert [name.get_text() for name in bars.get_yticklabels()] == ["sea", "land"]
 

@@ -134,7 +134,8 @@ def test_a_features_words_lines_and_plots_are_those_that_were_counted(tmp_path):
         (lp.plots.null, "“Water”"),
         (lp.plots.dispersion, f"{counted['Water'][0]} times"),
     ]:
-        texts = plot(result, "Water", ax=headless()).get_legend().texts
+        ax = plot(result, "Water", ax=headless())
+        texts = [*ax.texts, *ax.get_legend().texts]
         assert any(key in text.get_text() for text in texts)
     result.save(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")

@@ -37,7 +37,7 @@ def test_the_finding_and_the_plot_name_the_groups(texts):
     assert result.summary().startswith("Of the 3 pairs of corpora, 2 differ significantly in ttr")
     assert "highest in genre=c" in result.findings()[0]
     ax = lp.plots.richness(result, ax=headless())
-    assert [name.get_text() for name in ax.get_xticklabels()] == [*"abc"]
+    assert [name.get_text().split()[0][-1] for name in ax.get_yticklabels()] == [*"abc"]
 
 
 def test_pairs_with_too_few_documents_are_not_confirmed(texts):

@@ -234,7 +234,8 @@ def test_the_plot_of_the_leaders_shows_their_factors(result):
     ax = plots.trends(result, top=1, ax=headless())
     assert [text.get_text() for text in ax.get_yticklabels()] == ["new", "old"]
     factors = [result.columns["factor"][rows_of(result, word)[0]] for word in ("new", "old")]
-    np.testing.assert_allclose(10 ** ax.collections[1].get_offsets()[:, 0], factors)
+    drawn = [10 ** line.get_xdata()[0] for line in ax.lines if line.get_marker() == "o"]
+    np.testing.assert_allclose(drawn, factors)
 
 
 def test_richness_that_falls_is_found_with_its_least_squares_slope():

@@ -7,6 +7,7 @@ import sys
 import pytest
 import samples
 from click.testing import CliRunner
+from PIL import Image
 
 import lexperm as lp
 from lexperm.cli import main
@@ -81,16 +82,44 @@ def test_the_concordance_command_mirrors_the_function(folders):
     "arguments",
     [
         ["keywords", "--top", "3"],
+        ["keywords", "--words", "the,sea"],
         ["volcano"],
         ["richness", "--measure", "hapax"],
         ["sensitivity", "--words", "sea", "--page-sizes", "20,50"],
         ["null", "--word", "sea"],
-        ["dispersion", "--word", "sea"],
+        ["dispersion", "--word", "sea", "--word", "the"],
     ],
 )
 def test_the_plot_commands(arguments, folders, tmp_path):
     run("plot", *arguments, *folders, "--names", "Crew", "Folk", "-o", "a.svg")
     assert "Crew" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("groups t.csv --by genre --page-size 50 --words air", "air"),
+        ("richness-pairs t.csv --by genre --page-size 50", "type-token ratio"),
+        ("dispersion t.csv --by genre --page-size 50 --word sea --order-by year", "1907"),
+        ("concordance t.csv sea --order-by genre", "“sea”"),
+        ("collocations t.csv --top 2", "neighbouring"),
+        ("collocates t.csv sea", "near “sea”"),
+        ("agreement t.csv --by genre sea air --page-size 50", "t-test"),
+        ("calibration t.csv --splits 1", "1 random split"),
+    ],
+)
+def test_the_plot_commands_of_a_table(line, text, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = (
+        f"{genre},{1900 + year},{text}\n"
+        for seed, genre in enumerate(["sea", "land", "air"])
+        for year, text in enumerate(samples.texts(seed, genre))
+    )
+    (tmp_path / "t.csv").write_text("genre,year,text\n" + "".join(rows))
+    run("plot", *line.split(), "-o", "a.svg", "-o", "a.tif", "--dpi", "50")
+    assert text in (tmp_path / "a.svg").read_text("utf-8")
+    with Image.open(tmp_path / "a.tif") as image:
+        assert image.width == 300
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no EPIPE")

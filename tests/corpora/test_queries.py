@@ -325,7 +325,7 @@ def test_plots_take_queries():
 
     def key(plot, query):
         ax = plot(result, query, ax=Figure().subplots())
-        return " ".join(text.get_text() for text in ax.get_legend().get_texts())
+        return " ".join(text.get_text() for text in [*ax.texts, *ax.get_legend().texts])
 
     assert "twice, in 1 of 2 documents" in key(lp.plots.dispersion, "a * of")
     assert "Observed for “kindness”" in key(lp.plots.null, "k*ness")

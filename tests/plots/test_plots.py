@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from itertools import combinations
@@ -8,11 +9,14 @@ import pytest
 import samples
 from matplotlib import pyplot
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+from PIL import Image
 
 import lexperm as lp
 from lexperm import plots
 from lexperm._base.wording import printable, shorten
 from lexperm.plots.canvas import headless
+from lexperm.plots.files import render
 
 pyplot.switch_backend("agg")
 
@@ -22,6 +26,18 @@ PLOTS = {"keywords": (), "volcano": (), "null": ("sea",), "dispersion": ("sea",)
 @pytest.fixture(scope="module")
 def result():
     return samples.comparison()
+
+
+def row_names(ax):
+    return [text.get_text() for text in ax.get_yticklabels()]
+
+
+def cell_texts(ax):
+    return {text.get_position(): text.get_text() for text in ax.texts}
+
+
+def coloured(ax):
+    return [len(set(colour[:3])) > 1 for colour in ax.collections[0].get_facecolor()]
 
 
 def key(ax):
@@ -42,15 +58,34 @@ def test_plots_take_and_return_axes(name, result):
 
 
 @pytest.mark.parametrize(
-    ("extension", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("PDF", b"%PDF")]
+    ("extension", "start"),
+    [("png", b"\x89PNG"), ("svg", b"<?xml"), ("PDF", b"%PDF"), ("tif", b"II*"), ("eps", b"%!PS")],
 )
 def test_the_same_plot_is_the_same_file(extension, start, result, tmp_path):
     paths = [tmp_path / f"{name}.{extension}" for name in "ab"]
     for path in paths:
-        plots.save(plots.volcano(result, ax=headless()), path)
+        plots.save(plots.volcano(result, top=0, ax=headless()), path, dpi=72)
     assert paths[0].read_bytes().startswith(start)
     assert paths[0].read_bytes() == paths[1].read_bytes()
-    assert b"/Type3" not in paths[0].read_bytes()
+    assert not re.search(rb"/Type3|/FontType 3 |CreationDate", paths[0].read_bytes())
+
+
+def test_a_tiff_is_flat_compressed_and_fine_enough_for_print(result, tmp_path):
+    ax = plots.keywords(result, top=1, ax=headless())
+    ax.figure.set_facecolor("none")
+    plots.save(ax, tmp_path / "plot.tiff")
+    with Image.open(tmp_path / "plot.tiff") as image:
+        assert (image.mode, image.width, image.getpixel((0, 0))) == ("RGB", 3600, (255,) * 3)
+        assert (image.info["dpi"], image.info["compression"]) == ((600, 600), "tiff_lzw")
+
+
+def test_an_eps_file_has_its_font_and_no_opaque_image(result, tmp_path):
+    ax = plots.volcano(result, top=0, ax=headless())
+    ax.collections[0].set_rasterized(True)
+    plots.save(ax, tmp_path / "plot.eps")
+    assert b"/FontType 42" in (tmp_path / "plot.eps").read_bytes()
+    assert b"colorimage" not in (tmp_path / "plot.eps").read_bytes()
+    assert ax.collections[0].get_rasterized()
 
 
 def test_a_failed_plot_keeps_the_old_file(result, tmp_path):
@@ -63,21 +98,36 @@ def test_a_failed_plot_keeps_the_old_file(result, tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["good"]
 
 
-def test_bars_are_the_leading_words_log_ratios(result):
+def marks(ax):
+    """By word, the marker of its estimate."""
+    dots = [line for line in ax.lines if line.get_marker() == "o"]
+    return dict(zip(row_names(ax), dots, strict=True))
+
+
+def test_marks_are_the_leading_words_log_ratios(result):
     ax = plots.keywords(result, top=3, names=["Sailors", "Farmers"], ax=headless())
-    leading = (
-        result.table.filter(direction="target")
-        .head(3)
-        .vstack(result.table.filter(direction="reference").head(3))
-    )
-    bars = zip(ax.get_yticklabels(), ax.patches, strict=True)
-    drawn = {label.get_text(): bar.get_width() for label, bar in bars}
-    assert drawn == dict(leading.select("word", "log_ratio").rows())
-    assert key(ax) == [
-        "Confirmed, more in Sailors",
-        "Confirmed, more in Farmers",
-        "Not significant",
-    ]
+    sides = (result.table.filter(direction=side).head(3) for side in ("target", "reference"))
+    leading = {word: size for side in sides for word, size in side["word", "log_ratio"].rows()}
+    assert {word: mark.get_xdata()[0] for word, mark in marks(ax).items()} == leading
+    hollow = {word for word, mark in marks(ax).items() if mark.get_markerfacecolor() == "white"}
+    assert hollow == leading.keys() - {"sea", "land"}
+    assert key(ax)[:4] == ["More in Sailors", "More in Farmers", "Confirmed", "Not significant"]
+
+
+def test_chosen_words_have_their_intervals_and_a_zero_count_is_marked(result):
+    ax = plots.keywords(result, words=["THE", "s?a"], ax=headless())
+    assert row_names(ax) == ["the", "sea"]
+    the, sea = (own.get_segments()[0][:, 0].tolist() for own in ax.collections)
+    ends = {w: ends for w, *ends in result.table["word", "log_ratio_low", "log_ratio_high"].rows()}
+    assert (the, sea) == (ends["the"], [ends["sea"][0], ax.get_xlim()[1]])
+    assert [(text.get_text(), text.xy[1]) for text in ax.texts] == [("†", 1)]
+    assert key(ax)[-1].startswith("Absent from one corpus")
+    assert not plots.keywords(result, words="the", ax=headless()).texts
+
+
+def test_a_result_without_intervals_claims_none():
+    result = samples.every_kind()["word list"]()
+    assert "interval" not in plots.keywords(result, ax=headless()).get_xlabel()
 
 
 def test_the_volcano_has_every_word_also_beyond_floats():
@@ -116,11 +166,36 @@ def test_the_null_plot_of_a_word_that_never_varies():
     assert [bar.get_height() for bar in ax.patches] == [1]
 
 
-def test_dispersion_puts_a_word_where_it_is():
-    corpus = lp.Corpus.from_tokens([["a"] * 300, ["a", "b"] * 50])
-    ax = plots.dispersion(corpus, "b", ax=headless())
-    assert ax.patches[0].get_data().values.tolist() == [0] * 75 + [500] * 25
-    assert key(ax)[0] == "the corpus: 50 times, in 1 of 2 documents"
+def strips(ax):
+    """Each strip's rates and its edges, as a reader finds them from the axis."""
+    tops = [float(top.replace(",", "")) for top in row_names(ax)[1::2]]
+    bars = (patch.get_data() for patch in ax.patches)
+    return [
+        (((own.values - own.baseline) * top).round(6).tolist(), own.edges)
+        for own, top in zip(bars, tops, strict=True)
+    ]
+
+
+def test_dispersion_puts_words_where_they_are_in_either_order():
+    texts = [["a"] * 300, ["a", "b"] * 50, ["c"] * 100]
+    corpus = lp.Corpus.from_tokens(texts, metadata={"year": [1900, 1850, None]})
+    ax = plots.dispersion(corpus, ["b", "c"], ax=headless())
+    (b, _), (c, _) = strips(ax)
+    assert (b, c) == ([0] * 60 + [400, 600] * 10 + [0] * 20, [0] * 80 + [1000] * 20)
+    assert ax.texts[0].get_text() == "“b” in the corpus: 50 times, in 1 of 3 documents"
+    assert [start[0, 0] for start in ax.collections[2].get_segments()] == [0, 0.6, 0.8]
+    ax = plots.dispersion(corpus, "b", order_by="year", ax=headless())
+    assert strips(ax)[0][0] == [400, 600] * 10 + [0] * 80
+    assert [text.get_text() for text in ax.texts[1:]] == ["1850", "1900", "unknown"]
+
+
+@pytest.mark.parametrize(("tokens", "end"), [(1000, 0.5), (100, 1)])
+def test_dispersion_has_one_scale_unless_a_corpus_would_be_a_sliver(tokens, end):
+    corpora = [lp.Corpus.from_tokens([words]) for words in (["a"] * tokens, [*"abbb"] * 500)]
+    ax = plots.dispersion(lp.compare(*corpora, page_size=50), "a", ax=headless())
+    (first, edges), (second, _) = strips(ax)
+    assert (set(first), set(second), edges[-1]) == ({1000}, {250}, end)
+    assert row_names(ax) == ["0", "1,000"] * 2
 
 
 @pytest.mark.parametrize("name", PLOTS)
@@ -143,23 +218,90 @@ def test_boxes_show_each_corpus_quartiles_and_mean():
     for box, values in zip(
         ax.patches, [result.values_target, result.values_reference], strict=True
     ):
-        assert box.get_path().get_extents().intervaly == pytest.approx(
+        assert box.get_path().get_extents().intervalx == pytest.approx(
             np.percentile(values, [25, 75])
         )
-    means = [line.get_ydata()[0] for line in ax.lines if line.get_marker() == "D"]
+    means = [line.get_xdata()[0] for line in ax.lines if line.get_marker() == "D"]
     assert means == pytest.approx([result.mean_target, result.mean_reference])
 
 
 def test_the_grid_has_each_p_in_its_place():
     result = lp.sensitivity(*samples.corpora(), words=["the", "sea"], page_sizes=[20, 50])
     ax = plots.sensitivity(result, ax=headless())
-    assert [own.get_text() for own in ax.get_yticklabels()] == ["ttr (richness)", "the", "sea"]
-    assert [own.get_text() for own in ax.get_xticklabels()] == ["20", "50", "Documents"]
-    shown = {text.get_position(): text.get_text() for text in ax.texts}
+    assert [own.get_text() for own in ax.get_yticklabels()] == ["Type-token ratio", "the", "sea"]
+    assert [own.get_text() for own in ax.get_xticklabels()] == [
+        "Pages of 20",
+        "Pages of 50",
+        "Documents",
+    ]
+    shown = cell_texts(ax)
     assert shown[2, 2] == f"{2 / 12870:.3g}"
     assert shown[0, 1] == f"{result.table.filter(feature='the', unit='20')['p'].item():.3g}"
-    is_coloured = [len(set(cell.get_facecolor()[:3])) > 1 for cell in ax.patches]
-    assert is_coloured == result.table["significant"].to_list()
+    assert coloured(ax) == result.table["significant"].to_list()
+
+
+def test_a_cell_without_a_test_says_so():
+    result = lp.sensitivity(*samples.corpora(), words=["sea"], page_sizes=[50, 800])
+    ax = plots.sensitivity(result, ax=headless())
+    assert cell_texts(ax)[1, 0] == "not tested"
+    assert (len(ax.texts), key(ax)[-1]) == (6, "Too little text to test")
+
+
+def test_the_grid_of_groups_has_each_word_in_each_group():
+    result = samples.every_kind()["groups"]()
+    assert row_names(plots.groups(result, top=1, ax=headless())) == ["sea", "land", "air"]
+    ax = plots.groups(result, words=["the", "air"], names=["A", "B", "C"], ax=headless())
+    rows = result.table.filter(result.table["word"].is_in(["the", "air"]))
+    for row in rows.iter_rows(named=True):
+        place = [group.name for group in result.groups].index(row["group"]), row["word"] == "air"
+        text = cell_texts(ax)[place].replace("−", "-")
+        assert float(text.strip("†")) == round(row["log_ratio"], 1)
+        assert text.endswith("†") == place[1]
+    assert coloured(ax) == rows["confirmed"].to_list()
+
+
+def test_pairs_of_richness_stand_under_their_names():
+    result = samples.every_kind()["richness of groups"]()
+    ax, values = plots.richness_pairs(result, ax=headless()), result.values
+    assert len(ax.texts) == 3
+    for (x, y), text in cell_texts(ax).items():
+        higher, lower = ax.get_xticklabels()[x].get_text(), row_names(ax)[y]
+        assert float(text) == pytest.approx(values[higher].mean() - values[lower].mean(), abs=1e-3)
+
+
+def test_bars_of_collocations_follow_the_ranking():
+    result = lp.collocations(samples.corpora()[0], rank_by="pmi", min_count=4)
+    ax, rows = plots.collocations(result, top=3, ax=headless()), result.table.head(3)
+    assert row_names(ax) == [" ".join(pair) for pair in rows["first", "second"].rows()]
+    assert [bar.get_width() for bar in ax.patches] == rows["pmi"].to_list()
+
+
+def test_bars_of_calibration_are_its_shares():
+    result = samples.every_kind()["calibration"]()
+    widths = [bar.get_width() for bar in plots.calibration(result, ax=headless()).patches]
+    assert widths == [*result.columns["false_alarms"], *result.columns["family_wise_error"]]
+
+
+def test_agreement_sets_each_p_against_the_other(result):
+    other = samples.comparison(method="t", rank_by="g2")
+    ax = plots.agreement(lp.agreement(result, other), ax=headless())
+    both = result.table.join(other.table, on="word")["log10_p", "log10_p_right"]
+    assert {tuple(-dot) for own in ax.collections for dot in own.get_offsets()} == set(both.rows())
+    assert "Significant in both (2)" in key(ax)
+
+
+@pytest.mark.parametrize("kind", samples.with_long_names())
+def test_no_figure_is_clipped_or_transparent(kind):
+    result = samples.with_long_names()[kind]()
+    assert result.figures
+    for name in result.figures:
+        figure = (ax := getattr(plots, name)(result, ax=headless())).figure
+        assert not re.search(rb"opacity: 0\.", render(figure, "svg", 100))
+        figure.draw_without_rendering()
+        texts = filter(Text.get_text, [ax.xaxis.label, ax.yaxis.label, *ax.texts])
+        for text in filter(None, [*texts, ax.get_legend()]):
+            corners = text.get_window_extent().corners()
+            assert figure.bbox.padded(1).count_contains(corners) == 4, (name, text)
 
 
 def test_plots_that_cannot_be_drawn_say_why(result):
@@ -173,6 +315,12 @@ def test_plots_that_cannot_be_drawn_say_why(result):
         plots.keywords(result.table)
     with pytest.raises(ValueError, match="names takes a list of 2 names"):
         plots.keywords(result, names="AB")
+    with pytest.raises(ValueError, match="from 1 to 200 words, not 0"):
+        plots.keywords(result, words=[])
+    with pytest.raises(ValueError, match="room for 1 to 50 of them, not 52"):
+        plots.dispersion(result, range(26))
+    with pytest.raises(ValueError, match="must be some text"):
+        plots.dispersion(result)
 
 
 def test_without_matplotlib_plots_name_the_extra_and_the_report_is_written(tmp_path):
@@ -193,4 +341,4 @@ def test_volcano_marks_the_limit_of_a_sampled_p():
     ax = plots.volcano(samples.comparison(method="sample", n_resamples=199), ax=headless())
     [line] = [line for line in ax.lines if line.get_linestyle() == "--"]
     assert line.get_ydata()[0] == pytest.approx(2)  # Two-sided, p is at least 2 / 200.
-    assert not plots.volcano(samples.comparison(), ax=headless()).get_legend().get_lines()
+    assert not plots.volcano(samples.comparison(), ax=headless()).lines

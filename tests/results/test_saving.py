@@ -244,8 +244,9 @@ def test_characters_that_xml_forbids_are_spelled_out(tmp_path):
 
 
 def test_a_name_that_starts_with_an_underscore_stays_in_the_legend():
-    ax = lp.plots.dispersion(samples.comparison(), "sea", names=["_a", "_b"], ax=headless())
-    assert [text.get_text()[:3] for text in ax.get_legend().get_texts()] == ["_a:", "_b:", "Eve"]
+    result = samples.every_kind()["alternation"]()
+    ax = lp.plots.alternation(result, names=["_a", "_b"], ax=headless())
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["_a", "_b"]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,14 @@ class Agreement(Result):
     disagreements: tuple[str, ...] = field(metadata=NO_SETTING)
     """The other words, in the order of the first result."""
     notes: tuple[str, ...]
+
+    figures: ClassVar = {
+        "agreement": "Each word's p in both tests. Words on the diagonal get the same p from both."
+    }
+
+    def by_word(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The shared words' rows in both results, and the row of this table that counts each."""
+        return _outcomes(self.first, self.second, self.options)
 
     @property
     def corpora(self) -> tuple[Corpus, Corpus] | None:
@@ -105,9 +114,8 @@ def agreement(
     check_flag("adjusted", adjusted)
     options = AgreementOptions(alpha=alpha, adjusted=adjusted)
 
-    rows, other_rows = _shared_rows(first.columns["word"], second.columns["word"])
-    a, b = _conclusions(first, options)[rows], _conclusions(second, options)[other_rows]
-    outcome = np.where(a * b < 0, 4, 2 * (a == 0) + (b == 0))
+    (rows, _), outcome = _outcomes(first, second, options)
+    agrees = np.isin(outcome, [0, 3])
     words = np.bincount(outcome, minlength=len(_OUTCOMES))
     columns = {
         "significant_in": np.array(_OUTCOMES, dtype=object),
@@ -117,8 +125,16 @@ def agreement(
     notes: tuple[str, ...] = ()
     if unshared := len(first) + len(second) - 2 * len(rows):
         notes = (f"Left out for being in one result only: {plural(unshared, 'word')}.",)
-    differing = tuple(first.columns["word"][rows[a != b]].tolist())
-    return Agreement(columns, options, first, second, float((a == b).mean()), differing, notes)
+    differing = tuple(first.columns["word"][rows[~agrees]].tolist())
+    return Agreement(columns, options, first, second, float(agrees.mean()), differing, notes)
+
+
+def _outcomes(
+    first: Comparison, second: Comparison, options: AgreementOptions
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    rows = _shared_rows(first.columns["word"], second.columns["word"])
+    a, b = _conclusions(first, options)[rows[0]], _conclusions(second, options)[rows[1]]
+    return rows, np.where(a * b < 0, 4, 2 * (a == 0) + (b == 0))
 
 
 def _shared_rows(first: NDArray[np.object_], second: NDArray[np.object_]) -> NDArray[np.intp]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -31,6 +32,11 @@ class Calibration(Result):
     splits: int
     options: Options
     notes: tuple[str, ...]
+
+    figures: ClassVar = {
+        "calibration": "Each test's false alarms. A test suits this corpus if its bars end near "
+        "the dashed line or before it."
+    }
 
     @property
     def sources(self) -> Sequence[object]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,6 +82,13 @@ class Collocations(Result):
     total: int
     """The sum of each row's four counts: all pairs, or all tokens of other words."""
     notes: tuple[str, ...]
+
+    figures: ClassVar = {"collocations": "The first rows of the ranking."}
+
+    def words(self, rows: NDArray[np.intp]) -> list[str]:
+        """The collocates in these rows, or the pairs as phrases."""
+        parts = ["first", "second"] if self.options.word is None else ["word"]
+        return list(map(" ".join, zip(*(self.columns[part][rows] for part in parts), strict=True)))
 
     def description(self) -> list[str]:
         columns, options, corpus = self.columns, self.options, self.corpora[0]

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from lexperm.reading.files.listing import Source
 
 Sort = Literal["position", "left", "word", "right"]
+MOST_STRIPS = 50
+"""The most corpora, times words, that a plot of dispersion has room for."""
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _INNER_MARK = re.compile(r"\w[,;:] ")
@@ -85,6 +87,12 @@ class Concordance(Result):
     notes: tuple[str, ...]
     misses: tuple[str, ...] = field(metadata=NO_SETTING)
     """Those of the notes that say what the query did not find."""
+    search: Search = field(metadata=NO_SETTING)
+
+    @property
+    def figures(self) -> dict[str, str]:  # type: ignore[override]
+        caption = "Where all the matches are, from the start of the texts to their end."
+        return {"dispersion": caption} if len(self) and len(self.corpora) <= MOST_STRIPS else {}
 
     @classmethod
     def of(
@@ -121,7 +129,7 @@ class Concordance(Result):
         corpora, misses = [index.corpus for index in searched], notes_on_misses(query, searched)
         on_reading = dict.fromkeys(note for corpus in corpora for note in corpus.notes)
         notes = (*misses, *query.notes, *on_reading)
-        return cls(columns, word, selection, corpora, occurrences, notes, tuple(misses))
+        return cls(columns, word, selection, corpora, occurrences, notes, tuple(misses), search)
 
     def summary(self, top: int = 25) -> str:
         return super().summary(top)

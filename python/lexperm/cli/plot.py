@@ -10,10 +10,12 @@ import lexperm
 from lexperm._base.checks import check_choice
 from lexperm._base.wording import times
 from lexperm.cli.alternation import alternation, alternation_trend
-from lexperm.cli.collocations import compare_collocates
+from lexperm.cli.calibrate import calibrate
+from lexperm.cli.collocations import collocates, collocations, compare_collocates
 from lexperm.cli.command import Analysis
-from lexperm.cli.compare import compare
-from lexperm.cli.options import Command, names, option, take
+from lexperm.cli.compare import agreement, compare
+from lexperm.cli.concordance import concordance
+from lexperm.cli.options import NAMES, Command, names, option, take
 from lexperm.cli.output import saving
 from lexperm.cli.reading import Corpora, Takes
 from lexperm.cli.richness import richness, sensitivity
@@ -23,7 +25,7 @@ from lexperm.stats.options import Options
 
 plot = click.Group(
     "plot",
-    help="""Draw a figure, as .png, .svg or .pdf.
+    help="""Draw a figure, as .png, .tiff, .svg, .pdf or .eps.
 
     \b
     lexperm plot keywords austen/ shakespeare/ -o keywords.pdf
@@ -35,10 +37,16 @@ _OUTPUT = click.Option(
     multiple=True,
     required=True,
     metavar="FILE",
-    help="The .png, .svg or .pdf file to write.",
+    help="The .png, .tiff, .svg, .pdf or .eps file to write.",
+)
+_DPI = option(
+    "dpi",
+    type=click.IntRange(50, 1200),
+    metavar="N",
+    help="Dots per inch.  [default: 600 for TIFF, or else 300]",
 )
 _NAMES = click.Option(["--names"], nargs=2, metavar="A B", help="What to call the two corpora.")
-_WORD = click.Option(["--word"], required=True, help="The word, lemma or phrase.")
+_ORDER_BY = option("order_by", metavar="COLUMN", help="Order the documents by this metadata.")
 
 
 def _add(
@@ -55,10 +63,16 @@ def _add(
     By default that has the same name. It may take fewer corpora than the analysis. Before the
     work, `check` gets them, with the options of the analysis and those of the plot.
     """
-    own_options = [*options] if (takes or analysis.takes) == "one" else [*options, _NAMES]
+    is_named = (takes or analysis.takes) != "one" and name not in (
+        "agreement",
+        "groups",
+        "richness_pairs",
+    )
+    own_options = [*options, _NAMES] if is_named else [*options]
 
-    def draw(paths: Sequence[str], **values: Any) -> None:
-        from lexperm.plots.canvas import FIGURES, headless
+    def draw(paths: Sequence[str], dpi: int | None, **values: Any) -> None:
+        from lexperm.plots.canvas import headless
+        from lexperm.plots.files import FIGURES
 
         given = take(values, own_options)
         corpora = analysis.prepare(takes or analysis.takes, values, paths, FIGURES)
@@ -69,15 +83,19 @@ def _add(
         figure = cache(
             lambda: getattr(lexperm.plots, draws or name)(result, ax=headless(), **chosen)
         )
-        with saving(paths, lambda path: lexperm.plots.save(figure(), path)):
+        with saving(paths, lambda path: lexperm.plots.save(figure(), path, dpi=dpi)):
             click.echo(result.summary(0))
 
-    params = [_OUTPUT, *own_options, *analysis.inputs]
+    params = [_OUTPUT, _DPI, *own_options, *analysis.inputs]
     plot.add_command(Command(name.replace("_", "-"), callback=draw, params=params, help=help))
 
 
 def _top(help: str, least: int = 0) -> click.Option:
     return option("top", type=click.IntRange(least, 200), metavar="N", help=help)
+
+
+def _words(help: str) -> click.Option:
+    return option("words", **NAMES | {"callback": lambda *given: names(*given) or None}, help=help)
 
 
 def _keep_texts(values: dict[str, Any]) -> None:
@@ -90,8 +108,17 @@ def _check_dispersion(corpora: Corpora, values: dict[str, Any], given: dict[str,
     from lexperm.corpora.queries import Index, parse_query
 
     _keep_texts(values)
-    if given["word"] not in (values["features"] or ()):
-        parse_query(given["word"], [Index(corpus, corpus.name) for corpus in corpora.two()])
+    indexes = [Index(corpus, corpus.name) for corpus in corpora.groups()]
+    for word in given["word"]:
+        if word not in (values["features"] or ()):
+            parse_query(word, indexes)
+    for index in indexes if given["order_by"] else ():
+        index.corpus.column(given["order_by"])
+
+
+def _check_groups(corpora: Corpora, values: dict[str, Any], given: dict[str, Any]) -> None:
+    if corpora.number() < 3:
+        raise click.UsageError("This plot takes three or more corpora.")
 
 
 def _check_null(corpora: Corpora, values: dict[str, Any], given: dict[str, Any]) -> None:
@@ -116,6 +143,7 @@ _add(
     compare,
     "The leading words of both sides.",
     _top("Words for each side.", 1),
+    _words("Show these words in place of the leading ones."),
     takes="two",
 )
 _add(
@@ -129,7 +157,7 @@ _add(
     "null",
     compare,
     "A word's statistic under shuffling, and its observed value.",
-    _WORD,
+    option("word", required=True, help="The word, lemma or phrase."),
     option("draws", type=click.IntRange(1, 10**8), metavar="N", help="The shuffles to draw."),
     takes="two",
     check=_check_null,
@@ -137,10 +165,37 @@ _add(
 _add(
     "dispersion",
     compare,
-    "Where a word occurs in both corpora.",
-    _WORD,
-    takes="two",
+    "Where words occur in each corpus.",
+    option("word", required=True, multiple=True, help="A word or query. Repeat it for several."),
+    _ORDER_BY,
     check=_check_dispersion,
+)
+_add(
+    "groups",
+    compare,
+    "The leading words of three or more corpora.",
+    _top("Words for each corpus.", 1),
+    _words("Show these words in place of the leading ones."),
+    check=_check_groups,
+)
+_add(
+    "concordance", concordance, "Where a word occurs in one corpus.", _ORDER_BY, draws="dispersion"
+)
+_add("collocations", collocations, "The leading pairs of words.", _top("Pairs to show.", 1))
+_add(
+    "collocates",
+    collocates,
+    "The leading collocates.",
+    _top("Words to show.", 1),
+    draws="collocations",
+)
+_add("agreement", agreement, "Each word's p in one test against its p in another.")
+_add("calibration", calibrate, "Each test's false alarms.")
+_add(
+    "richness_pairs",
+    richness,
+    "The difference in richness of every pair of corpora.",
+    check=_check_groups,
 )
 _add("richness", richness, "The richness of each page or document, as box plots.")
 _add("sensitivity", sensitivity, "A grid of p for each page size.", _top("Words to show."))
@@ -149,13 +204,7 @@ _add(
     "trend",
     trend,
     "Some words' rates over the variable, with their fitted trends.",
-    option(
-        "words",
-        multiple=True,
-        callback=lambda *given: names(*given) or None,
-        metavar="A,B",
-        help="Up to six.  [default: the first riser and the first faller]",
-    ),
+    _words("Up to six.  [default: the first riser and the first faller]"),
     option("periods", type=click.IntRange(0, 10_000), metavar="N", help="0 shows each document."),
 )
 _add("richness_trend", richness_trend, "Each document's richness over the variable.")
@@ -179,5 +228,6 @@ _add(
     compare_collocates,
     "The leading collocates of both sides.",
     _top("Words for each side.", 1),
+    _words("Show these words in place of the leading ones."),
     draws="keywords",
 )

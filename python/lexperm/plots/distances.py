@@ -9,25 +9,14 @@ from matplotlib.patches import Patch
 
 from lexperm._base.checks import whole_number
 from lexperm.analyses.vocabularies.distance import Distance, leading_rows
-from lexperm.plots.canvas import (
-    COLOURS,
-    INK,
-    NUMBERS,
-    SMALL,
-    drawing,
-    expect,
-    figure_of,
-    label,
-    legend,
-    round_ticks,
-    side_names,
-    typeset_p,
-)
+from lexperm.plots.canvas import BLUE, COLOURS, INK, PALE, drawing, expect, legend, numbered, tint
+from lexperm.plots.grids import Cell, pairs_in, triangle, triangle_height
+from lexperm.plots.lettering import PERCENT, side_names, typeset_p
+from lexperm.plots.rows import MOST_ROWS, height_of, name_rows, on_lines, word_rows
 from lexperm.results.cells import p_at
 from lexperm.stats.pvalues import Floats
 
-_EXCESS = "Distance beyond that of shuffled texts"
-_MOST_LABELLED = 10
+_EXCESS = "Distance in vocabulary, beyond what chance gives"
 
 
 def distance(
@@ -35,10 +24,9 @@ def distance(
 ) -> Axes:
     """For two corpora, the `top` words of each that carry the distance. For more, a heat map.
 
-    The map's cells give the distance, with a star where it is significant. Their colour is its
-    excess over shuffled texts, and the corpora stand in the order of the dendrogram.
+    The map has each distance's excess over shuffled texts, in the order of the dendrogram.
     """
-    result, top = expect(result, Distance, "distance"), whole_number("top", top, 1, 200)
+    result, top = expect(result, Distance, "distance"), whole_number("top", top, 1, MOST_ROWS)
     names = side_names(result.names, names)
     return _carriers(result, top, names, ax) if len(names) == 2 else _heat_map(result, names, ax)
 
@@ -49,16 +37,15 @@ def dendrogram(
     """A tree of the corpora, by average linkage of their distances' excess over shuffled texts."""
     result = expect(result, Distance, "distance")
     names, tree = side_names(result.names, names), _tree(result)
-    with drawing(ax, height=1 + 0.22 * max(len(names), 5), of=[result]) as ax:
+    is_roomy = len(names) < 10
+    with drawing(ax, height_of(len(names), 0.4 if is_roomy else 0.22), of=[result]) as ax:
         for places, heights in zip(tree["icoord"], tree["dcoord"], strict=True):
             # SciPy puts the leaves at 5, 15, 25 and so on.
             ax.plot(heights, (np.array(places) - 5) / 10, color=INK, linewidth=1)
-        ax.set_yticks(range(len(names)), [names[leaf] for leaf in tree["leaves"]])
-        ax.set(xlabel=_EXCESS, ylim=(len(names) - 0.5, -0.5))
+        name_rows(ax, on_lines([names[leaf] for leaf in tree["leaves"]], 1 + is_roomy))
+        ax.set_xlabel(_EXCESS)
         ax.set_xlim(left=0)
-        ax.xaxis.set(major_formatter=NUMBERS, major_locator=round_ticks())
-        ax.spines["left"].set_visible(False)
-        ax.tick_params(axis="y", length=0)
+        numbered(ax.xaxis)
     return ax
 
 
@@ -66,46 +53,31 @@ def _carriers(result: Distance, top: int, names: Sequence[str], ax: Axes | None)
     words, columns = result.carriers(), result.columns
     sides = leading_rows(words, top)
     rows = np.concatenate(sides)
-    with drawing(ax, height=1.5 + 0.17 * max(len(rows), 4), of=[result]) as ax:
+    with drawing(ax, height_of(len(rows)) + 0.15, of=[result]) as ax:
         colours = np.repeat([*COLOURS.values()], [*map(len, sides)])
         ax.barh(range(len(rows)), words["share"][rows], height=0.72, color=colours.tolist())
-        ax.set_yticks(range(len(rows)), [label(word) for word in words["word"][rows]])
-        ax.set_ylim(max(len(rows), 1) - 0.3, -0.7)
         ax.set_xlabel(
-            f"Share of the squared distance\n(distance {columns['distance'][0]:.3f}, shuffled "
-            f"texts {columns['expected'][0]:.3f}, p {typeset_p(*p_at(columns, 'p', 0), '= ')})"
+            f"The word's share of the difference in vocabulary\n(distance "
+            f"{columns['distance'][0]:.3f}, by chance {columns['expected'][0]:.3f}, "
+            f"p {typeset_p(*p_at(columns, 'p', 0), '= ')})"
         )
-        ax.xaxis.set(
-            major_formatter=lambda share, _: f"{100 * share:.6g}%", major_locator=round_ticks()
-        )
-        ax.tick_params(axis="y", length=0)
+        numbered(ax.xaxis, PERCENT)
+        word_rows(ax, words["word"][rows], guides=False)
         keys = zip(COLOURS.values(), names, strict=True)
         legend(ax, [(Patch(color=colour), f"More in {name}") for colour, name in keys])
     return ax
 
 
 def _heat_map(result: Distance, names: Sequence[str], ax: Axes | None) -> Axes:
-    order, groups = _tree(result)["leaves"], len(names)
-    row_of = np.zeros((groups, groups), np.intp)
-    row_of[np.triu_indices(groups, 1)] = np.arange(len(result))
-    row_of = (row_of + row_of.T)[np.ix_(order, order)]
-    excess = np.ma.array(_excess(result)[row_of], mask=np.eye(groups, dtype=bool))
-    darkest, size = excess.max() or 1, min(SMALL, 250 / groups)
-    with drawing(ax, height=min(3 + 0.25 * groups, 5.6), of=[result]) as ax:
-        image = ax.imshow(excess, cmap="Blues", vmin=0, vmax=darkest, aspect="auto")
-        for y, x in np.argwhere(~excess.mask).tolist():
-            row = row_of[y, x]
-            text = f"{result.columns['distance'][row]:.2f}" if groups <= _MOST_LABELLED else ""
-            if text := text + "*" * bool(result.is_significant[row]):
-                colour = "white" if excess[y, x] > 0.6 * darkest else INK
-                ax.text(x, y, text, ha="center", va="center", size=size - 1, color=colour)
-        ordered = [names[leaf] for leaf in order]
-        ax.set_xticks(range(groups), ordered, rotation=45, ha="right", rotation_mode="anchor")
-        ax.set_yticks(range(groups), ordered)
-        ax.set_title(f"* Significant at {result.options.alpha:g}", size=SMALL, loc="right")
-        ax.spines[:].set_visible(False)
-        ax.tick_params(length=0, labelsize=size)
-        figure_of(ax).colorbar(image, ax=ax, label=_EXCESS).ax.tick_params(labelsize=SMALL)
+    order, excess = _tree(result)["leaves"], _excess(result)
+    colours = [tint(BLUE, 0.25 + 0.75 * own / (excess.max() or 1)) for own in excess]
+    colours = np.where(result.is_significant, colours, PALE).tolist()
+    cells = [Cell(x, y, f"{excess[row]:.2f}", colours[row]) for x, y, row in pairs_in(order)]
+    with drawing(ax, triangle_height(names), of=[result]) as ax:
+        triangle(ax, cells, [names[leaf] for leaf in order])
+        ax.set_xlabel(_EXCESS)
+        key = {tint(BLUE, 0.7): "Significant (darker is further apart)", PALE: "Not significant"}
+        legend(ax, [(Patch(fc=colour), meaning) for colour, meaning in key.items()])
     return ax
 
 

@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from lexperm.plots.canvas import INK, figure_of, make_plain
+from lexperm.plots.canvas import INK, figure_of
+from lexperm.plots.lettering import make_plain
 
 # All lengths are in typographic points.
 _BESIDE = 2.0

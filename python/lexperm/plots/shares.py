@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from lexperm._base.checks import whole_number
 from lexperm.analyses.alternation.between import Alternation
 from lexperm.analyses.alternation.over_time import AlternationTrend
 from lexperm.corpora.sources import ROLES
-from lexperm.plots.canvas import COLOURS, GREY, PERCENT, drawing, expect, label, legend, side_names
-from lexperm.plots.over_time import MARKERS, PALETTE, periods_of, value_axes
+from lexperm.plots.canvas import COLOURS, MARKERS, PALETTE, Key, drawing, expect, legend, link
+from lexperm.plots.lettering import PERCENT, label, side_names
+from lexperm.plots.over_time import periods_of, value_axes
+from lexperm.plots.rows import dot, estimate, height_of, word_rows
 from lexperm.stats.shares import shares
 from lexperm.stats.variation import CONFIDENCE
+
+_SHARE = f"Share among all the variants, with its {CONFIDENCE:.0%} interval"
 
 
 def alternation(
@@ -22,25 +25,18 @@ def alternation(
 ) -> Axes:
     """Each variant's share of the opportunities in both corpora, with its interval."""
     result = expect(result, Alternation, "alternation")
-    columns, places = result.columns, np.arange(len(result))
+    columns = result.columns
     sides = zip(ROLES, side_names(result.names, names), (-0.14, 0.14), MARKERS, strict=False)
-    with drawing(ax, height=1.3 + 0.45 * len(result), of=[result]) as ax:
-        entries: list[tuple[Artist, str]] = []
+    with drawing(ax, height_of(len(result), 0.42), of=[result]) as ax:
+        ax.set(xlim=(0, 1), xlabel=_SHARE)
+        entries: Key = []
         for role, name, shift, marker in sides:
-            share, low, high = (columns[f"share_{role}{end}"] for end in ("", "_low", "_high"))
-            ax.hlines(places + shift, low, high, colors=COLOURS[role], linewidth=1.4)
-            dots = ax.scatter(
-                share, places + shift, 28, COLOURS[role], marker=marker, zorder=3, clip_on=False
-            )
-            entries.append((dots, name))
-        ax.set_yticks(places, [label(word) for word in columns["word"]])
-        ax.set(xlim=(0, 1), ylim=(len(result) - 0.5, -0.5))
-        ax.set_xlabel(f"Share of the opportunities, with its {CONFIDENCE:.0%} interval")
+            values = [columns[f"share_{role}{end}"] for end in ("_low", "", "_high")]
+            for place, own in enumerate(np.column_stack(values)):
+                estimate(ax, place + shift, own, COLOURS[role], marker=marker)
+            entries.append((dot(COLOURS[role], marker=marker), name))
         ax.xaxis.set_major_formatter(PERCENT)
-        ax.spines["left"].set_visible(False)
-        ax.tick_params(axis="y", length=0)
-        ax.grid(axis="x", color=GREY, linewidth=0.4, linestyle=":")
-        ax.set_axisbelow(True)
+        word_rows(ax, columns["word"])
         legend(ax, entries)
     return ax
 
@@ -56,14 +52,15 @@ def alternation_trend(
     found = shares(choices.by_unit(units)[:, choices.rows], parts, units.clusters)
     middles = np.bincount(period_of, values * units.sizes) / np.bincount(period_of, units.sizes)
     styles = zip(result.columns["word"], found.T, cycle(PALETTE), cycle(MARKERS))
-    with drawing(ax, height=4.0, of=[result]) as ax:
-        entries: list[tuple[Artist, str]] = []
+    with drawing(ax, 3.7, of=[result]) as ax:
+        entries: Key = []
         for word, rows, colour, marker in styles:
             share, low, high = rows.T
-            ax.vlines(middles, low, high, colors=colour, linewidth=1, alpha=0.6)
+            ax.vlines(middles, low, high, colors=colour, linewidth=1)
             (line,) = ax.plot(middles, share, color=colour, marker=marker, ms=4, clip_on=False)
-            entries.append((line, label(word, 20)))
-        ax.set(ylim=(0, 1), ylabel=f"Share, with its {CONFIDENCE:.0%} interval")
+            entries.append((line, label(word)))
+            link(ax, [word] * len(share), middles, share)
+        ax.set(ylim=(0, 1), ylabel=_SHARE)
         value_axes(ax, result.over)
         ax.yaxis.set_major_formatter(PERCENT)
         legend(ax, entries)

@@ -30,7 +30,7 @@ class CollocateComparison(Comparison):
     """The node's matches in the target and in the reference."""
 
     figures: ClassVar = {
-        "keywords": "The leading collocates of each side. Longer bars are larger differences.",
+        "keywords": "The leading collocates of each side.",
         "volcano": Comparison.figures["volcano"],
     }
 

@@ -42,9 +42,9 @@ class Comparison(Keywords):
     _sources: Sequence[object] = field(default=(), kw_only=True)
 
     figures: ClassVar = {
-        "keywords": "The leading words of each side. Longer bars are larger differences.",
-        "volcano": "Effect size against evidence. Each dot is a word, and chance explains the "
-        "higher ones less easily.",
+        "keywords": "The leading words of each side. A dot further from 0 is a larger difference.",
+        "volcano": "All words, by the size of their difference and the evidence for it. Chance "
+        "explains the higher dots less easily.",
     }
 
     @property

@@ -13,9 +13,10 @@ from lexperm._base.wording import format_table, listing, plural, some_of
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.queries import Index
 from lexperm.corpora.sources import ROLES, as_corpus, read_all
 from lexperm.counting.counts import Side
-from lexperm.counting.features import count_texts
+from lexperm.counting.features import count_texts, index_all
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
@@ -26,6 +27,9 @@ from lexperm.stats import rules
 from lexperm.stats.approximations import ln_upper_chi_squared
 from lexperm.stats.measures import MEASURES, Spread
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
+
+MOST_PLOTTED = 50
+"""The groups that a figure has room for."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +47,19 @@ class GroupComparison(Keywords):
     @property
     def title(self) -> str:
         return f"Keywords: {len(self.groups):,} groups, each against the rest"
+
+    @property
+    def figures(self) -> dict[str, str]:  # type: ignore[override]
+        caption = "Each group's leading words, and how every group uses them beside the rest."
+        return {"groups": caption} if len(self.groups) <= MOST_PLOTTED else {}
+
+    def indexes(self) -> list[Index]:
+        return index_all(self.corpora, self.options, self.options.threads)
+
+    def leading(self, top: int) -> NDArray[np.intp]:
+        side = "reference" if self.options.alternative == "less" else "target"
+        own = (rows[self.columns["direction"][rows] == side] for rows in self._rows.values())
+        return np.concatenate([r[np.argsort(self.tiers[r], kind="stable")[:top]] for r in own])
 
     @cached_property
     def _rows(self) -> dict[Side, NDArray[np.intp]]:

@@ -60,7 +60,10 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
         values, label = signed_g2(a, n1, b, n2), "signed G²"
     elif is_graded:
         scores = "ranks" if options.statistic == "rank" else "rates"
-        values, label = a / n1 - b / n2, f"difference in mean grade ({scores} on a scale to 31)"
+        values, label = (
+            a / n1 - b / n2,
+            f"difference in the mean of the {scores}, scaled from 0 to 31",
+        )
     else:
         scale, label = _scale(words, a[0] + b[0], options.unit)
         values = scale * (a / n1 - b / n2)

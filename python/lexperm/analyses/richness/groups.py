@@ -48,7 +48,8 @@ class GroupRichness(Result):
     """The measure, in words."""
 
     figures: ClassVar = {
-        "richness": "The scores of each corpus. Each box holds the middle half of them."
+        "richness": "The scores of each corpus. Each box holds the middle half of them.",
+        "richness_pairs": "How far apart each pair of corpora is, and whether that is significant.",
     }
 
     @classmethod
