@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import samples
-from matplotlib import pyplot
+from fontTools.ttLib import TTFont
+from matplotlib import font_manager, pyplot
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
@@ -86,6 +87,23 @@ def test_an_eps_file_has_its_font_and_no_opaque_image(result, tmp_path):
     assert b"/FontType 42" in (tmp_path / "plot.eps").read_bytes()
     assert b"colorimage" not in (tmp_path / "plot.eps").read_bytes()
     assert ax.collections[0].get_rasterized()
+
+
+def test_letters_of_a_font_without_glyph_names_reach_an_eps_file_as_outlines(tmp_path):
+    with TTFont(font_manager.findfont("cmr10")) as font:
+        font["post"].formatType = 3.0
+        for record in font["name"].names:
+            record.string = "Regular" if record.nameID == 2 else "Nameless"
+        font.save(tmp_path / "nameless.ttf")
+    font_manager.fontManager.addfont(tmp_path / "nameless.ttf")
+    text = (figure := Figure()).text(0.5, 0.5, "sea", family="Nameless")
+    try:
+        drawn = render(figure, "eps", 72)
+    finally:
+        font_manager.fontManager.ttflist.pop()
+    assert b"glyphshow" not in drawn
+    assert drawn.count(b" c\n") > 20  # Curves
+    assert not text.get_path_effects()
 
 
 def test_a_failed_plot_keeps_the_old_file(result, tmp_path):

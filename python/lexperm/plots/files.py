@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import ExitStack
 from os import PathLike
 from typing import Any
 
@@ -9,6 +10,10 @@ import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.ft2font import FaceFlags
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 from PIL import Image
 
 from lexperm._base.checks import whole_number
@@ -68,11 +73,17 @@ def _tiff(figure: Figure, dpi: int) -> bytes:
 
 def _eps(figure: Figure) -> bytes:
     """All in vectors, because an image in PostScript is opaque and would hide what is under it."""
-    images = figure.findobj(Artist.get_rasterized)
-    try:
-        for artist in images:
-            artist.set_rasterized(False)
+    with ExitStack() as undo:
+        for image in figure.findobj(Artist.get_rasterized):
+            undo.callback(image.set_rasterized, True)
+            image.set_rasterized(False)
+        for text in filter(_needs_outlines, figure.findobj(Text)):
+            undo.callback(text.set_path_effects, text.get_path_effects())
+            text.set_path_effects([Normal()])
         return re.sub(rb"%%CreationDate: .*\n", b"", _as_it_is(figure, "eps", 300), count=1)
-    finally:
-        for artist in images:
-            artist.set_rasterized(True)
+
+
+def _needs_outlines(text: Text) -> bool:
+    """PostScript calls glyphs by name. Many Chinese fonts have no names, and would leave blanks."""
+    paths = (findfont(FontProperties(family=[family])) for family in text.get_fontfamily())
+    return any(FaceFlags.GLYPH_NAMES not in get_font(path).face_flags for path in paths)
