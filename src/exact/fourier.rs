@@ -3,13 +3,17 @@
 //! The inverse transform on a finite grid is exact but for aliasing: it cannot tell values that
 //! lie a whole period apart. The periods are so long that such values have a tilted probability
 //! below e^-depth, and nodes where the function is below e^-depth are skipped.
+//!
+//! The frequencies of S are odd multiples of half a turn in a period, so mass that lies a period
+//! away counts with the opposite sign. What the sums below the observed one take from the tail is
+//! then known, and is put back. So the period need only cover one side of the sum, and not both.
 
 use std::f64::consts::TAU;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::complex::{Complex, NearOne, Reals};
-use super::tail::FarTail;
+use super::complex::{Complex, LANES, NearOne, Reals};
+use super::tail::{FarTail, IMPOSSIBLE};
 use super::tilt::{Coin, Tilted, TiltedUrn};
 use super::{Budget, Law, OverBudget, Solver};
 use crate::base::bernstein::reach;
@@ -18,6 +22,8 @@ use crate::base::bernstein::reach;
 const TOLERANCE: f64 = 1e-9;
 /// The most that the terms may cancel, which bounds the error from rounding.
 const CANCELLATION: f64 = 1e4;
+/// The deficits at one row in so many rule out most of the rows between.
+const FENCES: usize = 2 * LANES;
 /// Nodes that are evaluated side by side, to hide the latency of their multiplications.
 const NODES: usize = 4;
 
@@ -38,9 +44,13 @@ pub fn far_tail(
     let grid = Grid::new(&tilted, law.support(), sum, depth, solver.is_graded, budget)?;
 
     let [tail, point, magnitude] = dispatch!(solver.level, simd => grid.invert(simd, budget))?;
+    let ln_factor = tilted.ln_ratio() - ln_scale;
+    // The inversion gave the tail less `overlap` times its complement.
+    let taken = (grid.ln_overlap - ln_factor).exp();
+    let (tail, magnitude) = ((tail + taken) / (1.0 + grid.ln_overlap.exp()), magnitude + taken);
     let is_accurate = tail * TOLERANCE >= neglected && tail * CANCELLATION >= magnitude;
     Ok((is_accurate && tail.is_finite()).then(|| FarTail {
-        ln_tail: tail.ln() - ln_scale + tilted.ln_ratio(),
+        ln_tail: tail.ln() + ln_factor,
         share_beyond: (1.0 - point / tail).clamp(0.0, 1.0),
     }))
 }
@@ -53,15 +63,17 @@ fn inverse_peak(urn: &TiltedUrn) -> f64 {
 /// The frequencies of S are the grid's rows, and each urn has frequencies of K along them.
 struct Grid {
     urns: Vec<UrnGrid>,
-    /// The period in S. It is odd, so every row but the first has a conjugate twin.
+    /// The period in S. It is even, so every row has a conjugate twin.
     period: f64,
     /// The observed sum, less the part that is certain or that the centring removed.
     sum: f64,
     /// How many sums, from the observed one up, the tail covers.
     tail_length: f64,
+    /// The logarithm of the weight with which the sums below the observed one count against it.
+    ln_overlap: f64,
     slope: f64,
     depth: f64,
-    /// The most that the deficit can dip between two rows that are eight apart.
+    /// The most that the deficit can dip between two rows that are `FENCES` apart.
     dip: f64,
 }
 
@@ -101,9 +113,22 @@ impl Grid {
             let proxy: f64 = terms.map(|(coin, residual)| coin.proxy() * residual.powi(2)).sum();
             reach_of_sum = reach_of_sum.min((2.0 * depth * proxy).sqrt());
         }
-        let reach_of_sum = (reach_of_sum + tilted.surplus.abs()).ceil();
-        let tail_length = reach_of_sum.min((largest - sum) as f64) + 1.0;
-        let period = (tail_length + reach_of_sum.min((sum - smallest) as f64)) as i64 | 1;
+        let is_steep = tilted.slope * reach_of_sum > 2.0 * depth;
+        let reach_of_sum = (reach_of_sum + tilted.surplus.abs()).ceil() as i64;
+        let [above, below] = [largest - sum, sum - smallest].map(|end| end.min(reach_of_sum) + 1);
+        let even = |length: i64| length + length % 2;
+        let (period, tail_length, ln_overlap);
+        if tilted.urns.iter().all(|urn| urn.coins.iter().all(|coin| is_random(&coin))) {
+            period = even(above.max(below));
+            // Under a steep tilt, the sums within a period below weigh nothing beside the tail,
+            // and most of the complement lies further down.
+            let is_known = !is_steep || period > sum - smallest;
+            let ln_weight = -tilted.slope * period as f64;
+            (tail_length, ln_overlap) = (period, if is_known { ln_weight } else { IMPOSSIBLE });
+        } else {
+            // Much of the complement may lie where a frozen class changes sides, far off the grid.
+            (period, tail_length, ln_overlap) = (even(above + below), above, IMPOSSIBLE);
+        }
         let coins: usize = tilted.urns.iter().map(|urn| urn.coins.len()).sum();
         budget.spend(period as f64 / 16.0 * (30 * coins + 10) as f64)?;
 
@@ -116,7 +141,7 @@ impl Grid {
             random_sum -= urn.drawn * centre;
             random_sum -= likely().map(|coin| coin.units * (coin.value - centre)).sum::<i64>();
             let coins: Vec<Coin> = (urn.coins.iter().filter(is_random))
-                .map(|&coin| Coin { value: (coin.value - centre) % period, ..coin })
+                .map(|&coin| Coin { value: (coin.value - centre) % (2 * period), ..coin })
                 .collect();
             let units: i64 = urn.coins.iter().map(|coin| coin.units).sum();
             let reach_of_draws = (reach(urn.variance, 1.0, depth) + urn.surplus.abs()) as i64;
@@ -133,14 +158,20 @@ impl Grid {
         Ok(Self {
             urns: urns.collect(),
             period: period as f64,
-            sum: (random_sum % period) as f64,
-            tail_length,
-            // The geometric series below is 0 / 0 without a slope.
-            slope: if tilted.slope == 0.0 { 1e-30 } else { tilted.slope },
+            sum: (random_sum % (2 * period)) as f64,
+            tail_length: tail_length as f64,
+            ln_overlap,
+            slope: tilted.slope,
             depth,
             // The deficit's second derivative in the frequency is at most the variance.
-            dip: tilted.variance * (8.0 * TAU / period as f64).powi(2) / 8.0 + 1e-6,
+            dip: tilted.variance * (FENCES as f64 * TAU / period as f64).powi(2) / 8.0 + 1e-6,
         })
+    }
+
+    /// e^(i frequency × sum), at the frequencies of these rows.
+    #[inline(always)]
+    fn turn<S: Simd>(&self, rows: Reals<S>, sum: f64) -> NearOne<S> {
+        NearOne::root_of_unity((rows + rows + 1.0) * sum, 2.0 * self.period)
     }
 
     /// Along a row the function is at most exp(-deficit), so most rows need no nodes. Also gives
@@ -158,7 +189,7 @@ impl Grid {
         for urn in &self.urns {
             let mut resultant = Complex::real(rows.simd, urn.variance);
             for coin in &urn.coins {
-                let turn = NearOne::root_of_unity(rows * coin.value as f64, self.period);
+                let turn = self.turn(rows, coin.value as f64);
                 resultant = resultant.plus(turn.0.scaled(coin.variance()));
                 turns.push(turn);
             }
@@ -174,44 +205,43 @@ impl Grid {
         let zero = Reals::splat(simd, 0.0);
         let (mut tail, mut point, mut magnitude) = (zero, zero, zero);
         let (mut turns, mut resultants, mut factors) = (Vec::new(), Vec::new(), Vec::new());
-        let last_row = (self.period / 2.0).floor();
+        let last_row = self.period / 2.0 - 1.0;
         let discount = NearOne(Complex::real(simd, (-self.slope).exp_m1()));
         let last_discount = NearOne(Complex::real(simd, (-self.slope * self.tail_length).exp_m1()));
 
         let mut fences = Vec::new();
-        // The deficits at every eighth row rule out most of the rows between them.
-        for first in (0..=last_row as usize + 8).step_by(64).filter(|_| last_row > 64.0) {
-            let rows = Reals::from_fn(simd, |i| 8.0 * i as f64) + first as f64;
+        let has_fences = last_row > 32.0;
+        for first in (0..=last_row as usize + FENCES).step_by(LANES * FENCES).filter(|_| has_fences)
+        {
+            let rows = Reals::from_fn(simd, |i| (first + FENCES * i) as f64);
             fences.extend(self.deficits(rows, &mut turns, &mut resultants).to_array());
         }
         let is_ruled_out = |first_row: usize| {
-            let ends = fences.get(first_row / 8..first_row / 8 + 2);
+            let ends = fences.get(first_row / FENCES..first_row / FENCES + 2);
             ends.is_some_and(|ends| ends[0].min(ends[1]) - self.dip >= self.depth)
         };
 
-        for first_row in (0..=last_row as usize).step_by(8).filter(|&row| !is_ruled_out(row)) {
+        for first_row in (0..=last_row as usize).step_by(LANES).filter(|&row| !is_ruled_out(row)) {
             let rows = Reals::from_fn(simd, |i| i as f64) + first_row as f64;
             if self.deficits(rows, &mut turns, &mut resultants).reduce_min() >= self.depth {
                 continue;
             }
 
-            let mut at_sum = NearOne::root_of_unity(rows * -self.sum, self.period).whole();
+            let mut at_sum = self.turn(rows, -self.sum).whole();
             let mut turns = &turns[..];
             for (urn, &resultant) in self.urns.iter().zip(&resultants) {
                 let of_urn = turns.split_off(..urn.coins.len()).expect("a turn for each coin");
                 let (first, nodes) = urn.nodes_that_matter(resultant, self.depth);
-                budget.spend(
-                    300.0 + (nodes * (6 * urn.powers.len() + 5 * of_urn.len() + 16)) as f64,
-                )?;
+                budget
+                    .spend((150 + nodes * (3 * urn.powers.len() + 3 * of_urn.len() + 8)) as f64)?;
                 at_sum = at_sum.times(urn.invert_draws(of_urn, first, nodes, &mut factors));
             }
-            let twins = rows.simd_le(last_row).select(rows.min(1.0) + 1.0, zero);
+            let twins = rows.simd_le(last_row).select(zero + 2.0, zero);
             let at_sum = Complex { re: at_sum.re * twins, im: at_sum.im * twins };
 
             // Undoing the tilt discounts each further sum by e^-slope: a geometric series.
-            let ratio = discount.times(NearOne::root_of_unity(-rows, self.period));
-            let last =
-                last_discount.times(NearOne::root_of_unity(rows * -self.tail_length, self.period));
+            let ratio = discount.times(self.turn(rows, -1.0));
+            let last = last_discount.times(self.turn(rows, -self.tail_length));
             let in_tail = at_sum.times(last.0.over(ratio.0));
             point += at_sum.re;
             tail += in_tail.re;
@@ -237,7 +267,7 @@ impl UrnGrid {
         ((peaks * (self.period / TAU) - half_width).ceil(), nodes.min(self.period as usize))
     }
 
-    /// Sums the characteristic function along eight rows, which picks out K = drawn.
+    /// Sums the characteristic function along a vector of rows, which picks out K = drawn.
     #[inline(always)]
     fn invert_draws<S: Simd>(
         &self,
@@ -281,7 +311,7 @@ impl UrnGrid {
                 }
             }
             for product in products {
-                sum = product.whole().times_plus(phase, sum);
+                sum = product.whole().times(phase).plus(sum);
                 phase = phase.times(phase_step);
             }
         }

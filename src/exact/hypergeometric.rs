@@ -5,6 +5,11 @@ use std::sync::LazyLock;
 
 use crate::model::g2;
 
+/// The most units whose subsets are counted in floats. Counts then stay below 2^400.
+pub const MOST_MARKED: i64 = 400;
+/// The least tail that such counts give. Chances that underflow take less than 1e-187 from it.
+pub const LEAST_COUNTED: f64 = 1e-170;
+
 /// ln n! - (n ln n - n): what is left of a factorial once G² has taken the large terms.
 fn stirling(n: i64) -> f64 {
     static SMALL: LazyLock<[f64; 24]> = LazyLock::new(|| {
@@ -45,6 +50,27 @@ impl Hypergeometric {
         ln_binomial_peak(drawn, x) + ln_binomial_peak(units - drawn, marked - x)
             - ln_binomial_peak(units, marked)
             - g2.abs() / 2.0
+    }
+
+    /// By its size, the chance that the marked units that are drawn are just a given subset.
+    pub fn subset_chances(self) -> Vec<f64> {
+        let Self { units, marked, drawn } = self;
+        if 2 * drawn > units {
+            // Starting from the other end, no term overflows.
+            let mut chances = Self { drawn: units - drawn, ..self }.subset_chances();
+            chances.reverse();
+            return chances;
+        }
+        let mut chances = vec![0.0; marked as usize + 1];
+        let (mut chance, mut subsets, mut all) = (1.0, 1.0, 0.0);
+        for size in 0..=*self.support().end() {
+            if self.support().contains(&size) {
+                (chances[size as usize], all) = (chance, all + chance * subsets);
+                chance *= (drawn - size) as f64 / (units - marked - drawn + size + 1) as f64;
+            }
+            subsets *= (marked - size) as f64 / (size + 1) as f64;
+        }
+        chances.into_iter().map(|chance| chance / all).collect()
     }
 
     /// P(X > x) / P(X = x), for a possible `x` above the mean, where the terms only fall.

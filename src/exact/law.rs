@@ -24,7 +24,7 @@ pub struct Urn {
 }
 
 /// The distribution of S, the sum of the values drawn from independent urns.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Law(pub Vec<Urn>);
 
 impl Urn {
@@ -94,19 +94,41 @@ impl Urn {
 impl Law {
     /// The law of one word's sum. Strata without the word add nothing, and are left out.
     pub fn of(column: &Column, design: &Design) -> Self {
+        let mut law = Self::default();
+        law.fill(column, design);
+        law
+    }
+
+    /// Becomes the law of one word's sum. Without strata, that needs no new memory.
+    pub(super) fn fill(&mut self, column: &Column, design: &Design) {
+        if let [stratum] = &design.strata[..] {
+            let positive = |classes: &mut _| add_classes(column.scores.iter().copied(), classes);
+            return self.fill_one_urn(stratum.units.len(), stratum.targets, positive);
+        }
         let urn = |stratum: u32, classes| {
             let stratum = &design.strata[stratum as usize];
             Urn::with_zeros(classes, stratum.units.len(), stratum.targets)
         };
-        if design.strata.len() == 1 {
-            return Self(vec![urn(0, histogram(column.scores.iter().copied()))]);
-        }
         let mut entries: Vec<_> =
             column.entries().map(|(unit, score)| (design.stratum_of[unit], score)).collect();
         entries.sort_by_key(|&(stratum, _)| stratum);
         let strata = entries.chunk_by(|a, b| a.0 == b.0);
         let scores = |stratum: &[(u32, u64)]| histogram(stratum.iter().map(|entry| entry.1));
-        Self(strata.map(|stratum| urn(stratum[0].0, scores(stratum))).collect())
+        self.0 = strata.map(|stratum| urn(stratum[0].0, scores(stratum))).collect();
+    }
+
+    /// Becomes the law of one urn, as [`Urn::with_zeros`] makes it from what `positive` lists.
+    pub(super) fn fill_one_urn(
+        &mut self,
+        units: usize,
+        drawn: usize,
+        positive: impl FnOnce(&mut Vec<Class>),
+    ) {
+        let mut classes = self.0.pop().map(|urn| urn.classes).unwrap_or_default();
+        classes.clear();
+        positive(&mut classes);
+        self.0.clear();
+        self.0.push(Urn::with_zeros(classes, units, drawn));
     }
 
     /// The number of classes in all urns.
@@ -187,24 +209,34 @@ pub fn gcd(a: i64, b: i64) -> i64 {
 
 /// The classes of some scores, by rising value.
 pub fn histogram(scores: impl Iterator<Item = u64>) -> Vec<Class> {
+    let mut classes = Vec::new();
+    add_classes(scores, &mut classes);
+    classes
+}
+
+/// Lists them in an empty vector.
+fn add_classes(scores: impl Iterator<Item = u64>, classes: &mut Vec<Class>) {
     const SMALL: usize = 32;
-    let (mut small, mut seen, mut large) = ([0; SMALL], 0_u32, Vec::new());
-    for score in scores {
+    // Neighbours are tallied apart, so that a run of equal scores need not wait on one counter.
+    let (mut small, mut seen) = ([[0_u32; 4]; SMALL], 0_u32);
+    for (at, score) in scores.enumerate() {
         if score < SMALL as u64 {
-            small[score as usize] += 1;
+            small[score as usize][at % 4] += 1;
             seen |= 1 << score;
         } else {
-            large.push(score as i64);
+            classes.push(Class { value: score as i64, units: 1 });
         }
     }
-    large.sort_unstable();
-    let mut classes = Vec::with_capacity(seen.count_ones() as usize + large.len().min(SMALL) + 1);
-    while seen != 0 {
+    classes.sort_unstable_by_key(|class| class.value);
+    classes.dedup_by(|later, kept| {
+        kept.units += i64::from(later.value == kept.value);
+        later.value == kept.value
+    });
+    let large = classes.len();
+    classes.extend((0..seen.count_ones()).map(|_| {
         let value = seen.trailing_zeros();
-        classes.push(Class { value: value.into(), units: small[value as usize] });
         seen &= seen - 1;
-    }
-    let equal = large.chunk_by(|a, b| a == b);
-    classes.extend(equal.map(|same| Class { value: same[0], units: same.len() as i64 }));
-    classes
+        Class { value: value.into(), units: small[value as usize].iter().sum::<u32>().into() }
+    }));
+    classes.rotate_left(large);
 }

@@ -9,11 +9,13 @@ mod fourier;
 mod handful;
 mod hypergeometric;
 mod law;
+mod sparse;
 mod subsets;
 mod tail;
 #[cfg(test)]
 mod tests;
 mod tilt;
+mod words;
 
 use std::sync::Mutex;
 
@@ -21,9 +23,8 @@ use fearless_simd::Level;
 use foldhash::HashMap;
 
 pub use self::law::{Class, Law, Urn, gcd, histogram};
-use crate::base::workers::{Interrupted, Workers};
-use crate::model::problem::{Problem, Statistic};
-use crate::model::scores::Column;
+pub use self::words::{Outcomes, Test};
+use crate::model::problem::Problem;
 
 /// The logarithms of P(S ≥ s) and P(S ≤ s).
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +47,12 @@ pub enum Alternative {
 }
 
 impl Tails {
+    /// From the chances to reach a sum and to pass it, going up if `is_high` and otherwise down.
+    fn of_far(reach: f64, pass: f64, is_high: bool) -> Self {
+        let (far, near) = (reach.ln().min(0.0), (-pass).ln_1p());
+        if is_high { Self { upper: far, lower: near } } else { Self { upper: near, lower: far } }
+    }
+
     /// The logarithm of the p-value.
     pub fn ln_p(self, alternative: Alternative) -> f64 {
         let ln_p = match alternative {
@@ -129,36 +136,6 @@ impl Solver {
         let solution = solve(&key.0);
         solved().insert(key, solution);
         solution
-    }
-
-    fn solve_column(&self, problem: &Problem, column: &Column) -> Solution {
-        if self.budget <= 0.0 || !matches!(problem.statistic, Statistic::Sum) {
-            return Solution::default();
-        }
-        let (law, sum) = (Law::of(column, &problem.design), problem.design.observed(column) as i64);
-        match column.slack {
-            0 => self.solve(law, sum),
-            slack => {
-                let tails = subsets::tails(&law, sum, slack as i64)
-                    .or_else(|| handful::tails(&law, sum, slack as i64));
-                Solution { tails, ends: Some(law.ends()) }
-            }
-        }
-    }
-
-    /// For each word, the side that it favours and its solution.
-    pub fn observe(
-        &self,
-        problem: &Problem,
-        workers: &Workers,
-    ) -> Result<Vec<(i8, Solution)>, Interrupted> {
-        let expectation = problem.expectation();
-        // Without a budget only the sides are found, which takes less than handing out a task.
-        let batch = if self.budget > 0.0 { WORDS_PER_TASK } else { 16 * WORDS_PER_TASK };
-        workers.map(problem.features.count(), batch, |word| {
-            let column = problem.features.column(word);
-            (expectation.side(&column), self.solve_column(problem, &column))
-        })
     }
 }
 

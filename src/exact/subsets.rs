@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use super::{Law, Tails};
 
 /// The most units that such a word is in.
-const MOST_ENTRIES: usize = 12;
+pub const MOST_UNITS: i64 = 12;
 
 struct Search {
     /// (score, stratum, sum of this score and the later ones), by falling score.
@@ -23,7 +23,7 @@ pub fn tails(law: &Law, sum: i64, slack: i64) -> Option<Tails> {
     let positive = (law.0.iter().enumerate())
         .flat_map(|(stratum, urn)| urn.classes.iter().map(move |class| (stratum, class)))
         .filter(|(_, class)| class.value != 0);
-    if positive.clone().map(|(_, class)| class.units).sum::<i64>() > MOST_ENTRIES as i64 {
+    if positive.clone().map(|(_, class)| class.units).sum::<i64>() > MOST_UNITS {
         return None;
     }
     let mut entries: Vec<_> = positive

@@ -3,7 +3,8 @@
 use super::hypergeometric::Hypergeometric;
 use super::{Budget, Class, Law, OverBudget, Solver, Tails, Urn, convolution, fourier};
 
-const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
+/// The logarithm of a probability of 0.
+pub const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 
 /// The far tail of a law, above its mean.
 pub struct FarTail {

@@ -4,8 +4,13 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use super::sparse::{Scratch, Sparse};
 use super::*;
 use crate::base::testing::Dice;
+use crate::base::workers::Workers;
+use crate::model::design::Design;
+use crate::model::problem::Statistic;
+use crate::model::scores::Column;
 
 /// The number of arrangements with each sum.
 fn arrangements(law: &Law) -> BTreeMap<i64, BigUint> {
@@ -64,6 +69,7 @@ fn random_urn(dice: &mut Dice) -> Urn {
 fn check(mut law: Law, dice: &mut Dice) {
     let ways = arrangements(&law);
     law.0.iter_mut().for_each(|urn| urn.classes.sort_by_key(|class| class.value));
+    let sparse = (law.0.len() == 1).then(|| sparse_of(&law.0[0]));
     let sums: Vec<i64> = ways.keys().copied().collect();
     let last = sums.len() - 1;
     let middle = sums.partition_point(|&sum| (sum as f64) < law.mean()).min(last);
@@ -78,14 +84,40 @@ fn check(mut law: Law, dice: &mut Dice) {
             assert!(place > 0 || (ends.lower - lower).abs() < 1e-9, "{law:?}");
             assert!(place < last || (ends.upper - upper).abs() < 1e-9, "{law:?}");
         }
-        let levels = crate::base::simd::available().into_iter();
-        for ((name, level), is_graded) in levels.flat_map(|level| [(level, false), (level, true)]) {
-            let tails = Solver { is_graded, ..Solver::new(level, 1e9) }.tails(&law, sum);
-            let tails = tails.unwrap_or_else(|| panic!("{law:?} at {sum} is refused"));
-            let error = (tails.upper - upper).abs().max((tails.lower - lower).abs());
-            assert!(error < 1e-9, "{name}: {law:?} at {sum}: {tails:?}, not {upper} {lower}");
+        let check = |way: &str, tails: Tails| {
+            let error = distance(tails, Tails { upper, lower });
+            assert!(error < 1e-9, "{way}: {law:?} at {sum}: {tails:?}, not {upper} {lower}");
+        };
+        for is_graded in [false, true] {
+            let tails = on_every_level(|level| {
+                Solver { is_graded, ..Solver::new(level, 1e9) }.tails(&law, sum)
+            });
+            check("solver", tails.unwrap_or_else(|| panic!("{law:?} at {sum} is refused")));
+        }
+        if let Some(sparse) = &sparse {
+            let quick = sparse.tails(&law, sum, 0, &mut Scratch::default());
+            quick.inspect(|&tails| check("quick", tails));
+            assert!(distance(sparse.ends(&law), law.ends()) == 0.0);
         }
     }
+}
+
+fn sparse_of(urn: &Urn) -> Sparse {
+    Sparse::new(Level::new(), urn.units() as usize, urn.drawn as usize, true)
+}
+
+fn distance(a: Tails, b: Tails) -> f64 {
+    assert!(!(a.upper + a.lower + b.upper + b.lower).is_nan());
+    (a.upper - b.upper).abs().max((a.lower - b.lower).abs())
+}
+
+/// The tails, which must have the same bits on every instruction set.
+fn on_every_level(tails: impl Fn(Level) -> Option<Tails>) -> Option<Tails> {
+    let all: Vec<_> = crate::base::simd::available().iter().map(|set| tails(set.1)).collect();
+    let bits =
+        |tails: &Option<Tails>| tails.map(|tails| [tails.upper, tails.lower].map(f64::to_bits));
+    assert!(all.iter().all(|tails| bits(tails) == bits(&all[0])), "{all:?}");
+    all[0]
 }
 
 #[test]
@@ -162,6 +194,73 @@ fn counting_and_inversion_agree_on_many_grades() {
         }
     }
     assert!((50..190).contains(&counted), "{counted} of 210 were counted");
+}
+
+/// Scores like a word's counts on pages, its grades, or grades that lie on a coarse grid.
+fn random_scores(dice: &mut Dice, held: usize) -> Vec<u64> {
+    let kind = dice.below(5);
+    let score = |_| match kind {
+        0 => 1 + usize::from(dice.below(9) == 0) * (1 + dice.below(3) * dice.below(2)),
+        1 => dice.pick(&[10, 20, 20, 30]),
+        2 => dice.pick(&[15, 15, 15, 16, 31]),
+        _ => 1 + dice.below(31) * dice.below(32) / 31,
+    };
+    (0..held).map(score).map(|score| score as u64).collect()
+}
+
+#[test]
+fn the_quick_ways_agree_with_the_others() {
+    let (mut dice, mut found) = (Dice::new(5), 0);
+    let solver = Solver { is_graded: true, ..Solver::new(Level::new(), 1e10) };
+    for (units, drawn) in [(128, 32), (900, 800), (5000, 2500), (5000, 60), (3_000_000, 1_000_000)]
+    {
+        let levels = crate::base::simd::available().into_iter();
+        let designs: Vec<_> = levels.map(|set| Sparse::new(set.1, units, drawn, true)).collect();
+        let mut scratch = Scratch::default();
+        for held in [3, 12, 13, 17, 24, 25, 33, 50, 110, 390, 1200].repeat(5) {
+            let scores = random_scores(&mut dice, held.min(units - 1));
+            let law = Law(vec![Urn::with_zeros(histogram(scores.into_iter()), units, drawn)]);
+            let (smallest, largest) = law.support();
+            for deviations in [-9.0, -3.5, -1.0, 0.0, 2.0, 3.5] {
+                let sum = (law.mean() + deviations * law.variance().sqrt()) as i64;
+                let sum = sum.clamp(smallest, largest);
+                let quick: Vec<_> =
+                    designs.iter().map(|design| design.tails(&law, sum, 0, &mut scratch)).collect();
+                let Some(tails) = quick[0] else { continue };
+                assert!(quick.iter().all(|other| distance(other.unwrap(), tails) == 0.0));
+                let other = solver.tails(&law, sum).unwrap();
+                assert!(distance(tails, other) < 1e-9, "{law:?} at {sum}: {tails:?}, {other:?}");
+                found += 1;
+            }
+        }
+    }
+    assert!(found > 1000, "only {found} of 1,650 were quick");
+}
+
+#[test]
+fn both_passes_give_each_word_its_own_tails_on_any_number_of_threads() {
+    let (mut dice, units) = (Dice::new(6), 2500);
+    let column = |_| {
+        let held = dice.pick(&[0, 1, 2, 2, 3, 5, 12, 20, 90, 500, 2300, units]);
+        let mut scores = random_scores(&mut dice, held);
+        scores.resize(units, 0);
+        scores.rotate_right(dice.below(units));
+        Column::dense(&scores, 0)
+    };
+    let columns: Vec<Column> = (0..700).map(column).collect();
+    let (is_target, stratum_of) =
+        ([true, false, true, true, false].repeat(units / 5), vec![0; units]);
+    let design = Design::new(&is_target, &stratum_of);
+    let problem = Problem { features: &columns, design, statistic: Statistic::Sum };
+    let test = Test { level: Level::new(), alternative: Alternative::TwoSided, budget: 1e9 };
+    let [one, three] = [1, 3].map(|n| test.of_problem(&problem, &Workers::unwatched(n)).unwrap());
+    assert!(one.ln_p == three.ln_p && one.ln_least == three.ln_least && one.sides == three.sides);
+    for (word, column) in columns.iter().enumerate() {
+        let (law, sum) = (Law::of(column, &problem.design), problem.design.observed(column));
+        let tails = Solver::new(test.level, test.budget).tails(&law, sum as i64).unwrap();
+        assert!((one.ln_p[word] - tails.ln_p(test.alternative)).abs() < 1e-9, "{law:?} at {sum}");
+        assert!((one.ln_least[word] - law.ends().ln_p(test.alternative)).abs() < 1e-12);
+    }
 }
 
 #[test]

@@ -26,13 +26,17 @@ impl Coin {
         self.units as f64 * self.rare * (1.0 - self.rare)
     }
 
-    /// The variance of a normal law whose moment generating function is nowhere below that
-    /// number's, about their means (Kearns and Saul 1998).
+    /// The [`proxy`] of that number.
     pub fn proxy(&self) -> f64 {
-        let bias = 1.0 - 2.0 * self.rare;
-        let log_odds = ((1.0 - self.rare) / self.rare).ln();
-        self.units as f64 * if bias > 1e-3 { bias / (2.0 * log_odds) } else { 0.25 }
+        self.units as f64 * proxy(self.rare)
     }
+}
+
+/// The variance of a normal law whose moment generating function, about its mean, is nowhere below
+/// that of a coin whose rarer outcome has this chance (Kearns and Saul 1998).
+pub fn proxy(rare: f64) -> f64 {
+    let bias = 1.0 - 2.0 * rare;
+    if bias > 1e-3 { bias / (2.0 * ((1.0 - rare) / rare).ln()) } else { 0.25 }
 }
 
 /// An urn under the tilted model.

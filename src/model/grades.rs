@@ -47,14 +47,19 @@ impl Spread {
     }
 }
 
-/// The grades of a word's positive `values`, such as its rates. The rest of the `units` have 0.
-pub fn grade(values: &[f64], units: usize) -> Vec<u64> {
-    let Some(spread) = Spread::of(values) else { return Vec::new() };
-    let low = if values.len() == units { spread.least } else { 0.0 };
-    let high = spread.most.min(2.0 * spread.edge_below((values.len() - 1) / OUTLYING));
+/// Turns the bits of a word's positive values, such as its rates, into grades, and returns the
+/// lowest. The rest of the `units` have 0.
+pub fn grade(scores: &mut [u64], units: usize) -> u64 {
+    let Some(spread) = Spread::of(bytemuck::cast_slice(scores)) else { return 0 };
+    let low = if scores.len() == units { spread.least } else { 0.0 };
+    let high = spread.most.min(2.0 * spread.edge_below((scores.len() - 1) / OUTLYING));
     // Values that differ only by rounding must not be spread over the whole scale.
     let per_value = LEVELS as f64 / (high - low).max(high * 1e-9);
-    values.iter().map(|value| ((value.min(high) - low) * per_value + 0.5) as i64 as u64).collect()
+    let grade = |value: f64| ((value.min(high) - low) * per_value + 0.5) as i64 as u64;
+    for score in scores {
+        *score = grade(f64::from_bits(*score));
+    }
+    grade(spread.least)
 }
 
 /// Turns positive `values` into twice their midranks, less that of the rest of the `rows`, which
@@ -76,6 +81,13 @@ pub fn rank(values: &mut [f64], rows: usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn grade(values: &[f64], units: usize) -> Vec<u64> {
+        let mut scores = bytemuck::cast_slice(values).to_vec();
+        let lowest = super::grade(&mut scores, units);
+        assert_eq!(lowest, scores.iter().copied().min().unwrap_or(0));
+        scores
+    }
 
     #[test]
     fn the_scale_starts_at_zero_unless_every_unit_has_the_word() {

@@ -136,9 +136,9 @@ impl Expectation<'_> {
         }
     }
 
-    /// The side that a word favours: 1 for the target, -1, or 0 for neither.
-    pub fn side(&self, column: &Column) -> i8 {
+    /// The side that a word with this `observed` sum favours: 1 for the target, -1, or 0 for neither.
+    pub fn side(&self, column: &Column, observed: u64) -> i8 {
         let roundings = if self.shares.len() == 1 { 2 } else { 2 + column.units.len() };
-        side(self.design.observed(column), self.of(column), column.slack, roundings)
+        side(observed, self.of(column), column.slack, roundings)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::iter::Sum;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use crate::counts::matrix::Counts;
 use crate::model::fixed_point::TOTAL;
 use crate::model::grades;
@@ -40,12 +42,12 @@ impl Column {
         self.entries().map(|(unit, score)| score * u64::from(chosen(unit))).sum()
     }
 
-    fn without_zeros(mut self) -> Self {
+    fn drop_zeros(&mut self) {
         if self.scores.contains(&0) {
-            let held = self.entries().filter(|entry| entry.1 > 0);
-            (self.units, self.scores) = held.map(|(unit, score)| (unit as u32, score)).unzip();
+            let mut scores = self.scores.iter();
+            self.units.retain(|_| scores.next() != Some(&0));
+            self.scores.retain(|&score| score > 0);
         }
-        self
     }
 }
 
@@ -72,8 +74,14 @@ pub trait Features: Sync {
     }
     /// At least the length of a column, without making it.
     fn entries(&self, word: usize) -> usize;
+    /// Puts one word's scores in the memory of another's.
+    fn fill(&self, word: usize, column: &mut Column);
     /// One word's scores.
-    fn column(&self, word: usize) -> Column;
+    fn column(&self, word: usize) -> Column {
+        let mut column = Column::default();
+        self.fill(word, &mut column);
+        column
+    }
 }
 
 impl Features for Vec<Column> {
@@ -89,8 +97,8 @@ impl Features for Vec<Column> {
         self[word].units.len()
     }
 
-    fn column(&self, word: usize) -> Column {
-        self[word].clone()
+    fn fill(&self, word: usize, column: &mut Column) {
+        column.clone_from(&self[word]);
     }
 }
 
@@ -146,23 +154,27 @@ impl Features for Scored<'_> {
         self.counts.column(self.words[word]).0.len()
     }
 
-    fn column(&self, word: usize) -> Column {
+    fn fill(&self, word: usize, column: &mut Column) {
         let (units, counts) = self.counts.column(self.words[word]);
-        let scores = counts.iter().map(|&count| count.into()).collect();
-        let mut column = Column { units: units.to_vec(), scores, slack: 0 }.without_zeros();
+        units.clone_into(&mut column.units);
+        column.scores.clear();
+        column.scores.extend(counts.iter().map(|&count| u64::from(count)));
+        column.slack = 0;
+        if counts.contains(&0) {
+            column.drop_zeros();
+        }
         if self.is_graded() && self.needs_grades(&column.units) {
-            return self.graded(column);
+            return self.grade(column);
         }
         match self.scoring {
             Scoring::Count => {}
             Scoring::Presence => column.scores.fill(1),
-            Scoring::Rate | Scoring::GradedRate => score_rates(&mut column, self.sizes),
-            Scoring::Rank | Scoring::GradedRank => score_ranks(&mut column, self.sizes),
+            Scoring::Rate | Scoring::GradedRate => score_rates(column, self.sizes),
+            Scoring::Rank | Scoring::GradedRank => score_ranks(column, self.sizes),
         }
         if let Some(cluster_of) = self.cluster_of {
             (column.units, column.scores) = merge(&column.units, &column.scores, cluster_of);
         }
-        column
     }
 }
 
@@ -179,29 +191,34 @@ impl Scored<'_> {
         })
     }
 
-    /// The grades of a column of counts.
-    fn graded(&self, counts: Column) -> Column {
-        let rate = |(row, count): (usize, u64)| count as i64 as f64 / self.sizes[row] as i64 as f64;
-        let mut values: Vec<f64> = counts.entries().map(rate).collect();
-        let mut units = counts.units;
+    /// Turns a column of counts into grades.
+    fn grade(&self, column: &mut Column) {
+        let values = rates(column, self.sizes);
         if matches!(self.scoring, Scoring::GradedRank) {
-            grades::rank(&mut values, self.sizes.len());
+            grades::rank(values, self.sizes.len());
         }
         if let Some(cluster_of) = self.cluster_of {
-            (units, values) = merge(&units, &values, cluster_of);
+            let (units, values) =
+                merge::<f64>(&column.units, cast_slice(&column.scores), cluster_of);
+            (column.units, column.scores) = (units, values.into_iter().map(f64::to_bits).collect());
         }
-        Column { units, scores: grades::grade(&values, self.units), slack: 0 }.without_zeros()
+        if grades::grade(&mut column.scores, self.units) == 0 {
+            column.drop_zeros();
+        }
     }
 }
 
-fn score_rates(column: &mut Column, sizes: &[u64]) {
-    // The rates wait in the scores' place. Signed integers convert in one instruction.
-    let mut total = 0.0;
+/// Turns a column's counts into rates, which wait in the scores' place as the bits of floats.
+fn rates<'a>(column: &'a mut Column, sizes: &[u64]) -> &'a mut [f64] {
     for (score, &row) in column.scores.iter_mut().zip(&column.units) {
-        let rate = *score as i64 as f64 / sizes[row as usize] as i64 as f64;
-        total += rate;
-        *score = rate.to_bits();
+        // Signed integers convert in one instruction.
+        *score = (*score as i64 as f64 / sizes[row as usize] as i64 as f64).to_bits();
     }
+    cast_slice_mut(&mut column.scores)
+}
+
+fn score_rates(column: &mut Column, sizes: &[u64]) {
+    let total: f64 = rates(column, sizes).iter().sum();
     let scale = TOTAL as f64 / total;
     for score in &mut column.scores {
         *score = ((f64::from_bits(*score) * scale) as i64).max(1) as u64;

@@ -7,9 +7,9 @@ use pyo3::prelude::*;
 use super::counts::PyMatrix;
 use super::{Output, PyWorkers, level};
 use crate::base::workers::{Interrupted, Workers};
-use crate::exact::{Alternative, Class, Law, Solution, Solver, Urn, WORDS_PER_TASK};
+use crate::exact::{Alternative, Outcomes, Solver, Test};
 use crate::model::design::Design;
-use crate::model::problem::{Problem, Statistic, side};
+use crate::model::problem::{Problem, Statistic};
 use crate::model::scores::{Column, Features, Scored, Scoring};
 use crate::sample::{self, Draws, westfall_young};
 
@@ -100,16 +100,9 @@ pub(super) fn parse_alternative(name: &str) -> PyResult<Alternative> {
     }
 }
 
-type Outcomes<'py> = (Output<'py, i8>, [Output<'py, f64>; 2]);
+type PyOutcomes<'py> = (Output<'py, i8>, [Output<'py, f64>; 2]);
 
-/// Each word's side; its ln p, or NaN past the budget; and its least ln p, or minus infinity.
-fn outcomes(py: Python<'_>, words: Vec<(i8, Solution)>, alternative: Alternative) -> Outcomes<'_> {
-    let (sides, (ln_p, ln_least)): (Vec<_>, (Vec<_>, Vec<_>)) = (words.into_iter())
-        .map(|(side, Solution { tails, ends })| {
-            let ln_p = tails.map_or(f64::NAN, |tails| tails.ln_p(alternative));
-            (side, (ln_p, ends.map_or(f64::NEG_INFINITY, |ends| ends.ln_p(alternative))))
-        })
-        .unzip();
+fn into_arrays(py: Python<'_>, Outcomes { sides, ln_p, ln_least }: Outcomes) -> PyOutcomes<'_> {
     (sides.into_pyarray(py), [ln_p.into_pyarray(py), ln_least.into_pyarray(py)])
 }
 
@@ -120,12 +113,11 @@ fn exact<'py>(
     alternative: &str,
     budget: f64,
     workers: PyWorkers,
-) -> PyResult<Outcomes<'py>> {
-    let (level, alternative) = (level()?, parse_alternative(alternative)?);
-    let observed = problem.solve(py, &workers, |problem, workers| {
-        Solver::of(problem, level, budget).observe(problem, workers)
-    })?;
-    Ok(outcomes(py, observed, alternative))
+) -> PyResult<PyOutcomes<'py>> {
+    let test = Test { level: level()?, alternative: parse_alternative(alternative)?, budget };
+    let outcomes =
+        problem.solve(py, &workers, |problem, workers| test.of_problem(problem, workers))?;
+    Ok(into_arrays(py, outcomes))
 }
 
 #[pyfunction]
@@ -136,19 +128,12 @@ fn exact_of_histograms<'py>(
     pages: [usize; 2],
     budget: f64,
     workers: PyWorkers,
-) -> PyResult<Outcomes<'py>> {
-    let (histograms, solver) = (histograms.view()?, Solver::new(level()?, budget));
-    let (sums, alternative) = (observed.0.as_slice()?, parse_alternative(&observed.1)?);
-    let solve = |word| {
-        let classes = histograms.of(word).filter(|&(_, pages)| pages > 0);
-        let classes =
-            classes.map(|(count, pages)| Class { value: count.into(), units: pages.into() });
-        let urn = Urn::with_zeros(classes.collect(), pages[0] + pages[1], pages[0]);
-        let law = Law(vec![urn]);
-        (side(sums[word] as u64, law.mean(), 0, 2), solver.solve(law, sums[word]))
-    };
-    let solutions = workers.run(py, |workers| workers.map(sums.len(), WORDS_PER_TASK, solve))?;
-    Ok(outcomes(py, solutions, alternative))
+) -> PyResult<PyOutcomes<'py>> {
+    let test = Test { level: level()?, alternative: parse_alternative(&observed.1)?, budget };
+    let (histograms, sums) = (histograms.view()?, observed.0.as_slice()?);
+    let outcomes =
+        workers.run(py, |workers| test.of_histograms(histograms, sums, pages, workers))?;
+    Ok(into_arrays(py, outcomes))
 }
 
 #[pyfunction]

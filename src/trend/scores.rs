@@ -28,7 +28,9 @@ impl Means<'_> {
         let means: Vec<_> =
             column.entries().map(|(unit, sum)| sum as f64 / documents(unit)).collect();
         if self.is_graded {
-            let graded = column.units.iter().zip(grade(&means, self.units));
+            let mut values: Vec<u64> = means.into_iter().map(f64::to_bits).collect();
+            grade(&mut values, self.units);
+            let graded = column.units.iter().zip(values);
             let (units, scores) = graded.filter(|entry| entry.1 > 0).unzip();
             return Column { units, scores, slack: 0 };
         }

@@ -18,21 +18,20 @@ mod table;
 
 use std::f64::consts::TAU;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f64x8};
 
 use self::pool::Pool;
+use super::hypergeometric::{LEAST_COUNTED, MOST_MARKED};
 use super::{Law, Tails};
 
 /// The cells in a vector. Rows are padded with zeros, so that no loop has a remainder.
 const LANES: usize = 8;
-/// Counts stay below 2^400, so weights that underflow take less than 1e-187 from a tail.
-const MOST_UNITS: i64 = 400;
-const LEAST_TAIL: f64 = 1e-170;
+type Reals<S> = f64x8<S>;
 
 /// The tails at a possible `sum`, unless an inversion is cheaper or floats cannot hold them.
 pub fn tails(level: Level, law: &Law, sum: i64, budget: f64) -> Option<Tails> {
     let (smallest, largest) = law.support();
-    let is_small = law.0.iter().all(|urn| urn.units() - urn.classes[0].units <= MOST_UNITS);
+    let is_small = law.0.iter().all(|urn| urn.units() - urn.classes[0].units <= MOST_MARKED);
     if !is_small || !(smallest..=largest).contains(&sum) {
         return None;
     }
@@ -49,12 +48,7 @@ pub fn tails(level: Level, law: &Law, sum: i64, budget: f64) -> Option<Tails> {
         [pool] => pool.far_tail(simd, sum, is_high),
         _ => strata::far_tail(simd, &pools, law, sum, is_high),
     });
-    let (far, near) = ((far > LEAST_TAIL).then(|| far.ln().min(0.0))?, (-beyond).ln_1p());
-    Some(if is_high {
-        Tails { upper: far, lower: near }
-    } else {
-        Tails { upper: near, lower: far }
-    })
+    (far > LEAST_COUNTED).then(|| Tails::of_far(far, beyond, is_high))
 }
 
 /// About the work of an inversion. The constants follow those of `fourier.rs`, and were checked by
@@ -75,6 +69,6 @@ fn inversion_work(law: &Law, range: i64) -> f64 {
         let nodes = (urn.units() as f64 + 4.0).min(0.8 * depth);
         nodes * (8 * urn.classes.len() + 32) as f64
     });
-    let rows = (range as f64 / 2.0).min((2.0 * depth * law.variance()).sqrt()) + 8.0;
-    per_row.sum::<f64>() * if fall > depth - MARGIN { rows.min(2.0 * depth) } else { rows }
+    let rows = (range as f64 / 3.0).min((depth * law.variance() / 2.0).sqrt()) + 8.0;
+    per_row.sum::<f64>() * if fall > depth - MARGIN { rows.min(depth) } else { rows }
 }

@@ -4,10 +4,10 @@ use std::iter::repeat_n;
 
 use fearless_simd::prelude::*;
 
-use super::LANES;
 use super::table::{Table, add_multiple};
+use super::{LANES, Reals};
 use crate::exact::Urn;
-use crate::exact::complex::Reals;
+use crate::exact::hypergeometric::Hypergeometric;
 
 /// An urn as the smaller group draws from it.
 pub struct Pool {
@@ -64,17 +64,8 @@ impl Pool {
 
     /// By its size, the probability that a given subset of the values is the one drawn.
     fn weights(&self) -> Vec<f64> {
-        let (values, fewest) = (self.values.len(), self.drawn.saturating_sub(self.lowest));
-        let (mut weights, mut weight, mut subsets, mut all) =
-            (vec![0.0; values + 1], 1.0, 1.0, 0.0);
-        for (size, slot) in weights.iter_mut().enumerate().take(self.drawn + 1) {
-            if size >= fewest {
-                (*slot, all) = (weight, all + weight * subsets);
-                weight *= (self.drawn - size) as f64 / (self.lowest + size + 1 - self.drawn) as f64;
-            }
-            subsets *= (values - size) as f64 / (size + 1) as f64;
-        }
-        weights.into_iter().map(|weight| weight / all).collect()
+        let (marked, drawn) = (self.values.len() as i64, self.drawn as i64);
+        Hypergeometric { units: marked + self.lowest as i64, marked, drawn }.subset_chances()
     }
 
     /// The probabilities that the target's sum reaches `sum` and that it passes it, going up if
@@ -114,8 +105,8 @@ impl Pool {
                 let both = passing[1..].chunks_exact(LANES).zip(passing.chunks_exact(LANES));
                 for (cells, (at, next)) in cells.chunks_exact(LANES).zip(both) {
                     let cells = Reals::from_slice(simd, cells);
-                    products[0] = cells.mul_add(Reals::from_slice(simd, at), products[0]);
-                    products[1] = cells.mul_add(Reals::from_slice(simd, next), products[1]);
+                    products[0] += cells * Reals::from_slice(simd, at);
+                    products[1] += cells * Reals::from_slice(simd, next);
                 }
                 parts = [parts[0] + products[0] * weight, parts[1] + products[1] * weight];
             }

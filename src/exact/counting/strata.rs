@@ -5,10 +5,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::LANES;
 use super::pool::Pool;
+use super::{LANES, Reals};
 use crate::exact::Law;
-use crate::exact::complex::Reals;
 
 /// The largest share of a tail that the dropped sums may hold.
 const TOLERANCE: f64 = 1e-11;

@@ -2,8 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::LANES;
-use crate::exact::complex::Reals;
+use super::{LANES, Reals};
 
 /// Adds `factor` times the `terms`, which fill whole vectors, to the first of the `sums`.
 #[inline(always)]

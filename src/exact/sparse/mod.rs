@@ -1,0 +1,114 @@
+//! Quick ways for words that most units lack, where there are no strata.
+//!
+//! All such words are drawn from the same units in the same way. So whatever depends only on the
+//! design, or on the number of units that hold a word, is worked out once and shared.
+//!
+//! | Word | Way |
+//! |---|---|
+//! | In at most 12 units | [`few`] weighs every subset of them |
+//! | Mostly once in a unit, as on pages | [`repeats`] counts subsets by their size and sum |
+//! | Graded | [`mixture`] inverts a characteristic function that it reads from tables |
+
+mod few;
+mod mixture;
+mod repeats;
+
+use std::iter::repeat_with;
+use std::sync::OnceLock;
+
+use fearless_simd::{Level, dispatch};
+
+use self::mixture::Mixture;
+use super::hypergeometric::{Hypergeometric, MOST_MARKED};
+use super::{Class, Law, Tails};
+
+/// The tails at the ends of the support are remembered for words in fewer units than this.
+const SHARED_ENDS: usize = 2048;
+
+/// What the words of one design share.
+pub struct Sparse {
+    level: Level,
+    units: i64,
+    drawn: i64,
+    /// By the number of units that hold a word.
+    chances: Vec<OnceLock<Chances>>,
+    /// Likewise.
+    ends: Vec<OnceLock<Tails>>,
+    mixture: Option<Mixture>,
+}
+
+/// By its size, the chance that a given subset of a word's units is just what one group gets.
+struct Chances {
+    target: Vec<f64>,
+    reference: Vec<f64>,
+}
+
+/// Memory that one thread uses for word after word.
+#[derive(Default)]
+pub struct Scratch {
+    sums: Vec<i64>,
+    cells: Vec<f64>,
+    mixture: mixture::Scratch,
+}
+
+impl Sparse {
+    /// For a design in which the target gets `drawn` of the `units`.
+    pub fn new(level: Level, units: usize, drawn: usize, is_graded: bool) -> Self {
+        Self {
+            level,
+            units: units as i64,
+            drawn: drawn as i64,
+            chances: repeat_with(OnceLock::new).take(MOST_MARKED as usize + 1).collect(),
+            ends: repeat_with(OnceLock::new).take(SHARED_ENDS).collect(),
+            mixture: is_graded.then(|| Mixture::new(units, drawn)).flatten(),
+        }
+    }
+
+    /// The tails at `sum`, with which sums within `slack` tie, if a quick way gives them.
+    pub fn tails(&self, law: &Law, sum: i64, slack: i64, scratch: &mut Scratch) -> Option<Tails> {
+        let (classes, held) = self.positive(law)?;
+        if held <= few::MOST_UNITS {
+            let (chances, tied) = (&self.chances(held).target, [sum - slack, sum + slack]);
+            let sums = &mut scratch.sums;
+            return Some(
+                dispatch!(self.level, simd => few::tails(simd, classes, chances, tied, sums)),
+            );
+        }
+        if slack > 0 {
+            return None;
+        }
+        if repeats::is_quick(classes) {
+            let (chances, cells) = (self.chances(held), &mut scratch.cells);
+            let is_high = sum as f64 >= law.mean();
+            return dispatch!(self.level, simd => {
+                repeats::tails(simd, classes, chances, sum, is_high, cells)
+            });
+        }
+        self.mixture.as_ref()?.tails(self.level, classes, sum, &mut scratch.mixture)
+    }
+
+    /// As [`Law::ends`].
+    pub fn ends(&self, law: &Law) -> Tails {
+        // If either group can take all of the word's units, their scores do not matter.
+        let fits = |held: &i64| *held < self.drawn.min(self.units - self.drawn);
+        let held = self.positive(law).map(|(_, held)| held).filter(fits);
+        match held.and_then(|held| self.ends.get(held as usize)) {
+            Some(ends) => *ends.get_or_init(|| law.ends()),
+            None => law.ends(),
+        }
+    }
+
+    /// The classes of the units that hold the word, and how many those are, unless all do.
+    fn positive<'a>(&self, law: &'a Law) -> Option<(&'a [Class], i64)> {
+        let (lowest, others) = law.0[0].classes.split_first()?;
+        (lowest.value == 0).then_some((others, self.units - lowest.units))
+    }
+
+    fn chances(&self, held: i64) -> &Chances {
+        self.chances[held as usize].get_or_init(|| {
+            let draw = Hypergeometric { units: self.units, marked: held, drawn: self.drawn };
+            let target = draw.subset_chances();
+            Chances { reference: target.iter().rev().copied().collect(), target }
+        })
+    }
+}
