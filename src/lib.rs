@@ -8,5 +8,6 @@ pub mod model;
 mod py;
 pub mod sample;
 pub mod sequences;
+pub mod table;
 pub mod text;
 pub mod trend;

@@ -1,8 +1,11 @@
 //! Spreads numbered tasks over threads while the calling thread reports progress.
 
+use std::cmp::Ordering;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+use rayon::slice::ParallelSliceMut;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -79,6 +82,27 @@ impl Workers<'_> {
         let mut all = Vec::with_capacity(items);
         all.extend(batches.into_iter().flat_map(|(_, results)| results));
         Ok(all)
+    }
+
+    /// Gives `f` each of `items` with its number, such as the parts of an array to fill.
+    pub fn each<T: Send>(
+        &self,
+        items: impl Iterator<Item = T>,
+        f: impl Fn(usize, T) + Sync,
+    ) -> Result<(), Interrupted> {
+        let items: Vec<_> = items.map(|item| Mutex::new(Some(item))).collect();
+        let item = |task: usize| items[task].lock().ok()?.take();
+        self.fold(items.len(), || (), |(), task| f(task, item(task).expect("one taker"))).map(drop)
+    }
+
+    /// Sorts by an order in which only identical items are equal. It cannot be interrupted.
+    pub fn sort<T: Send>(&self, items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Sync) {
+        const ITEMS_PER_THREAD: usize = if cfg!(test) { 100 } else { 1 << 14 };
+        let threads = self.threads.min(items.len() / ITEMS_PER_THREAD);
+        match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
+            Some(Ok(pool)) => pool.install(|| items.par_sort_unstable_by(&order)),
+            _ => items.sort_unstable_by(order),
+        }
     }
 }
 

@@ -1,6 +1,12 @@
-//! From tokens to counts: the matrix of units by words, and the histograms of pages.
+//! From tokens to counts: postings, their totals and matrix, and the histograms of pages.
 
-pub mod counting;
+pub mod columns;
+pub mod lexicon;
 pub mod matrix;
-pub mod tally;
+pub mod pages;
+pub mod postings;
+pub mod totals;
 pub mod variation;
+
+#[cfg(test)]
+mod tests;

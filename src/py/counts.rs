@@ -1,10 +1,9 @@
 //! Bindings of the count matrix, of scores and of G².
 
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1 as Array, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
 
 use super::{Output, PyWorkers};
-use crate::counts::counting::{Counting, LEFT_OUT, Stretches};
 use crate::counts::matrix::Counts;
 
 /// Python's `Matrix`.
@@ -20,32 +19,6 @@ impl PyMatrix<'_> {
         let (units, counts) = (self.units.as_slice()?, self.counts.as_slice()?);
         Ok(Counts { starts: self.starts.as_slice()?, units, counts })
     }
-}
-
-#[pyfunction]
-fn count<'py>(
-    py: Python<'py>,
-    corpora: Vec<(Array<u32>, Array<u32>, PyReadonlyArray2<u64>)>,
-    words: usize,
-    workers: PyWorkers,
-) -> PyResult<(Output<'py, usize>, Output<'py, u32>, Output<'py, u32>)> {
-    let mut stretches = Vec::new();
-    for (tokens, columns, spans) in &corpora {
-        let spans = spans.as_slice()?.as_chunks().0;
-        stretches.push(Stretches {
-            tokens: tokens.as_slice()?,
-            columns: columns.as_slice()?,
-            spans,
-        });
-    }
-    let counting = workers.run(py, |workers| Counting::new(&stretches, words, workers))?;
-    // NumPy asks the system for huge pages, which speed up the scattered writes.
-    let [units, counts] = [(); 2].map(|()| PyArray1::zeros(py, counting.starts[words], false));
-    let (mut own_units, mut own_counts) = (units.readwrite(), counts.readwrite());
-    let arrays = (own_units.as_slice_mut()?, own_counts.as_slice_mut()?);
-    let starts = workers.run(py, |workers| counting.finish(arrays.0, arrays.1, workers))?;
-    drop((own_units, own_counts));
-    Ok((starts.into_pyarray(py), units, counts))
 }
 
 #[pyfunction]
@@ -81,8 +54,6 @@ fn fixed_point<'py>(
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("LEFT_OUT", LEFT_OUT)?;
-    module.add_function(wrap_pyfunction!(count, module)?)?;
     module.add_function(wrap_pyfunction!(margins, module)?)?;
     module.add_function(wrap_pyfunction!(fixed_point, module)?)?;
     module.add_function(wrap_pyfunction!(signed_g2, module)?)

@@ -4,9 +4,10 @@
 
 mod counts;
 mod engines;
+mod postings;
 mod queries;
 mod sequences;
-mod tally;
+mod table;
 mod text;
 mod trend;
 mod variation;
@@ -81,9 +82,10 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(instruction_sets, module)?)?;
     counts::register(module)?;
     engines::register(module)?;
+    postings::register(module)?;
     queries::register(module)?;
     sequences::register(module)?;
-    tally::register(module)?;
+    table::register(module)?;
     text::register(module)?;
     trend::register(module)?;
     variation::register(module)?;

@@ -3,10 +3,11 @@
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyString};
 
-use super::Output;
 use super::text::Text;
+use super::{Output, PyWorkers};
+use crate::counts::lexicon;
 use crate::text;
 
 #[pyclass]
@@ -28,10 +29,12 @@ impl Vocabulary {
 }
 
 #[pyfunction]
-fn alphabetical(py: Python<'_>, words: Vec<PyBackedStr>) -> Output<'_, i64> {
-    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    let order = py.detach(|| text::alphabetical(&words));
-    PyArray1::from_iter(py, order.into_iter().map(|place| place as i64))
+fn alphabetical(words: Array<'_, Py<PyAny>>, workers: PyWorkers) -> PyResult<[Output<'_, u32>; 2]> {
+    let py = words.py();
+    let texts = words.as_slice()?.iter().map(|word| word.bind(py).cast::<PyString>()?.to_str());
+    let texts = texts.collect::<PyResult<Vec<_>>>()?;
+    let found = workers.run(py, |workers| lexicon::alphabetical(&texts, workers))?;
+    Ok(found.map(|numbers| numbers.into_pyarray(py)))
 }
 
 #[pyfunction]

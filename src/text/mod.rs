@@ -34,5 +34,5 @@ pub use frequencies::{Frequency, word_list};
 pub use gaps::{PUNCTUATION, REMOVED, SENTENCE};
 pub use rules::{Apostrophes, Rules};
 pub use spans::{align, in_characters};
-pub use vocabulary::{Vocabulary, alphabetical};
+pub use vocabulary::Vocabulary;
 pub use watch::{Garbled, Seen};

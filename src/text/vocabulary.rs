@@ -53,18 +53,3 @@ impl Vocabulary {
         (first..self.words.ends.len()).map(|id| self.words.get(id))
     }
 }
-
-/// The places of `words` in the order of their code points.
-pub fn alphabetical(words: &[&str]) -> Vec<usize> {
-    // The first bytes settle most comparisons, without following a pointer.
-    let start = |word: &str| {
-        let (mut bytes, length) = ([0; 8], word.len().min(8));
-        bytes[..length].copy_from_slice(&word.as_bytes()[..length]);
-        u64::from_be_bytes(bytes)
-    };
-    let mut keyed: Vec<_> = words.iter().map(|word| start(word)).zip(0..).collect();
-    keyed.sort_unstable_by(|a: &(u64, usize), b| {
-        a.0.cmp(&b.0).then_with(|| words[a.1].cmp(words[b.1]))
-    });
-    keyed.into_iter().map(|(_, place)| place).collect()
-}

@@ -5,16 +5,20 @@ import os
 import signal
 import threading
 import time
+from collections import Counter
+from functools import partial
 
 import numpy as np
+import polars as pl
 import pytest
 from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
 import lexperm as lp
+from lexperm.analyses import streaming
 from lexperm.cli import main
-from lexperm.counting import histograms as tally
-from lexperm.counting import streams, texts
+from lexperm.corpora import spool
+from lexperm.counting import postings
 from lexperm.reading import batches
 from lexperm.stats import dask
 
@@ -47,65 +51,154 @@ def client():
         yield client
 
 
+@pytest.fixture(scope="module")
+def wide(tmp_path_factory):
+    """Two tables with several bands of words, an empty text, a copy, and metadata."""
+    root, rng = tmp_path_factory.mktemp("wide"), np.random.default_rng(2)
+    words = np.array([first + second for first in WORDS for second in WORDS[:70]])
+    for name in "ab":
+        rates = 1 / (rng.permutation(len(words)) % 3000 + 1)
+        lengths = rng.choice([30, 300, 1500], 40)
+        texts = [" ".join(rng.choice(words, n, p=rates / rates.sum())) for n in lengths]
+        texts[3], texts[7] = "", texts[5]
+        (root / name).mkdir()
+        for file in range(4):
+            rows = (
+                f"{texts[n]},{1900 + n},{'xy'[n % 2]},{name}{n // 2}" for n in range(file, 40, 4)
+            )
+            (root / name / f"{file}.csv").write_text("\n".join(["text,year,kind,author", *rows]))
+    return root / "a", root / "b"
+
+
 def assert_same(streamed, in_memory):
-    of_documents = "^.*_documents.*$", "confirmed", "log_ratio_low", "log_ratio_high"
-    assert streamed.table.drop(of_documents).equals(in_memory.table.drop(of_documents))
-    assert streamed.table["log_ratio_low"].is_null().all()
-    assert (streamed.target, streamed.reference) == (in_memory.target, in_memory.reference)
-    assert streamed.table["p_documents"].is_null().all()
-    assert any("no word could be confirmed" in note for note in streamed.notes)
+    assert any(corpus.is_streamed for corpus in streamed.sources)
+    assert not any(corpus.is_streamed for corpus in in_memory.sources)
+    assert streamed.table.equals(in_memory.table)
+    assert streamed.summary() == in_memory.summary()
+    assert streamed.methods() == in_memory.methods()
+    assert streamed.settings() == in_memory.settings()
 
 
-@pytest.mark.parametrize("chunk", [1, 700, 10**6])
+def in_small_steps(monkeypatch, step=997):
+    monkeypatch.setattr(batches, "BATCH_TOKENS", step)
+    monkeypatch.setattr(postings, "ROUND_TOKENS", step)
+    monkeypatch.setattr(postings, "PART_ENTRIES", 100)
+    monkeypatch.setattr(spool, "_ITEMS_AT_ONCE", step)
+
+
 @pytest.mark.parametrize(
     "options",
     [
         {},
         {"page_size": 1, "correction": "bh"},
-        {"page_size": 37, "alternative": "less", "min_count": 9, "measures": ["lrc"]},
+        {"page_size": 37, "alternative": "less", "min_count": 9, "measures": ["lrc", "dp"]},
         {"page_size": 2500, "min_count": 1},
         {"method": "asymptotic"},
+        {"method": "welch"},
+        {"method": "sample", "n_resamples": 600},
+        {"unit": "document"},
+        {"unit": "document", "keep_copies": True, "statistic": "rank"},
+        {"unit": "document", "cluster": "author", "n_resamples": 600},
+        {"unit": "document", "controls": "year"},
+        {"strata": "kind"},
     ],
+    ids=str,
 )
-def test_streaming_gives_the_table_of_memory(folders, chunk, options, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_TOKENS", chunk)
-    assert_same(lp.compare(*map(lp.scan, folders), **options), lp.compare(*folders, **options))
+def test_streaming_in_small_steps_gives_the_result_of_memory(wide, options, monkeypatch):
+    in_memory = lp.compare(*wide, **options)
+    in_small_steps(monkeypatch)
+    assert_same(lp.compare(*map(lp.scan, wide), **options), in_memory)
 
 
-@pytest.mark.parametrize("chunk", [97, 400, 10**6])
-def test_a_corpus_in_memory_against_a_stream(folders, chunk, monkeypatch):
-    """Chunks this short end within documents, at their ends and among empty ones."""
-    monkeypatch.setattr(tally, "STRETCH_TOKENS", chunk)
-    target = lp.Corpus.read(folders[0])
-    streamed = lp.compare(target, lp.scan(folders[1]))
-    assert_same(streamed, lp.compare(*folders))
-    empty = sum((np.diff(lp.Corpus.read(own).offsets) == 0).sum() for own in folders)
-    assert f"Left out of the test: {empty} empty documents." in streamed.notes
-    assert "lower case" in streamed.methods()
+@pytest.mark.parametrize("options", [{}, {"strata": "kind", "statistic": "presence"}], ids=str)
+def test_a_trend_streams(wide, options, monkeypatch):
+    in_memory = lp.trend(wide[0], "year", min_count=2, **options)
+    in_small_steps(monkeypatch)
+    streamed = lp.trend(lp.scan(wide[0]), "year", min_count=2, **options)
+    assert_same(streamed, in_memory)
+    corpus, word = in_memory.corpus, streamed.table["word"][9]
+    texts = np.split(corpus.tokens == corpus.vocabulary.index(word), corpus.offsets[1:-1])
+    kept = [n for n, text in enumerate(texts) if len(text) and corpus.column("year")[n] != 1907]
+    assert streamed.counts_of(9)[0].tolist() == [texts[n].sum() for n in kept]
 
 
-def test_p_documents_in_parts_is_that_of_the_whole(folders, monkeypatch):
-    whole = lp.compare(*folders, statistic="g2", match_lengths=False).table
-    monkeypatch.setattr(texts, "PART_ENTRIES", 300)
-    assert lp.compare(*folders, statistic="g2", match_lengths=False).table.equals(whole)
+@pytest.mark.parametrize("step", [1, 97, 10**6])
+def test_the_counts_are_those_of_a_plain_loop(folders, step, monkeypatch):
+    """Steps this short end within documents, at their ends and among empty ones."""
+    texts = [gzip.decompress(path.read_bytes()).decode().split() for path in folders[1].iterdir()]
+    target = lp.Corpus.read(folders[0] / "0*.gz")
+    in_small_steps(monkeypatch, step * 5)
+    table = lp.compare(target, lp.scan(folders[1]), min_count=1, threads=1).table
+    for column, count in [("count_reference", list), ("range_reference", set)]:
+        expected = Counter(word for text in texts for word in count(text))
+        assert Counter(dict(table.select("word", column).iter_rows())) == expected
 
 
-def test_large_input_streams_by_itself_where_the_options_allow(folders, monkeypatch):
-    monkeypatch.setattr(streams, "LARGE_BYTES", 1000)
-    assert lp.compare(*folders).corpora is None
-    assert lp.compare(*folders, unit="document", n_resamples=99).corpora is not None
-    for flags, is_streamed in [([], True), (["--no-stream"], False), (["--ngram", "2"], False)]:
-        run = CliRunner().invoke(main, ["compare", *map(str, folders), *flags])
-        assert (run.exit_code, "were streamed" in " ".join(run.stderr.split())) == (0, is_streamed)
+def test_a_streamed_corpus_splits_on_disk_and_has_concordances(wide, monkeypatch):
+    in_memory = lp.compare(*lp.Corpus.read(wide[0]).where("year>1903").split("kind"))
+    in_small_steps(monkeypatch)
+    streamed = lp.compare(*lp.scan(wide[0]).stream().where("year>1903").split("kind"))
+    assert_same(streamed, in_memory)
+    assert streamed.concordance(0).table.equals(in_memory.concordance(0).table)
+
+
+def test_a_scan_takes_metadata(folders):
+    years = {"file": [f"{n:02}.txt.gz" for n in range(25)], "year": list(range(25))}
+    table = pl.DataFrame(years)
+    in_memory = lp.trend(lp.Corpus.read(folders[0], metadata=table), "year")
+    assert_same(lp.trend(lp.scan(folders[0], metadata=table), "year"), in_memory)
+
+
+def test_large_input_streams_by_itself_where_the_options_allow(wide, monkeypatch):
+    monkeypatch.setattr(streaming, "LARGE_BYTES", 1000)
+    assert lp.compare(*wide, unit="document").corpora[0].is_streamed
+    assert lp.trend(wide[0], "year").corpus.is_streamed
+    assert not lp.compare(*wide, ngram=2, min_count=1).corpora[0].is_streamed
+
+
+@pytest.mark.parametrize(
+    "command", ["compare A B", "compare A --by kind --where year>1903", "trend A --over year"]
+)
+def test_the_commands_stream(wide, command, monkeypatch):
+    command = [{"A": str(wide[0]), "B": str(wide[1])}.get(word, word) for word in command.split()]
+    streamed, stream = [], lp.Scan.stream
+    monkeypatch.setattr(lp.Scan, "stream", lambda *given: streamed.append(1) or stream(*given))
+
+    def run(*flags):
+        streamed.clear()
+        done = CliRunner().invoke(main, [*command, *flags])
+        assert done.exit_code == 0
+        return done.output, bool(streamed)
+
+    output, is_streamed = run()
+    assert not is_streamed
+    assert run("--stream") == (output, True)
+    monkeypatch.setattr(streaming, "LARGE_BYTES", 1000)
+    assert run() == (output, True)
+    assert run("--no-stream") == (output, False)
 
 
 def test_what_cannot_be_streamed_is_named(folders):
-    with pytest.raises(ValueError, match="unit='document' needs the corpora in memory"):
-        lp.compare(*map(lp.scan, folders), unit="document")
+    with pytest.raises(ValueError, match="ngram=2 needs the corpora in memory"):
+        lp.compare(*map(lp.scan, folders), ngram=2)
     with pytest.raises(ValueError, match="tokenized differently"):
         lp.compare(lp.scan(folders[0], keep_case=True), lp.scan(folders[1]))
     with pytest.raises(ValueError, match="shorter than one page"):
         lp.compare(*map(lp.scan, folders), page_size=10**6)
+
+
+@pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="needs a device that is full")
+def test_a_full_disk_names_the_remedy(folders, monkeypatch):
+    monkeypatch.setattr(spool.tempfile, "TemporaryFile", partial(open, "/dev/full", "wb"))
+    with pytest.raises(OSError, match=r"No space left on device\. Set .* TMPDIR"):
+        lp.compare(*map(lp.scan, folders))
+
+
+def test_a_cluster_keeps_the_metadata(wide, client):
+    options = {"unit": "document", "strata": "kind"}
+    streamed = lp.compare(*map(lp.scan, wide), client=client, **options)
+    assert_same(streamed, lp.compare(*wide, **options))
+    assert_same(lp.trend(lp.scan(wide[0]), "year", client=client), lp.trend(wide[0], "year"))
 
 
 @pytest.mark.parametrize("page_size", [1, 250, 5000])
@@ -131,31 +224,30 @@ def test_the_command_takes_a_scheduler(folders, client):
 
 
 class DiesOnce:
-    """A tokenizer that kills the worker that meets "fatal", once, after `skipped` meetings."""
+    """A tokenizer that kills the first worker that meets "fatal"."""
 
-    def __init__(self, folder, skipped):
-        self.folder, self.skipped, self.parent = folder, skipped, os.getpid()
+    def __init__(self, folder):
+        self.folder, self.parent = folder, os.getpid()
 
     def __call__(self, text):
         if os.getpid() != self.parent and text.startswith("fatal"):
             met = len(list(self.folder.iterdir()))
             (self.folder / str(met)).touch()
-            if met == self.skipped:
+            if not met:
                 os.kill(os.getpid(), signal.SIGKILL)
         return text.split()
 
 
-@pytest.mark.parametrize("skipped", [0, 1], ids=["while measuring", "while counting"])
-def test_a_worker_killed_amid_the_shards(folders, client, tmp_path, skipped):
+def test_a_worker_killed_amid_the_shards(folders, client, tmp_path):
     client.wait_for_workers(2)
     client.upload_file(__file__)
     target = write_corpus(tmp_path / "target", 2)
     (target / "05x.txt").write_text("fatal aa ab")
     (tmp_path / "met").mkdir()
-    tokenizer = DiesOnce(tmp_path / "met", skipped)
+    tokenizer = DiesOnce(tmp_path / "met")
     sources = [lp.scan(folder, tokenizer=tokenizer) for folder in (target, folders[1])]
     assert_same(lp.compare(*sources, client=client), lp.compare(*(own.read() for own in sources)))
-    assert len(list((tmp_path / "met").iterdir())) == 3
+    assert len(list((tmp_path / "met").iterdir())) == 2
 
 
 def test_ctrl_c_leaves_the_cluster_free(folders, client, monkeypatch):

@@ -90,7 +90,7 @@ def test_a_streamed_comparison_has_the_notes_of_one_in_memory(tmp_path):
     options = {"method": "asymptotic", "page_size": 9}
     in_memory = lp.compare(*folders, **options).notes
     assert in_memory[0] == "Left out of the test: 2 empty documents."
-    assert lp.compare(*map(lp.scan, folders), **options).notes[:-1] == in_memory
+    assert lp.compare(*map(lp.scan, folders), **options).notes == in_memory
 
 
 @pytest.mark.parametrize("kind", KINDS)

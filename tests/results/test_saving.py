@@ -180,11 +180,11 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
     path = saved(result, tmp_path, "csv")
     before = path.read_bytes()
 
-    def fill_the_disk(excerpt, file, *_):
-        file.write("half")
+    def fill_the_disk(*_):
+        yield b"half"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(separated, "write_separated", fill_the_disk)
+    monkeypatch.setattr(separated, "separated", fill_the_disk)
     with pytest.raises(OSError, match=r"cannot save .*table\.csv: No space left"):
         result.save(path)
     assert path.read_bytes() == before

@@ -174,7 +174,7 @@ def test_the_interval_is_the_same_by_page_and_by_document(documents, monkeypatch
         for length in (300, 900)
     ]
     expected = lp.compare(*corpora, unit="document").table.sort("word")
-    monkeypatch.setattr("lexperm.counting.texts.PART_ENTRIES", 200)
+    monkeypatch.setattr("lexperm.counting.postings.PART_ENTRIES", 20)
     pages = lp.compare(*corpora)
     assert expected["log_ratio_low"].null_count() == 0
     assert pages.table.sort("word")["log_ratio_low"].equals(expected["log_ratio_low"])

@@ -11,4 +11,3 @@ def test_a_new_option_takes_no_fast_path_until_it_is_known_to_be_safe():
 
     assert rules.beyond_histograms(Extended(page_size=10, correction="bh")) is None
     assert rules.beyond_histograms(Extended(weights="year")) == "weights='year'"
-    assert rules.beyond_streams(Extended(weights="year")) == "weights='year'"

@@ -5,12 +5,19 @@ from __future__ import annotations
 import os
 import sys
 import time
-from typing import TYPE_CHECKING, Self
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from operator import call
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 _QUIET_SECONDS = 0.5
+_FEW_ROWS = 50_000
+_Item = TypeVar("_Item")
+_Made = TypeVar("_Made")
 
 
 class Workers:
@@ -33,6 +40,38 @@ class Workers:
                 return
             self._bar = _start_bar(self._task, total=None if done is None else 1)
         self._bar.update(self._bar.task_ids[0], completed=done)
+
+    def unwatched(self) -> Workers:
+        """The same threads for one step of the work, whose own progress would mislead."""
+        return Workers(None, self.threads)
+
+    @classmethod
+    def for_rows(cls, rows: int, threads: int | None) -> Workers:
+        """For steps over a table, which repay threads only if it is long."""
+        return cls(None, threads if rows > _FEW_ROWS else 1)
+
+    def side_by_side(self, *steps: Callable[[], Any]) -> list[Any]:
+        """The results of independent steps that mostly run without the interpreter's lock."""
+        return list(self.map(call, steps, ahead=len(steps)))
+
+    def map(
+        self, function: Callable[[_Item], _Made], items: Iterable[_Item], ahead: int = 1
+    ) -> Iterator[_Made]:
+        """The results in order, of a function that mostly runs without the interpreter's lock.
+
+        Besides one for each thread, so many are made `ahead` of their use.
+        """
+        if self.threads == 1:
+            yield from map(function, items)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(self.threads) as pool:
+            waiting = (pool.submit(function, item) for item in items)
+            begun = deque(islice(waiting, self.threads + ahead))
+            while begun:
+                yield begun.popleft().result()
+                begun.extend(islice(waiting, 1))
 
     def __enter__(self) -> Self:
         return self

@@ -2,7 +2,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.workers import Workers
+from lexperm._core.postings import *  # noqa: F403
 from lexperm._core.queries import *  # noqa: F403
+from lexperm._core.table import *  # noqa: F403
 from lexperm._core.text import *  # noqa: F403
 from lexperm._core.trend import *  # noqa: F403
 from lexperm._core.variation import *  # noqa: F403
@@ -12,32 +14,6 @@ from lexperm.counting.phrases import Running
 from lexperm.stats.problem import Problem
 
 __version__: str
-LEFT_OUT: int
-"""The column of a word that `count` does not count."""
-
-def count(
-    corpora: list[tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint64]]],
-    words: int,
-    workers: Workers,
-) -> tuple[NDArray[np.uintp], NDArray[np.uint32], NDArray[np.uint32]]:
-    """The arrays of a `Matrix`, from each corpus's tokens, words' columns and spans."""
-
-class Counter:
-    """Tallies words in one pass. Its first page starts after `head_length` tokens."""
-
-    def __init__(self, page_size: int, head_length: int) -> None: ...
-    def add(self, tokens: NDArray[np.uint32], ends: NDArray[np.int64], words: int) -> None: ...
-    def words(self) -> list[NDArray[np.int64]]:
-        """Each word's tokens, its documents, and the pages that hold it once."""
-
-    def repeats(self) -> NDArray[np.uint32]:
-        """A word, a count above 1 and its pages, in turn."""
-
-    def loose(self) -> NDArray[np.uint32]:
-        """The tokens before the first full page and after the last."""
-
-    def documents(self) -> tuple[int, int]:
-        """All that have ended, and the empty ones."""
 
 def margins(matrix: Matrix, is_target: NDArray[np.bool_], workers: Workers) -> NDArray[np.uint64]:
     """For each word in turn, its tokens in the target and the reference, then its units in each."""

@@ -62,9 +62,6 @@ class Vocabulary:
 
     def number(self, words: list[str]) -> NDArray[np.uint32]: ...
 
-def alphabetical(words: Sequence[str]) -> NDArray[np.int64]:
-    """The places of the words in the order in which `sorted` would put them."""
-
 def align(text: str, tokens: Sequence[str]) -> NDArray[np.int64]:
     """The span of each token in the text, empty where the text does not show it."""
 

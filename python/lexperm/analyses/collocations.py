@@ -16,7 +16,8 @@ from lexperm._base.workers import Workers
 from lexperm.corpora.corpus import Corpus, phrase_breaks
 from lexperm.corpora.queries import Index, notes_on_misses, parse_query
 from lexperm.corpora.sources import read_all
-from lexperm.counting.matrix import LARGEST_COUNT, Aligned
+from lexperm.counting.aligned import Aligned
+from lexperm.counting.matrix import LARGEST_COUNT
 from lexperm.counting.phrases import Running, describe_limits
 from lexperm.reading.files.listing import Source
 from lexperm.reading.tags import Tags
@@ -197,7 +198,8 @@ def collocations(
         cross_punctuation=cross_punctuation,
         threads=threads,
     )
-    aligned, words = _alphabetical(corpus, threads)
+    aligned = Aligned.of(read_all([corpus], threads), threads)
+    words = aligned.words
     text = Running.of(aligned, phrase_breaks(cross_sentences, cross_punctuation))
     with Workers("Counting pairs") as workers:
         first, second, count = _core.count_pairs(text, workers)
@@ -251,7 +253,8 @@ def collocates(
         cross_sentences=cross_sentences,
         threads=threads,
     )
-    aligned, words = _alphabetical(corpus, threads)
+    aligned = Aligned.of(read_all([corpus], threads), threads)
+    words = aligned.words
     corpus = aligned.corpora[0]
     if corpus.n_tokens >= LARGEST_COUNT:
         raise ValueError(f"collocates take fewer than {LARGEST_COUNT:,} tokens")
@@ -289,18 +292,6 @@ def _reach(window: int | tuple[int, int]) -> tuple[int, int]:
     if not left + right:
         raise ValueError("window must reach at least one token to the left or to the right")
     return left, right
-
-
-def _alphabetical(
-    source: Corpus | Source, threads: int | None
-) -> tuple[Aligned, NDArray[np.object_]]:
-    """A corpus with its words numbered alphabetically, which is the order of tied rows."""
-    (corpus,) = read_all([source], threads)
-    order = _core.alphabetical(corpus.vocabulary)
-    places = np.empty(len(order), np.uint32)
-    places[order] = np.arange(len(order))
-    words = np.array(corpus.vocabulary, dtype=object)[order]
-    return Aligned([corpus], words.tolist(), [places]), words
 
 
 def _score(

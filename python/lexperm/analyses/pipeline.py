@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm._base.workers import Workers
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.matrix import Matrix
+from lexperm.counting.postings import Postings
 from lexperm.counting.units import Units
 from lexperm.results import tabulation
 from lexperm.results.notes import on_check, on_test
@@ -24,6 +26,8 @@ from lexperm.stats.variation import Variation
 
 if TYPE_CHECKING:
     from distributed import Client
+
+Namer = Callable[[int], str]
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class Trial:
 
     @property
     def words(self) -> NDArray[np.object_]:
-        return np.array(self.counts.words, dtype=object)[self.numbers]
+        return np.asarray(self.counts.words, dtype=object)[self.numbers]
 
     @property
     def targets(self) -> range:
@@ -74,25 +78,43 @@ class Trial:
         """The number of p-values that one correction covers."""
         return len(self.targets) * len(self.numbers)
 
+    def parts(self, columns: Matrix | Postings) -> Iterator[tuple[Matrix, Numbers, Namer]]:
+        """Matrices that hold the words in turn, the words' columns, and what names one of them."""
+        if self.options.correction == "westfall-young" and isinstance(columns, Postings):
+            columns = columns.matrix()  # Its shuffles need all words at once.
+        done = 0
+        for matrix, numbers in columns.parts(self.numbers):
+            yield matrix, numbers, partial(self._name, done)
+            done += len(numbers)
+            del matrix
+
+    def _name(self, first: int, row: int) -> str:
+        return repr(self.counts.words[self.numbers[first + row]])
+
     def with_options(self, **changes: Any) -> Trial:
         """The same words under other options."""
         return replace(self, options=replace(self.options, **changes))
 
     def run(self) -> Outcome:
         """Test, check by document, correct and tabulate."""
-        options, counts, words = self.options, self.counts, self.words
-        tests, checks = self.test(), self._check_by_document()
-        outcomes, further = self.outcomes(tests), list(self._further(checks or tests))
+        options, counts = self.options, self.counts
+        tests, checks, keyness = self.test(), self._check_by_document(), self.keyness()
+        steps = Workers.for_rows(self.family, options.threads).side_by_side(
+            lambda: self.outcomes(tests),
+            lambda: self._checker().outcomes(checks) if checks else None,
+            lambda: list(self._further(checks or tests)),
+            lambda: list(map(partial(tabulation.counted, self.words), keyness)),
+        )
+        outcomes, by_document, further, counted = steps
         if counts.ranges is not None:
-            by_document = self._checker().outcomes(checks) if checks else outcomes
             for target, test in enumerate(checks or tests):
                 is_known = not test.facts.is_blind(options) if checks else bool(counts.corpora)
-                checked = by_document[target] if is_known else None
+                checked = (by_document or outcomes)[target] if is_known else None
                 further[target] |= tabulation.confirmation(outcomes[target], checked, options)
         tables = [
-            tabulation.tabulate(words, keyness, test.pvalues, found, more, options)
-            for keyness, test, found, more in zip(
-                self.keyness(), tests, outcomes, further, strict=True
+            tabulation.tabulate(first, own, test.pvalues, found, more, options)
+            for first, own, test, found, more in zip(
+                counted, keyness, tests, outcomes, further, strict=True
             )
         ]
         sides = list(counts.sides)
@@ -119,12 +141,7 @@ class Trial:
             return [Tested(pvalues, Facts(None, self.family)) for pvalues in found]
         if not rules.beyond_histograms(options) and (tests := self._test_histograms()):
             return with_rivals(tests, options)
-        if (units := self.counts.units(options)) is None:
-            raise ValueError(
-                "an exact p is out of reach for some words, and streamed corpora cannot be "
-                "sampled; choose a smaller page_size, or read the corpora into memory"
-            )
-        return self._test_parts([(self.counts.matrix(units), self.numbers)], units)
+        return self._test_units()
 
     def _test_histograms(self) -> list[Tested] | None:
         histograms = self.counts.histograms(self.options.page_size, self.numbers)
@@ -137,37 +154,27 @@ class Trial:
             tests.append(Tested(pvalues, Facts(Design.of(side_of == target), self.family)))
         return tests
 
-    def _test_parts(
-        self,
-        parts: Iterable[tuple[Matrix, Numbers]],
-        units: Units,
-    ) -> list[Tested]:
+    def _test_units(self) -> list[Tested]:
+        units = self.counts.units(self.options)
+        assert units is not None
         designs = self._designs(units)
         tests: list[list[Tested]] = [[] for _ in designs]
-        for matrix, numbers in parts:
+        for matrix, numbers, name_of in self.parts(self.counts.columns(units)):
             for tested, design in zip(tests, designs, strict=True):
                 tested.append(
                     test_matrix(
                         matrix, numbers, units.sizes, design, self.options,
-                        family=self.family,
-                        name_of=lambda row: repr(self.words[row]),
-                        client=self.client,
+                        family=self.family, name_of=name_of, client=self.client,
                     )
                 )  # fmt: skip
             del matrix
         return with_rivals([Tested.joined(tested) for tested in tests], self.options)
 
     def _check_by_document(self) -> list[Tested]:
-        """The test of whole documents, which goes with any other test of corpora in memory."""
+        """The test of whole documents, which goes with any other test of corpora."""
         options = self.options
         is_by_document = options.unit == "document" and options.method != "asymptotic"
-        if is_by_document or not self.counts.corpora:
-            return []
-        trial = self._checker()
-        if trial.options.correction == "westfall-young":
-            return trial.test()
-        units = self._documents()
-        return trial._test_parts(self.counts.parts(units, self.numbers), units)
+        return [] if is_by_document or not self.counts.corpora else self._checker().test()
 
     def _checker(self) -> Trial:
         """The same words with the options of the check by document."""
@@ -210,14 +217,15 @@ class Trial:
         return Variation.of(matrix, self.numbers, units.sizes, design, self.options.threads)
 
     def _dispersions(self) -> list[tuple[Any, Any]]:
-        units = self._documents()
-        of_rows = partial(dispersion, self.counts.matrix(units).select(self.numbers), units.sizes)
-        return [(of_rows(units.side_of == n), of_rows(units.side_of != n)) for n in self.targets]
-
-    def _documents(self) -> Units:
         units = self.counts.units(replace(self.options, unit="document"))
         assert units is not None
-        return units
+        sides = [rows for n in self.targets for rows in (units.side_of == n, units.side_of != n)]
+        found = [
+            [dispersion(matrix, units.sizes, rows)[numbers] for rows in sides]
+            for matrix, numbers, _ in self.parts(self.counts.columns(units))
+        ]
+        every = np.concatenate(found, axis=1)
+        return list(zip(every[::2], every[1::2], strict=True))
 
     def _designs(self, units: Units) -> list[Design]:
         groups = units.strata, units.clusters, units.sizes

@@ -9,6 +9,7 @@ import click
 import lexperm
 from lexperm.cli.command import analysis
 from lexperm.cli.reading import Corpora
+from lexperm.cli.streaming import scheduler_option, stream_option
 from lexperm.cli.testing import TEST_OPTIONS
 from lexperm.stats import rules
 from lexperm.stats.options import CHOICES, Options
@@ -19,12 +20,6 @@ if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
     from lexperm.corpora.word_list import WordList
     from lexperm.results.result import Result
-
-
-def _connect(context: click.Context, _option: click.Option, address: str | None) -> Client | None:
-    from lexperm.stats.dask import connect
-
-    return context.with_resource(connect(address))
 
 
 @analysis("groups", *TEST_OPTIONS)
@@ -39,18 +34,8 @@ def _connect(context: click.Context, _option: click.Option, address: str | None)
     metavar="N",
     help="The size of the word list's corpus, if the list leaves out some words.",
 )
-@click.option(
-    "--stream/--no-stream",
-    default=None,
-    help="Count the texts without keeping them.  [default: above 1 GB, if the options allow]",
-)
-@click.option(
-    "--scheduler",
-    "client",
-    callback=_connect,
-    metavar="ADDRESS",
-    help="Share the work among a Dask cluster's workers.",
-)
+@stream_option
+@scheduler_option
 def compare(
     corpora: Corpora,
     word_list: str | None,
@@ -81,9 +66,10 @@ def compare(
             )
         target, reference = _read_with_lists(corpora, word_list, list_tokens)
         return lexperm.compare(target, reference, **options)
-    groups = _read_or_scan(corpora, stream, settings)
+    corpora.choose_streaming(stream, settings, client)
+    groups = corpora.groups()
     if len(groups) == 2:
-        return lexperm.compare(*groups, client=client, **options)
+        return lexperm.compare(groups[0], groups[1], client=client, **options)
     if client is not None:
         raise click.UsageError("--scheduler takes two corpora.")
     return lexperm.compare_groups(groups, **options)
@@ -111,19 +97,6 @@ def agreement(corpora: Corpora, against: str, **options: Any) -> Result:
     Options(**others)  # The rehearsal ends within the first comparison.
     pair = corpora.two()
     return lexperm.agreement(lexperm.compare(*pair, **options), lexperm.compare(*pair, **others))
-
-
-def _read_or_scan(corpora: Corpora, stream: bool | None, options: Options) -> list[Any]:
-    from lexperm.analyses.keywords.compare import is_worth_streaming
-
-    needs_metadata = corpora.by is not None or corpora.given.keys() & {"where", "metadata"}
-    is_streamable = len(corpora.sources) == 2 and not needs_metadata
-    if stream and not is_streamable:
-        raise click.UsageError("--stream takes two sources, and no --by, --where or --metadata.")
-    if corpora.stand_ins or not is_streamable:
-        return corpora.groups()
-    is_streamed = is_worth_streaming(corpora.scans, options) if stream is None else stream
-    return [*corpora.scans] if is_streamed else corpora.groups()
 
 
 def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[Corpus | WordList]:

@@ -52,7 +52,7 @@ class Output:
         standard error.
         """
         from lexperm.results.writers import Excerpt
-        from lexperm.results.writers.separated import write_separated
+        from lexperm.results.writers.separated import separated
 
         is_piped = not self.output and not sys.stdout.isatty()
         unknown = [name for name in self.select if name not in result.columns]
@@ -64,7 +64,8 @@ class Output:
                 click.echo(f"\n{paragraphs(result.methods().splitlines())}", err=is_piped)
             if is_piped:
                 excerpt = Excerpt.of(result, self.head, select)
-                write_separated(excerpt, sys.stdout, "\t", printable)
+                for lines in separated(excerpt, "\t", printable):
+                    sys.stdout.write(str(lines, "utf-8"))
                 sys.stdout.flush()
         if unknown:
             raise ValueError(f"the table has no column {unknown[0]!r}, so --select was not applied")

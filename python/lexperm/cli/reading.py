@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
@@ -16,10 +16,13 @@ from lexperm.reading.formats.registry import FORMATS
 from lexperm.text.options import TOKEN_CHOICES
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from lexperm.corpora.corpus import Corpus
     from lexperm.corpora.inputs import Inputs
     from lexperm.corpora.scan import Scan
     from lexperm.reading.word_lists.given import Lists
+    from lexperm.stats.options import Options
 
 Takes = Literal["one", "two", "groups"]
 """The corpora that a command takes, named as the method of `Corpora` that reads them."""
@@ -112,7 +115,7 @@ class _StandIn:
     __fspath__ = __getattr__
 
 
-@dataclass(frozen=True)
+@dataclass
 class Corpora:
     """The sources of one command and its reading options, and the ways to read them."""
 
@@ -123,6 +126,8 @@ class Corpora:
     threads: int | None
     stand_ins: Sequence[Any] = ()
     """What a rehearsal gets in place of the corpora."""
+    stream: Callable[[Scan], Corpus] | None = None
+    """What reads a corpus, if that is not to be kept in memory."""
 
     @classmethod
     def take(cls, takes: Takes, values: dict[str, Any]) -> Corpora:
@@ -169,16 +174,27 @@ class Corpora:
         """The same for a rehearsal that ends where a corpus is first used."""
         return replace(self, stand_ins=[_StandIn()] * self._named)
 
+    def choose_streaming(
+        self, stream: bool | None, options: Options, client: Client | None
+    ) -> None:
+        """Have the corpora streamed if `stream` says so, or if it is None and they are large."""
+        from lexperm.analyses import streaming
+        from lexperm.stats import rules
+
+        if stream is None and not self.stand_ins:
+            stream = streaming.is_worth_streaming(self.scans, options)
+        if stream:
+            rules.check_for_streams(options)
+            self.stream = partial(streaming.stream, threads=self.threads, client=client)
+
     def read(self, scan: Scan) -> Corpus:
         """One of the `scans`, with its metadata and only the documents that were asked for."""
-        from lexperm.corpora.corpus import Corpus
         from lexperm.reading.conditions import parse
 
-        conditions, metadata = self.given.get("where", ()), self.given.get("metadata")
+        conditions = self.given.get("where", ())
         parse(conditions)
-        corpus = Corpus.from_listing(
-            scan.listing, scan.reading, scan.tokenizer, metadata, self.threads
-        )
+        scan = replace(scan, metadata=self.given.get("metadata"))
+        corpus = self.stream(scan) if self.stream else scan.read(self.threads)
         return corpus.where(*conditions) if conditions else corpus
 
     @cached_property

@@ -12,8 +12,12 @@ from lexperm.cli.command import Body, analysis
 from lexperm.cli.options import names
 from lexperm.cli.reading import Corpora
 from lexperm.cli.richness import measure_options
+from lexperm.cli.streaming import scheduler_option, stream_option
+from lexperm.stats.options import Options
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from lexperm.results.result import Result
 
 _TEST = (
@@ -53,7 +57,9 @@ def _variable_options(body: Body) -> Body:
     "match_lengths", "min_count", *_TEST,
 )  # fmt: skip
 @_variable_options
-def trend(corpora: Corpora, **options: Any) -> Result:
+@stream_option
+@scheduler_option
+def trend(corpora: Corpora, stream: bool | None, client: Client | None, **options: Any) -> Result:
     """Test every word for a rise or a fall.
 
     --alternative greater looks for rises only, and less for falls.
@@ -63,6 +69,7 @@ def trend(corpora: Corpora, **options: Any) -> Result:
     lexperm trend speeches/ --over year --cluster president
     lexperm trend essays.csv --text body --over level --order A2,B1,B2,C1
     """
+    corpora.choose_streaming(stream, Options.of(options, unit="document"), client)
     return lexperm.trend(corpora.one(), **options)
 
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import plural, some_of
+from lexperm.corpora import spool
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -59,30 +62,69 @@ def notes_on_copies(
 
 def _groups(corpora: Sequence[Corpus]) -> list[Group]:
     """The texts that occur more than once. Only those that agree in a few places are read whole."""
-    documents = [np.flatnonzero(np.diff(corpus.offsets) >= LEAST_TOKENS) for corpus in corpora]
-    marks = np.concatenate(list(map(_marks, corpora, documents)))
+    prints = [_KNOWN.get(own) or _KNOWN.setdefault(own, _Prints.of(own)) for own in corpora]
+    marks = np.concatenate([own.marks for own in prints])
     _, kinds, counts = np.unique(marks, return_inverse=True, return_counts=True)
-    sides = np.repeat(range(len(corpora)), list(map(len, documents)))
-    places = np.column_stack([sides, np.concatenate(documents)])
+    is_alike = np.split(counts[kinds] > 1, np.cumsum([len(own.marks) for own in prints]))
     groups: dict[bytes, Group] = {}
-    for side, document in places[counts[kinds] > 1].tolist():
-        corpus = corpora[side]
-        tokens = corpus.tokens[corpus.offsets[document] : corpus.offsets[document + 1]].tolist()
-        if len(set(tokens)) >= LEAST_WORDS:
-            text = "\0".join(map(corpus.vocabulary.__getitem__, tokens))
-            groups.setdefault(blake2b(text.encode()).digest(), []).append((side, document))
+    for side, (corpus, own) in enumerate(zip(corpora, prints, strict=True)):
+        alike = own.documents[is_alike[side]].tolist()
+        own.digests.update(_digests(corpus, [one for one in alike if one not in own.digests]))
+        for document in alike:
+            if digest := own.digests[document]:
+                groups.setdefault(digest, []).append((side, document))
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _marks(corpus: Corpus, documents: NDArray[np.intp]) -> NDArray[np.uint64]:
-    """For each document, a hash of its length and of a few of its words."""
-    starts = corpus.offsets[documents]
-    last = corpus.offsets[documents + 1] - starts - 1
-    probes = [corpus.tokens[starts + last * probe // (_PROBES - 1)] for probe in range(_PROBES)]
-    used = np.flatnonzero(np.bincount(np.concatenate(probes)))
-    hashes = np.zeros(len(corpus.vocabulary), np.int64)
-    hashes[used] = [hash(corpus.vocabulary[word]) for word in used.tolist()]
-    marks = last.astype(np.uint64)
-    for words in probes:
-        marks = marks * _MIXER + hashes[words].view(np.uint64)
-    return marks
+@dataclass(frozen=True)
+class _Prints:
+    """What tells the documents of a corpus apart, if they are long enough to count as copies."""
+
+    documents: NDArray[np.intp]
+    marks: NDArray[np.uint64]
+    """For each of them, a hash of its length and of a few of its words."""
+    digests: dict[int, bytes | None]
+    """The hashes of all their words, as far as they were needed."""
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> _Prints:
+        documents = np.flatnonzero(np.diff(corpus.offsets) >= LEAST_TOKENS)
+        starts = corpus.offsets[documents]
+        last = corpus.offsets[documents + 1] - starts - 1
+        places = starts[:, None] + last[:, None] * np.arange(_PROBES) // (_PROBES - 1)
+        words = _Hashes(corpus.vocabulary).of(spool.take(corpus.tokens, places.ravel()))
+        marks = last.astype(np.uint64)
+        for probe in words.reshape(places.shape).T:
+            marks = marks * _MIXER + probe
+        return cls(documents, marks, {})
+
+
+_KNOWN = WeakKeyDictionary["Corpus", _Prints]()
+"""The notes, the test and the methods paragraph all ask about the same corpora."""
+
+
+def _digests(corpus: Corpus, documents: Sequence[int]) -> Iterator[tuple[int, bytes | None]]:
+    """Each document with the hash of its words, or with None if too few of them differ."""
+    hashes = _Hashes(corpus.vocabulary)
+    for document in documents:
+        digest, words = blake2b(), set[int]()
+        for part in spool.in_turn(corpus.tokens[slice(*corpus.offsets[document : document + 2])]):
+            digest.update(hashes.of(part).data)
+            for tokens in (part[: LEAST_WORDS * LEAST_WORDS], part):
+                words.update(tokens.tolist() if len(words) < LEAST_WORDS else ())
+        yield document, digest.digest() if len(words) >= LEAST_WORDS else None
+
+
+class _Hashes:
+    """Numbers for words that are the same in any vocabulary, found as they are needed."""
+
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._vocabulary, self._hashes = vocabulary, np.zeros(len(vocabulary), np.int64)
+
+    def of(self, tokens: NDArray[np.uint32]) -> NDArray[np.uint64]:
+        found = self._hashes[tokens]
+        if not found.all():
+            new = np.unique(tokens[found == 0])
+            self._hashes[new] = [hash(self._vocabulary[word]) for word in new.tolist()]
+            found = self._hashes[tokens]
+        return found.view(np.uint64)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import numpy as np
@@ -13,6 +13,7 @@ from lexperm import _core
 from lexperm._base.signatures import options_of
 from lexperm._base.wording import plural, printable, some_of
 from lexperm._base.workers import Workers
+from lexperm.corpora import spool
 from lexperm.corpora.annotation import Annotation
 from lexperm.corpora.inputs import Inputs
 from lexperm.reading.batches import Batch, Reader
@@ -38,8 +39,6 @@ if TYPE_CHECKING:
 SENTENCE = _core.SENTENCE
 REMOVED = _core.REMOVED
 PUNCTUATION = _core.PUNCTUATION
-#: Documents that are longer than this on average are copied faster one by one.
-_TOKENS_PER_SLICE = 64
 
 
 class ReadOptions(FileOptions, TokenOptions, total=False):
@@ -105,7 +104,7 @@ class Corpus:
         reading, tokenizer = split_options(lists.options)
         if not is_frame(source):
             listing = lists.set_apart(list_files(cast(Source, source), reading))
-            return cls.from_listing(listing, reading, tokenizer, metadata, threads)
+            return cls.from_listing(listing, reading, Reader(tokenizer, threads), metadata)
         if reading.name_pattern is not None:
             raise ValueError("name_pattern needs files, and a data frame has none")
         from lexperm.reading.formats.tables import frame_rows
@@ -119,15 +118,16 @@ class Corpus:
         cls,
         listing: Listing,
         reading: Reading,
-        tokenizer: Tokenizer,
+        reader: Reader,
         metadata: Any,
-        threads: int | None,
+        *,
+        on_disk: bool = False,
     ) -> Corpus:
         """The second half of `read`, for files that are already listed."""
-        reader, table = Reader(tokenizer, threads), set_apart(metadata, listing)
+        table = set_apart(metadata, listing)
         reader.notes.merge(listing.notes)
         batches = reader.read_files(listing.files, reading)
-        corpus = cls._fold(reader, batches, reading, listing.name)
+        corpus = cls._fold(reader, batches, reading, listing.name, on_disk=on_disk)
         if not corpus.n_documents:
             raise no_texts(some_of(file.name for file in listing.files), reader.notes)
         tables = [table.path] if isinstance(table, File) else []
@@ -202,6 +202,11 @@ class Corpus:
     def n_documents(self) -> int:
         """The number of documents, empty ones included."""
         return len(self.offsets) - 1
+
+    @property
+    def is_streamed(self) -> bool:
+        """Whether the tokens are kept in a temporary file, and not in memory."""
+        return spool.is_spooled(self.tokens)
 
     @cached_property
     def names(self) -> Sequence[str]:
@@ -314,25 +319,28 @@ class Corpus:
         batches: Iterable[Batch],
         reading: Reading | None = None,
         name: str = "",
+        *,
+        on_disk: bool = False,
     ) -> Corpus:
-        # A bytearray grows in place, where joining the batches would hold every token twice.
-        tokens, gaps, ends, entries = bytearray(), bytearray(), [np.zeros(1, np.int64)], []
-        analyses = bytearray()
+        store = spool.Spool if on_disk else spool.Growing
+        tokens, gaps, analyses = store(np.uint32), store(np.uint8), store(np.uint32)
+        ends, entries, length = [np.zeros(1, np.int64)], [], 0
         with Workers("Reading") as workers:
             for batch in batches:
-                ends.append(batch.ends + len(gaps))
-                tokens += batch.tokens.data
-                gaps += batch.gaps.data
-                analyses += batch.analyses
+                ends.append(batch.ends + length)
+                length += len(batch.tokens)
+                tokens.append(batch.tokens)
+                gaps.append(batch.gaps)
+                analyses.append(np.asarray(batch.analyses))
                 entries += batch.entries
                 workers.report(batch.done)
-        tokenizer, annotation = reader.tokenizer(), None
-        if tokenizer.origin == "annotation":
-            annotation = Annotation.of(np.frombuffer(analyses, np.uint32), reader.layers)
+        tokenizer, annotation, numbers = reader.tokenizer(), None, analyses.finish()
+        if tokenizer.origin == "annotation" and len(numbers) == length:
+            annotation = Annotation.of(numbers, reader.layers)
         return cls(
             reader.vocabulary(),
-            np.frombuffer(tokens, np.uint32),
-            np.frombuffer(gaps, np.uint8),
+            tokens.finish(),
+            gaps.finish(),
             np.concatenate(ends),
             tokenizer,
             name,
@@ -375,14 +383,13 @@ class Corpus:
         return self._part(np.arange(self.n_documents)[is_chosen], name, notes)
 
     def _part(self, documents: NDArray[np.intp], name: str, notes: tuple[str, ...]) -> Corpus:
-        starts = self.offsets[documents]
-        lengths = self.offsets[documents + 1] - starts
-        pick, annotation = _picker(starts, lengths), self.annotation
+        starts, ends = self.offsets[documents], self.offsets[documents + 1]
+        pick, annotation = partial(spool.join, starts=starts, ends=ends), self.annotation
         return replace(
             self,
             tokens=pick(self.tokens),
             gaps=pick(self.gaps),
-            offsets=np.concatenate([[0], np.cumsum(lengths)]),
+            offsets=np.concatenate([[0], np.cumsum(ends - starts)]),
             name=name,
             notes=self.notes + notes,
             _chosen=documents if self._chosen is None else self._chosen[documents],
@@ -399,18 +406,6 @@ def _note_labels(labels: Labels, notes: Notes) -> None:
         notes.add(f"Spellings of {labels.name} taken as one label", f"{old!r} as {new!r}")
     if missing := np.count_nonzero(labels.codes < 0):
         notes.add(f"Documents left out for having no {labels.name}", f"{missing:,}")
-
-
-def _picker(
-    starts: NDArray[np.int64], lengths: NDArray[np.int64]
-) -> Callable[[NDArray[Any]], NDArray[Any]]:
-    """A function that joins these stretches of an array, at a cost that only they decide."""
-    if lengths.sum() > _TOKENS_PER_SLICE * len(starts):
-        slices = list(map(slice, starts.tolist(), (starts + lengths).tolist()))
-        return lambda array: np.concatenate([array[part] for part in slices])
-    places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
-    places += np.arange(len(places))
-    return lambda array: array[places]
 
 
 def phrase_breaks(cross_sentences: bool, cross_punctuation: bool) -> int:

@@ -14,6 +14,8 @@ from lexperm.corpora.word_list import WordList
 from lexperm.reading.files.listing import Source
 
 ROLES = ("target", "reference")
+_SAMPLE = 1 << 20
+"""The tokens that suffice to tell a word list from a text."""
 
 
 def as_corpus(
@@ -49,8 +51,7 @@ def read_pair(
 
 def read_all(sources: Sequence[Corpus | Scan | Source], threads: int | None) -> list[Corpus]:
     """Comparable corpora. A path is read with the tokenizer of the first that is already read."""
-    if any(isinstance(source, WordList) for source in sources):
-        raise ValueError("this analysis needs the texts, and a word list has none")
+    check_has_texts(sources)
     like = next((given for given in sources if isinstance(given, Corpus)), None)
     read = (source.read(threads) if isinstance(source, Scan) else source for source in sources)
     corpora = [as_corpus(source, like=like, threads=threads) for source in read]
@@ -58,6 +59,11 @@ def read_all(sources: Sequence[Corpus | Scan | Source], threads: int | None) -> 
         check_has_tokens(role, corpus.name, corpus.n_tokens)
     check_comparable(*corpora)
     return corpora
+
+
+def check_has_texts(sources: Sequence[object]) -> None:
+    if any(isinstance(source, WordList) for source in sources):
+        raise ValueError("this analysis needs the texts, and a word list has none")
 
 
 class Named(Protocol):
@@ -89,7 +95,7 @@ def notes_on(corpora: Sequence[Corpus], keep_copies: bool = False) -> list[str]:
         f"{corpus.name or 'A corpus'} was read as running text, but has a number or a removed word "
         "beside nearly every word. If it is a word list, use WordList.read or --word-list."
         for corpus in corpora
-        if corpus.n_documents == 1 and (corpus.gaps & _core.REMOVED != 0).mean() > 0.9
+        if corpus.n_documents == 1 and (corpus.gaps[:_SAMPLE] & _core.REMOVED != 0).mean() > 0.9
     ]
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm import _core
+from lexperm.counting.aligned import alphabetical
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from lexperm.counting.histograms import Histograms
     from lexperm.counting.matrix import Matrix
     from lexperm.counting.options import UnitOptions
+    from lexperm.counting.postings import Postings
     from lexperm.counting.units import Units
     from lexperm.text.tokenizer import Tokenizer
 
@@ -43,7 +44,7 @@ class Side:
 class Counts:
     """Each word's tokens in some groups of texts. A subclass adds what else its source can give."""
 
-    words: Sequence[str]
+    words: Sequence[str] | NDArray[np.object_]
     sides: Sequence[Side]
     tokens: NDArray[np.int64]
     """A row for each side, and a column for each word."""
@@ -52,17 +53,17 @@ class Counts:
     notes: Sequence[str] = ()
     """What reading and counting left out or guessed."""
     corpora: Sequence[Corpus] = ()
-    """The texts, if they are in memory."""
+    """The texts, if the source has them."""
     tokenizer: Tokenizer | None = None
-    """What made the tokens of texts that are not."""
+    """What made the tokens, where there are no texts."""
     search: Search | None = None
     """Finds what was counted, unless that is simply every token of each word."""
 
     def frequent(self, min_count: int) -> Numbers:
         """The words to test, alphabetically. The choice never looks at the labels."""
-        # A sub-corpus's vocabulary has words that it never uses.
-        numbers = np.flatnonzero(self.tokens.sum(0) >= max(min_count, 1))
-        return numbers[_core.alphabetical([self.words[number] for number in numbers.tolist()])]
+        numbers = self._with_tokens(min_count)
+        _, [places] = alphabetical([[self.words[number] for number in numbers.tolist()]], None)
+        return numbers[np.argsort(places)]
 
     def histograms(self, page_size: int, numbers: Numbers) -> Histograms | None:
         """These words' pages by count, if the source has running text."""
@@ -76,6 +77,10 @@ class Counts:
         """The counts of all words in these units."""
         raise NotImplementedError
 
-    def parts(self, units: Units, numbers: Numbers) -> Iterator[tuple[Matrix, Numbers]]:
-        """Matrices that hold these words in turn, and their columns. Parts take less memory."""
-        yield self.matrix(units), numbers
+    def columns(self, units: Units) -> Matrix | Postings:
+        """The same in a form that gives some words at a time, which may take less memory."""
+        return self.matrix(units)
+
+    def _with_tokens(self, min_count: int) -> Numbers:
+        # A sub-corpus's vocabulary has words that it never uses.
+        return np.flatnonzero(self.tokens.sum(0) >= max(min_count, 1))

@@ -113,7 +113,7 @@ class Features(Counts):
 
     def frequent(self, min_count: int) -> Numbers:
         """In the user's own order."""
-        numbers = np.flatnonzero(self.tokens.sum(0) >= max(min_count, 1))
+        numbers = self._with_tokens(min_count)
         if not numbers.size:
             problem = f"no feature has the min_count of {min_count or 1:,} matches."
             raise ValueError(" ".join([problem, *self._on_entries]))

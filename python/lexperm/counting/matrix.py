@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.workers import Workers
-
-if TYPE_CHECKING:
-    from lexperm.corpora.corpus import Corpus
 
 LARGEST_COUNT = 2**32 - 1
 
@@ -75,6 +71,10 @@ class Matrix:
         with Workers("Counting", threads) as workers:
             return _core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T
 
+    def parts(self, numbers: NDArray[np.intp]) -> Iterator[tuple[Matrix, NDArray[np.intp]]]:
+        """As for `Postings`, but a matrix that is made already is best taken whole."""
+        yield self, numbers
+
     def select(self, columns: NDArray[np.integer]) -> Matrix:
         lengths = self.entries_per_word()[columns]
         starts = np.concatenate([[0], np.cumsum(lengths)])
@@ -92,58 +92,6 @@ class Matrix:
 
     def entries_per_word(self) -> NDArray[np.intp]:
         return np.diff(self.starts).astype(np.intp)
-
-
-@dataclass(frozen=True)
-class Aligned:
-    """Corpora over one list of words."""
-
-    corpora: Sequence[Corpus]
-    words: Sequence[str]
-    columns: Sequence[NDArray[np.uint32]]
-    """For each corpus, where the words of its own vocabulary stand in `words`."""
-
-    @classmethod
-    def of(cls, *corpora: Corpus) -> Aligned:
-        words = corpora[0].vocabulary
-        if all(corpus.vocabulary is words for corpus in corpora):
-            return cls(corpora, words, [np.arange(len(words), dtype=np.uint32)] * len(corpora))
-        lexicon = Lexicon()
-        return cls(corpora, lexicon.words, [lexicon.number(each.vocabulary) for each in corpora])
-
-    def count(
-        self,
-        spans: Sequence[NDArray[np.uint64]],
-        threads: int | None,
-        only: NDArray[np.intp] | None = None,
-    ) -> Matrix:
-        """Count each corpus's rows of (first token, end, unit), whose units never fall.
-
-        The matrix has a column for each word, or `only` for these.
-        """
-        columns, words = self.columns, len(self.words)
-        if only is not None:
-            numbers = np.full(words, _core.LEFT_OUT, np.uint32)
-            numbers[only] = np.arange(len(only))
-            columns, words = [numbers[places] for places in columns], len(only)
-        tokens = [_as_uint32(corpus.tokens) for corpus in self.corpora]
-        parts = list(zip(tokens, columns, spans, strict=True))
-        with Workers("Counting", threads) as workers:
-            return Matrix(*_core.count(parts, words, workers))
-
-
-class Lexicon:
-    """The words of several vocabularies, in the order of their first appearance."""
-
-    def __init__(self) -> None:
-        self.words: list[str] = []
-        self._numbers = _core.Vocabulary()
-
-    def number(self, vocabulary: list[str]) -> NDArray[np.uint32]:
-        """The place of each of these distinct words in `words`, to which new ones are added."""
-        numbers = self._numbers.number(vocabulary)
-        self.words += compress(vocabulary, (numbers >= len(self.words)).tolist())
-        return numbers
 
 
 def as_numbers(name: str, values: Any) -> NDArray[Any]:

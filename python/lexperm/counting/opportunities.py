@@ -15,6 +15,7 @@ from lexperm.corpora.copies import is_copy
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, Matches, Positions, Query, Search, notes_on_misses
 from lexperm.corpora.sources import notes_on
+from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Numbers
 from lexperm.counting.features import Categories, quoted
 from lexperm.counting.matrix import Matrix
@@ -176,6 +177,18 @@ class Choices(Opportunities):
         counts, mirrored = self.by_unit(units), self.rows[self.is_mirrored]
         counts[:, mirrored] = counts.sum(1, keepdims=True) - counts[:, mirrored]
         return Matrix.from_array(counts)[0]
+
+    def columns(self, units: Units) -> Matrix:
+        return self.matrix(units)
+
+    def _align(
+        self, corpora: Sequence[Corpus], options: UnitOptions, min_count: int, threads: int | None
+    ) -> Aligned:
+        """The variants stay in the user's order."""
+        names = np.array(corpora[0].vocabulary, object)
+        return Aligned(
+            corpora, names, [np.arange(len(names), dtype=np.uint32)] * len(corpora), threads
+        )
 
 
 def _only(

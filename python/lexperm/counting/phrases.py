@@ -12,7 +12,8 @@ from lexperm import _core
 from lexperm._base.wording import plural
 from lexperm._base.workers import Workers
 from lexperm.corpora.corpus import Corpus, phrase_breaks
-from lexperm.counting.matrix import LARGEST_COUNT, Aligned
+from lexperm.counting.aligned import Aligned
+from lexperm.counting.matrix import LARGEST_COUNT
 from lexperm.counting.options import UnitOptions
 
 NO_PHRASE = 0
@@ -43,31 +44,30 @@ class Running:
         return cls(np.concatenate(tokens), np.concatenate(breaks), len(aligned.words))
 
 
-def align(corpora: Sequence[Corpus], options: UnitOptions, min_count: int) -> Aligned:
+def align(
+    corpora: Sequence[Corpus], options: UnitOptions, min_count: int, threads: int | None
+) -> Aligned:
     """The corpora over one list of words, or of the phrases that are frequent enough to test.
 
     A phrase takes the place of its first word, so pages and sizes are those of the words.
     """
-    aligned = Aligned.of(*corpora)
+    aligned = Aligned.of(corpora, threads)
     if options.ngram == 1:
         return aligned
     text = Running.of(aligned, phrase_breaks(options.cross_sentences, options.cross_punctuation))
-    with Workers("Finding phrases") as workers:
+    with Workers("Finding phrases", threads) as workers:
         tokens, starts = _core.number_phrases(text, options.ngram, min_count, workers)
     if not starts.size:
         raise ValueError(
             f"no phrase of {options.ngram} words occurs {plural(min_count or 1, 'time')}; "
             "choose a smaller ngram or min_count"
         )
-    words = np.array(aligned.words, dtype=object)
-    parts = (words[text.tokens[starts + place]].tolist() for place in range(options.ngram))
+    parts = (aligned.words[text.tokens[starts + place]].tolist() for place in range(options.ngram))
     phrases = ["", *map(" ".join, zip(*parts, strict=True))]
     each = np.split(tokens, np.cumsum([corpus.n_tokens for corpus in corpora[:-1]]))
+    pairs = zip(corpora, each, strict=True)
     return Aligned.of(
-        *(
-            replace(corpus, vocabulary=phrases, tokens=part)
-            for corpus, part in zip(corpora, each, strict=True)
-        )
+        [replace(own, vocabulary=phrases, tokens=part) for own, part in pairs], threads
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,9 @@ class Units:
     strata: Labels | None = None
     clusters: Labels | None = None
     spans: Sequence[NDArray[np.uint64]] = ()
-    """For each corpus in memory, rows of (first token, end, unit)."""
+    """For each corpus, rows of (first token, end, unit)."""
+    document_of: NDArray[np.intp] | None = None
+    """If the units are documents, their numbers among those of all the corpora in turn."""
 
     @classmethod
     def documents(
@@ -45,7 +47,8 @@ class Units:
             *(filled_documents(corpus, options.keep_copies) for corpus in corpora), strict=True
         )
         spans = [np.column_stack([rows, np.arange(len(rows))]) for rows in texts]
-        return cls._join(spans, *group_labels(corpora, kept, options, outcome))
+        units = cls._join(spans, *group_labels(corpora, kept, options, outcome))
+        return replace(units, document_of=_numbered(corpora, kept)[1])
 
     @classmethod
     def pages(cls, corpora: Sequence[Corpus], options: UnitOptions) -> Units:
@@ -102,8 +105,7 @@ def group_labels(
     columns = [*options.held_fixed, *filter(None, [options.cluster])]
     if not columns:
         return None, None
-    starts = np.cumsum([0, *(corpus.n_documents for corpus in corpora)])
-    named = np.concatenate([rows + start for rows, start in zip(documents, starts, strict=False)])
+    starts, named = _numbered(corpora, documents)
     numbers, first, row_of = np.unique(named, return_index=True, return_inverse=True)
     side_of = np.searchsorted(starts, numbers, "right") - 1
 
@@ -117,9 +119,19 @@ def group_labels(
     metadata = Metadata({column: cells(column) for column in columns}, name_of)
     by_side = 1 - side_of if len(corpora) == 2 else None
     strata, clusters = metadata.groups(options, by_side if outcome is None else outcome[first])
-    return None if strata is None else strata[row_of], None if clusters is None else clusters[
-        row_of
-    ]
+    return (
+        None if strata is None else strata[row_of],
+        None if clusters is None else clusters[row_of],
+    )
+
+
+def _numbered(
+    corpora: Sequence[Corpus], documents: Sequence[NDArray[np.intp]]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Among the documents of all corpora in turn, where each corpus begins, and where these are."""
+    starts = np.cumsum([0, *(corpus.n_documents for corpus in corpora)])
+    pairs = zip(documents, starts, strict=False)
+    return starts, np.concatenate([rows + start for rows, start in pairs])
 
 
 def page_spans(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lexperm import _core
+from lexperm.corpora import spool
 from lexperm.corpora.corpus import Corpus
 from lexperm.text.lemmas import name_of
 from lexperm.text.tokenizer import Tokenizer
@@ -64,7 +65,8 @@ def _corpus(corpus: Corpus) -> dict[str, Any]:
     """What identifies a corpus without giving away where its owner keeps it."""
     digest = hashlib.sha256("\0".join(corpus.vocabulary).encode(errors="surrogatepass"))
     for array in (corpus.offsets, corpus.tokens):
-        digest.update(np.ascontiguousarray(array).data)
+        for part in spool.in_turn(array):
+            digest.update(np.ascontiguousarray(part).data)
     return {
         "name": corpus.name,
         "tokens": corpus.n_tokens,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.results.columns import Table
 from lexperm.stats.measures import MEASURES, Keyness
@@ -26,25 +27,35 @@ _TIE_BREAKER = "standardized"
 """A column that only serves the ranking, which removes it."""
 
 
+def counted(words: NDArray[np.object_], counts: Keyness) -> dict[str, NDArray[Any]]:
+    """The columns that need no test."""
+    return {
+        "word": words,
+        "count_target": counts.a,
+        "count_reference": counts.b,
+        "per_million_target": 1e6 * counts.a / counts.n1,
+        "per_million_reference": 1e6 * counts.b / counts.n2,
+        "log_ratio": counts.log_ratio(),
+        "g2": np.abs(counts.g2()),
+    }
+
+
 def tabulate(
-    words: NDArray[np.object_],
+    first: dict[str, NDArray[Any]],
     counts: Keyness,
     pvalues: PValues,
     tested: dict[str, NDArray[Any]],
     further: Table,
     options: Options,
 ) -> dict[str, NDArray[Any]]:
-    """The table, not yet ranked, from the test's `outcomes` and the columns of some inputs only."""
+    """The table, not yet ranked, from what was `counted`, the `outcomes`, and further columns."""
+    crude, g2 = first.pop("log_ratio"), first.pop("g2")
     effects = {name: cells for name, cells in further.items() if name.startswith("log_ratio")}
     columns: dict[str, NDArray[Any]] = {
-        "word": words,
-        "count_target": counts.a,
-        "count_reference": counts.b,
-        "per_million_target": 1e6 * counts.a / counts.n1,
-        "per_million_reference": 1e6 * counts.b / counts.n2,
+        **first,
         "direction": tested.pop("direction"),
-        "log_ratio": (crude := counts.log_ratio()),
-        "g2": np.abs(counts.g2()),
+        "log_ratio": crude,
+        "g2": g2,
         **{name: tested.pop(name) for name in ("p", "log10_p", "p_adjusted", "method")},
         **{name: cells for name, cells in further.items() if name not in effects},
         **tested,
@@ -52,8 +63,9 @@ def tabulate(
     }
     if "log_ratio" in effects:
         columns["log_ratio_crude"] = crude
-    empty = np.full(len(words), np.nan)
-    columns |= {"log_ratio_low": empty, "log_ratio_high": empty, **effects}
+    columns |= effects or dict.fromkeys(
+        ["log_ratio_low", "log_ratio_high"], np.full(len(g2), np.nan)
+    )
     for name in options.wanted_measures:
         if of_two := MEASURES[name].of_two:
             columns[name] = of_two(counts)
@@ -75,14 +87,14 @@ def effects(variation: Variation, options: Options) -> dict[str, NDArray[Any]]:
 def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[str, NDArray[Any]]:
     """The columns that say what the test found, and how."""
     p, is_sampled = pvalues.p(options.sides), pvalues.draws > 0
+    method = np.empty(len(p), object)
+    method[:], method[is_sampled] = pvalues.method, "sample"
     return {
         "direction": DIRECTIONS[pvalues.sides],
         "p": p,
         "log10_p": pvalues.ln_p / np.log(10),
         "p_adjusted": np.where(ln_adjusted == pvalues.ln_p, p, from_logarithm(ln_adjusted)),
-        "method": np.where(
-            is_sampled, *(np.array(way, object) for way in ("sample", pvalues.method))
-        ),
+        "method": method,
         "log10_p_adjusted": ln_adjusted / np.log(10),
         "hits": np.ma.array(pvalues.hits, mask=~is_sampled),
         "draws": np.ma.array(pvalues.draws, mask=~is_sampled),
@@ -107,8 +119,10 @@ def by_document(pvalues: PValues | None, rows: int, options: Options) -> dict[st
 def confirmation(first: Table, by_document: Table | None, options: Options) -> Table:
     """The columns of the test by document, which are empty if there was none to speak of."""
     rows = len(first["p"])
-    blanks = {"f": np.full(rows, np.nan), "O": np.full(rows, None), "b": np.zeros(rows, bool)}
-    found = by_document or {name: blanks[first[name].dtype.kind] for name in _BY_DOCUMENT}
+    blanks = {"f": np.nan, "O": None, "b": False}
+    found = by_document or {
+        name: np.full(rows, blanks[first[name].dtype.kind]) for name in _BY_DOCUMENT
+    }
     passes = np.maximum(first["p_adjusted"], found["p_adjusted"]) <= options.alpha
     columns = {ours: found[name] for name, ours in _BY_DOCUMENT.items()}
     return columns | {"confirmed": passes & (first["direction"] == found["direction"])}
@@ -124,7 +138,9 @@ def stacked(tables: Sequence[Table]) -> dict[str, NDArray[Any]]:
     }
 
 
-def ranked(columns: dict[str, NDArray[Any]], rank_by: str, ties: str = "g2") -> Table:
+def ranked(
+    columns: dict[str, NDArray[Any]], rank_by: str, threads: int | None, ties: str = "g2"
+) -> Table:
     """The strongest first, on either side.
 
     Ties go by p, then at a sampled floor by the standardized statistic, then by the column `ties`,
@@ -141,8 +157,10 @@ def ranked(columns: dict[str, NDArray[Any]], rank_by: str, ties: str = "g2") -> 
             values = np.where(columns["direction"] == "target", *sides)
         strength = MEASURES[rank_by].strength if rank_by in MEASURES else None
         keys.append(-(strength or np.abs)(values))
-    order = np.lexsort(keys)
+    workers = Workers.for_rows(len(keys[0]), threads)
+    order = _core.order_rows([np.asarray(key, float) for key in reversed(keys)], workers)
+    del keys
     # In place, so that a table of millions of words is not held twice.
-    for name, values in columns.items():
-        columns[name] = values[order]
+    for name, values in workers.map(lambda name: (name, columns[name][order]), list(columns)):
+        columns[name] = values
     return columns

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from itertools import accumulate, islice
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.workers import Workers
-from lexperm.counting.streams import Counted, Shard
+from lexperm.corpora.shards import Shard
 from lexperm.stats.problem import Problem, Values
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _FEWEST_DRAWS = 10_240
 """A task plans its words anew, which costs about as much as this many shuffles."""
 # Dask cannot stop a task that has begun, so these keep each to a few seconds.
 _MOST_WORK = 3 * 10**10
-_SHARD_BYTES = 256 << 20
+_SHARD_BYTES = 64 << 20
 
 
 @contextmanager
@@ -51,17 +51,11 @@ def connect(address: str | None) -> Iterator[Client | None]:
         yield client
 
 
-def count(client: Client, source: Scan, page_size: int) -> Iterator[Counted]:
-    """The counts of a corpus's shards, in order.
-
-    A shard's pages depend on how many tokens precede it, so a first pass only counts tokens.
-    """
-    number = max(_tasks(client), math.ceil(source.size / _SHARD_BYTES))
-    shards = Shard.of(source, number, threads=1)
-    lengths = _each(client, "Measuring shards", Shard.n_tokens, zip(shards[:-1]), len(shards) - 1)
-    starts = accumulate(lengths, initial=0)
-    tasks = [(shard, page_size, start) for shard, start in zip(shards, starts, strict=True)]
-    return _each(client, "Counting shards", Shard.count, tasks, len(tasks))
+def read(client: Client, source: Scan) -> Iterator[Shard]:
+    """The shards of a corpus, in order."""
+    runs = source.split(max(_tasks(client), math.ceil(source.size / _SHARD_BYTES)))
+    tasks = ((files, source.reading, source.tokenizer) for files in runs)
+    return _each(client, None, Shard.read, tasks, len(runs))
 
 
 def hits(client: Client, problem: Problem, seed: int | None, draws: range) -> NDArray[np.uint64]:
@@ -110,7 +104,7 @@ def _submit(client: Client, task: Callable[..., Any], *arguments: Any) -> Any:
 
 def _each(
     client: Client,
-    name: str,
+    name: str | None,
     task: Callable[..., Any],
     arguments: Iterable[tuple[Any, ...]],
     number: int,

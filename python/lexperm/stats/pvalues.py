@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,15 +54,13 @@ class PValues:
 
     @classmethod
     def joined(cls, parts: Sequence[PValues]) -> PValues:
-        """The outcomes of one permutation test, which was run on its features part by part."""
-        names = "sides", "ln_p", "hits", "draws", "ln_least", "standardized"
-        sides, ln_p, hits, draws, ln_least, standardized = (
-            np.concatenate([getattr(part, name) for part in parts]) for name in names
-        )
-        whole = cls(sides, ln_p, ln_least=ln_least, standardized=standardized)
-        whole.hits, whole.draws = hits, draws
-        whole.ln_guard = np.concatenate([part.ln_guard for part in parts])
-        whole.guarded = np.concatenate([part.guarded for part in parts])
+        """The outcomes of one test, which was run on its features part by part."""
+        own = [vars(part) for part in parts]
+        whole = copy(parts[0])
+        for name, values in own[0].items():
+            if isinstance(values, np.ndarray):
+                setattr(whole, name, _joined([part[name] for part in own]))
+        whole.extra = {name: _joined([part.extra[name] for part in parts]) for name in whole.extra}
         return whole
 
     def raise_to(self, ln_guard: Floats) -> int:
@@ -80,6 +79,13 @@ class PValues:
         if sampled.size:
             p[sampled] = sampled_p(self.hits[sampled], self.draws[sampled], sides)
         return p
+
+
+def _joined(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """Zeros that are never written take no memory, and an exact test has several such columns."""
+    if parts[0].dtype != object and not any(part.any() for part in parts):
+        return np.zeros(sum(map(len, parts)), parts[0].dtype)
+    return np.concatenate(parts)
 
 
 def from_logarithm(ln_p: Floats) -> Floats:

@@ -63,7 +63,7 @@ def check_for_lists(options: Options) -> None:
             "The one test possible is method='asymptotic', the χ² test of G², whose p-values are "
             "usually far too small because words come in bursts"
         )
-    if beyond_streams(options):
+    if options.ngram > 1 or "dp" in options.wanted_measures or beyond_histograms(options):
         raise ValueError("phrases, documents and DP need the texts, and a word list has none")
 
 
@@ -113,4 +113,4 @@ def beyond_streams(options: Options) -> str | None:
         return "features="
     if options.ngram > 1:
         return f"ngram={options.ngram}"
-    return "the measure 'dp'" if "dp" in options.wanted_measures else beyond_histograms(options)
+    return "correction='westfall-young'" if options.correction == "westfall-young" else None

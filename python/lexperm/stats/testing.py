@@ -76,8 +76,8 @@ class Tested:
         pvalues = PValues.joined([part.pvalues for part in parts])
         if facts.guard:
             facts = replace(facts, guard=replace(facts.guard, decided=int(pvalues.guarded.sum())))
-        variation = Variation.joined([part.variation for part in parts if part.variation])
-        return cls(pvalues, facts, variation=variation)
+        variations = [part.variation for part in parts if part.variation]
+        return cls(pvalues, facts, variation=Variation.joined(variations) if variations else None)
 
 
 def test_matrix(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
@@ -89,11 +89,11 @@ class Fits:
 
 
 def test_trends(
-    words: Words, design: TrendDesign, options: Options, name_of: Callable[[int], str]
+    words: Words, design: TrendDesign, options: Options, name_of: Callable[[int], str], family: int
 ) -> tuple[Tested, Fits]:
-    """Test and fit some words' counts."""
+    """Test and fit some words' counts, among so many that one correction will cover."""
     problem = TrendProblem.of_words(words, design, options.statistic)
-    pvalues, facts = find_p(problem, design, options, len(words.columns), name_of)
+    pvalues, facts = find_p(problem, design, options, len(words.columns), name_of, family)
     fits = Fits.of(words, design, options.threads)
     drift = design.drift(words.sizes)
     if options.match_lengths and drift > 1 + design.material(options.statistic):
@@ -106,6 +106,14 @@ def test_trends(
     return Tested(pvalues, replace(facts, min_p_draws=draws), ln_min_p), fits
 
 
+def joined(parts: Sequence[Tested]) -> Tested:
+    """One test of trends that was run on its words part by part."""
+    whole = Tested.joined(parts)
+    assert isinstance(whole.facts, TrendFacts)
+    is_graded = any(isinstance(part.facts, TrendFacts) and part.facts.is_graded for part in parts)
+    return replace(whole, facts=replace(whole.facts, is_graded=is_graded))
+
+
 def test_scores(
     scores: Floats, sizes: NDArray[np.uint64], design: TrendDesign, options: Options
 ) -> tuple[PValues, TrendFacts, Floats]:
@@ -116,7 +124,7 @@ def test_scores(
     problem = TrendProblem(
         Problem(Values.of(means, len(means)), design.groups), None, design.unrounded
     )
-    pvalues, facts = find_p(problem, design, options, 1, lambda _: "the measure")
+    pvalues, facts = find_p(problem, design, options, 1, lambda _: "the measure", 1)
 
     # The standard error is the one known as HC3, which allows each unit a variance of its own.
     x, y, stratum_of = (
@@ -146,6 +154,7 @@ def find_p(
     options: Options,
     features: int,
     name_of: Callable[[int], str],
+    family: int,
 ) -> tuple[PValues, TrendFacts]:
     """The p of each of so many features. `name_of` names one in an error."""
     found, left = np.empty((features, 4)), np.arange(features)
@@ -167,9 +176,9 @@ def find_p(
             hits = _core.trend_hits(chosen, options.seed, draws.start, draws.stop, workers)
         return hits.view(np.int64).reshape(-1, 2)
 
-    engine.sample(count_hits, left, engine.draw_cap(options, features), options, pvalues)
+    engine.sample(count_hits, left, engine.draw_cap(options, family), options, pvalues)
     most_draws = int(pvalues.draws.max())
-    facts = TrendFacts(design.groups, features, most_draws, trend=design, is_graded=tried.is_graded)
+    facts = TrendFacts(design.groups, family, most_draws, trend=design, is_graded=tried.is_graded)
     return pvalues, facts
 
 

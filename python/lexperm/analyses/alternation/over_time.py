@@ -151,7 +151,9 @@ def alternation_trend(
     units = Units.documents(choices.corpora, every, values.values)
     design = TrendDesign.of(values.values, units.strata, units.clusters, units.sizes)
     words = Words(choices.matrix(units), trial.numbers.astype(np.uintp), "count", units.sizes)
-    tested, _ = test_trends(words, design, options, lambda row: repr(trial.words[row]))
+    tested, _ = test_trends(
+        words, design, options, lambda row: repr(trial.words[row]), trial.family
+    )
     facts = tested.facts
     assert isinstance(facts, TrendFacts)
     notes += sentences.notes(replace(facts, drift=1.0), values, options, "document")

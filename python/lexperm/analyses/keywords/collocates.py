@@ -160,7 +160,7 @@ def compare_collocates(
     outcome = Trial.of(counts, options).run()
     notes = outcome.notes(0, options, "document", f"tokens near “{word}”")
     return CollocateComparison(
-        ranked(outcome.tables[0], rank_by),
+        ranked(outcome.tables[0], rank_by, options.threads),
         options,
         outcome.sides[0],
         outcome.sides[1],

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from numpy.typing import ArrayLike
 
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.pipeline import Trial
+from lexperm.analyses.streaming import read_or_stream
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.scan import Scan, scan
+from lexperm.corpora.scan import Scan
 from lexperm.corpora.sources import read_all
 from lexperm.corpora.word_list import WordList
-from lexperm.counting import streams
 from lexperm.counting.counts import Counts
 from lexperm.counting.features import count_texts
 from lexperm.counting.given import Given, described
@@ -22,7 +21,7 @@ from lexperm.counting.lists import Lists
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.results.notes import on_options
 from lexperm.results.tabulation import ranked
-from lexperm.stats import dask, rules
+from lexperm.stats import rules
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
 
 if TYPE_CHECKING:
@@ -30,8 +29,6 @@ if TYPE_CHECKING:
 
     from lexperm.reading.files.listing import Source
     from lexperm.reading.word_lists.dictionaries import Categories
-
-_STREAMED = "The corpora were streamed and no document was kept, so no word could be confirmed."
 
 
 def compare(
@@ -107,19 +104,7 @@ def compare(
         rules.check_for_lists(options)
         lists = [s if isinstance(s, WordList) else read_all([s], threads)[0] for s in given]
         return comparison(Lists(lists), options, unit, sources=lists)
-    like = next((source.tokenizer for source in given if isinstance(source, Corpus | Scan)), None)
-    sources = [
-        source
-        if isinstance(source, Corpus | Scan)
-        else scan(cast("Source", source), tokenizer=like)
-        for source in given
-    ]
-    if any(isinstance(source, Scan) for source in given) or is_worth_streaming(sources, options):
-        rules.check_for_streams(options)
-        count = partial(dask.count, client) if client else streams.count_here(options.threads)
-        counts = streams.Streams(sources, options.page_size, count)
-        return comparison(counts, options, unit, sources=sources, last_notes=[_STREAMED])
-    corpora = tuple(read_all(sources, options.threads))
+    corpora = read_or_stream(cast("list[Corpus | Scan | Source]", given), options, client)
     texts = count_texts(corpora, options, options.min_count, options.threads)
     return comparison(texts, options, unit, client, sources=corpora)
 
@@ -185,10 +170,6 @@ def compare_counts(
     return comparison(given, options, unit or "unit", client)
 
 
-def is_worth_streaming(sources: Sequence[Corpus | Scan], options: Options) -> bool:
-    return streams.is_large(sources) and rules.beyond_streams(options) is None
-
-
 def comparison(
     counts: Counts,
     options: Options,
@@ -196,13 +177,12 @@ def comparison(
     client: Client | None = None,
     *,
     sources: Sequence[object] = (),
-    last_notes: Sequence[str] = (),
 ) -> Comparison:
     """Put the counts of two sides through the pipeline."""
     outcome = Trial.of(counts, options, client).run()
-    notes = (*counts.notes, *on_options(options), *outcome.notes(0, options, unit), *last_notes)
+    notes = (*counts.notes, *on_options(options), *outcome.notes(0, options, unit))
     return Comparison(
-        ranked(outcome.tables[0], options.rank_by),
+        ranked(outcome.tables[0], options.rank_by, options.threads),
         options,
         outcome.sides[0],
         outcome.sides[1],

@@ -206,7 +206,7 @@ def compare_groups(
         for note, names in whose.items()
     ]
     return GroupComparison(
-        tabulation.ranked(tabulation.stacked(tables), rank_by),
+        tabulation.ranked(tabulation.stacked(tables), rank_by, options.threads),
         options,
         tuple(outcome.sides),
         groups,

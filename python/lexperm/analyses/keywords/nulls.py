@@ -35,7 +35,7 @@ def null_distribution(result: Comparison, word: str, draws: int = 100_000) -> Nu
     counts = result.counted or Texts(result.corpora, options, options.min_count, options.threads)
     if word not in counts.words:
         raise ValueError(f"{word!r} is in neither corpus")
-    units, column = counts.units(options), np.array([counts.words.index(word)])
+    units, column = counts.units(options), np.array([list(counts.words).index(word)])
     assert units is not None
     design = Design.of(units.side_of == 0, units.strata, units.clusters)
     problem = Problem.of_words(counts.matrix(units), column, units.sizes, design, options)

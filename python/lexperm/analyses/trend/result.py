@@ -13,11 +13,12 @@ from lexperm.analyses.trend import sentences
 from lexperm.analyses.trend.variable import Variable
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
-from lexperm.counting.counts import Side
+from lexperm.counting.counts import Numbers, Side
+from lexperm.counting.matrix import Matrix
+from lexperm.counting.postings import Postings
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
 from lexperm.results.words import WordResult
-from lexperm.stats.problem import Words
 from lexperm.stats.trend import CONFIDENCE, TrendFacts
 from lexperm.stats.trend_design import ends
 
@@ -36,8 +37,8 @@ class Trend(WordResult):
     """Sentences on what was left out or changed, and on what the test cannot show."""
     corpus: Corpus | None = None
     """The documents that were tested, where they are in memory."""
-    _words: Words = field(kw_only=True)
-    """The counts, with a column for each row of the table."""
+    _counts: tuple[Matrix | Postings, Numbers, NDArray[np.uint64]] = field(kw_only=True)
+    """The counts, their column for each row of the table, and the documents' sizes."""
 
     figures: ClassVar = {
         "trends": "The leading risers and fallers, with the interval of each one's change.",
@@ -66,13 +67,11 @@ class Trend(WordResult):
 
     def counts_of(self, row: int) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
         """The count of a row's word in each document, and the documents' sizes."""
-        words = self._words
-        column, counts = (
-            words.matrix.select(words.columns[[row]]),
-            np.zeros(len(words.sizes), np.int64),
-        )
-        np.add.at(counts, column.units, column.counts)
-        return counts, words.sizes
+        by_word, numbers, sizes = self._counts
+        [(matrix, column)] = by_word.parts(numbers[[row]])
+        own, counts = matrix.select(column), np.zeros(len(sizes), np.int64)
+        np.add.at(counts, own.units, own.counts)
+        return counts, sizes
 
     def concordance(
         self,

@@ -1,17 +1,20 @@
 """Which words rise or fall in a corpus, or which features in a matrix of counts."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexperm.analyses.pipeline import Trial
+from lexperm.analyses.streaming import read_or_stream
 from lexperm.analyses.trend import sentences, variable
 from lexperm.analyses.trend.result import Trend
 from lexperm.analyses.trend.variable import Variable
 from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.scan import Scan
 from lexperm.corpora.sources import read_all
 from lexperm.counting.counts import Counts
 from lexperm.counting.features import count_texts
@@ -25,12 +28,15 @@ from lexperm.results.notes import on_options
 from lexperm.stats import rules
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
 from lexperm.stats.problem import Words
-from lexperm.stats.trend import Fits, TrendFacts, test_trends
+from lexperm.stats.trend import Fits, TrendFacts, joined, test_trends
 from lexperm.stats.trend_design import TrendDesign, ends
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def trend(
-    corpus: Corpus | Source,
+    corpus: Corpus | Scan | Source,
     over: str,
     *,
     order: Sequence[object] | None = None,
@@ -53,6 +59,7 @@ def trend(
     alpha: float = Options.alpha,
     seed: int = Options.seed,
     threads: int | None = None,
+    client: Client | None = None,
 ) -> Trend:
     """Test every word for a rise or a fall over time, or over any other ordered variable.
 
@@ -60,7 +67,7 @@ def trend(
     its rate changes over a stated span.
 
     Args:
-        corpus: A corpus or a path.
+        corpus: A corpus or a path. A large path, and a `scan`, are streamed.
         over: A metadata column of numbers or dates. Documents without a value are left out.
         order: The column's labels from the first to the last, if it holds labels.
         per: The span over which a change is stated, in years for dates. By default a round one.
@@ -84,6 +91,7 @@ def trend(
         alpha: The significance level.
         seed: The same seed gives the same shuffles on any machine.
         threads: By default, one for each core.
+        client: A Dask client, whose workers share the reading of a streamed corpus.
 
     >>> result = trend(speeches, "year", min_count=200)
     >>> result.over.span
@@ -92,6 +100,8 @@ def trend(
     options = Options.of(locals(), unit="document")
     rules.check_for_trends(options)
     variable.check(order, per)
+    _check_column(over)
+    (corpus,) = read_or_stream([corpus], options, client)
     dated, values, notes = read_dated(corpus, over, order, per, options)
     texts = count_texts([dated], options, options.min_count, options.threads)
     units = Units.documents([dated], options, values.values)
@@ -186,10 +196,7 @@ def read_dated(
     options: Options,
 ) -> tuple[Corpus, Variable, list[str]]:
     """The documents that have a value, the values of those to test, and a note on the rest."""
-    if not isinstance(column, str):
-        raise ValueError(
-            "over takes the name of a metadata column, such as 'year'; ordered labels go in order="
-        )
+    _check_column(column)
     (corpus,) = read_all([source], options.threads)
     cells, is_filled = corpus.column(column), np.diff(corpus.offsets) > 0
     over, has_value = Variable.of(column, cells, is_filled, order, per)
@@ -204,20 +211,32 @@ def read_dated(
     return corpus, Variable.of(column, cells[~is_missing], is_tested, order, per)[0], notes
 
 
+def _check_column(column: object) -> None:
+    if not isinstance(column, str):
+        raise ValueError(
+            "over takes the name of a metadata column, such as 'year'; ordered labels go in order="
+        )
+
+
 def trends(
     counts: Counts, units: Units, over: Variable, options: Options, unit: str, notes: Sequence[str]
 ) -> Trend:
     """Put the counts of one side, whose units have these values, through the pipeline."""
     trial = Trial.of(counts, options)
     design = TrendDesign.of(over.values, units.strata, units.clusters, units.sizes)
-    words = Words(counts.matrix(units), trial.numbers.astype(np.uintp), "count", units.sizes)
-    tested, fits = test_trends(words, design, options, lambda row: repr(trial.words[row]))
+    by_word, tests, effects = counts.columns(units), [], []
+    for matrix, numbers, name_of in trial.parts(by_word):
+        words = Words(matrix, numbers.astype(np.uintp), "count", units.sizes)
+        tested, fits = test_trends(words, design, options, name_of, trial.family)
+        tests.append(tested)
+        effects.append(_effects(words, over, fits, options.threads))
+    tested = joined(tests)
     (outcomes,) = trial.outcomes([tested])
     del outcomes["direction"]
     columns = {"word": trial.words, "direction": sentences.DIRECTIONS[tested.pvalues.sides]}
-    columns |= _effects(words, over, fits, options.threads) | outcomes | {"number": words.columns}
-    table = dict(tabulation.ranked(columns, "p", ties="z"))
-    words = replace(words, columns=table.pop("number"))
+    columns |= tabulation.stacked(effects) | outcomes | {"number": trial.numbers}
+    table = dict(tabulation.ranked(columns, "p", options.threads, ties="z"))
+    numbers = table.pop("number")
     assert isinstance(tested.facts, TrendFacts)
     on_test = sentences.notes(tested.facts, over, options, unit)
     return Trend(
@@ -230,7 +249,7 @@ def trends(
         counts.corpora[0] if counts.corpora else None,
         facts=(tested.facts,),
         counted=counts if counts.search else None,
-        _words=words,
+        _counts=(by_word, numbers, units.sizes),
     )
 
 

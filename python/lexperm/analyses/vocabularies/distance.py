@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +16,8 @@ from lexperm.analyses.pairs import naming_pair, read_for_pairs
 from lexperm.analyses.vocabularies.openings import Openings, told_apart
 from lexperm.analyses.vocabularies.options import DistanceOptions, PairCorrection, Shuffling
 from lexperm.corpora.sources import notes_on
+from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Side
-from lexperm.counting.matrix import Aligned
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.stretches import Stretches
 from lexperm.results import notes, phrases, tabulation
@@ -53,9 +53,9 @@ class _Vocabularies:
     def measured(self, pair: Sequence[int]) -> Measured:
         aligned, stretches = self.aligned, self.openings.stretches
         corpora = [aligned.corpora[side] for side in pair]
-        both = Aligned(corpora, aligned.words, [aligned.columns[side] for side in pair])
+        both = replace(aligned, corpora=corpora, columns=[aligned.columns[side] for side in pair])
         spans = stretches.spans(pair, [corpus.offsets for corpus in corpora])
-        matrix = both.count(spans, self.openings.options.threads)
+        matrix = both.postings(spans).matrix()
         with naming_pair(self.openings.names, *pair):
             design = self.openings.design(pair)
         return Measured(matrix, design, "divergence", stretches.unit_size)
@@ -69,7 +69,7 @@ class _Vocabularies:
         tokens = measured.size * np.array([[is_first.sum()], [(~is_first).sum()]])
         rates = 1e6 * counts[:, order] / tokens
         return {
-            "word": np.array(self.aligned.words, dtype=object)[order],
+            "word": self.aligned.words[order],
             "count_first": counts[0, order],
             "count_second": counts[1, order],
             "per_million_first": rates[0],
@@ -254,7 +254,7 @@ def distance(
     sizes = [np.diff(group.offsets) for group in groups]
     stretches = Stretches.of(groups, sizes, options.stretch, options.test)
     openings = Openings(groups, stretches, options.test)
-    vocabularies = _Vocabularies(openings, Aligned.of(*groups))
+    vocabularies = _Vocabularies(openings, Aligned.of(groups, threads))
     pairs = list(combinations(range(len(groups)), 2))
     rows, tests, designs = [], [], []
     for pair in pairs:

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm import _core
 from lexperm._base.wording import format_table, some_of, state_p
-from lexperm._base.workers import Workers
 from lexperm.analyses.vocabularies.openings import Openings, told_apart
 from lexperm.analyses.vocabularies.options import Counted, Per, ProductivityOptions, Shuffling
 from lexperm.corpora.queries import Index, Matches, notes_on_misses, parse_query
 from lexperm.corpora.sources import ROLES, notes_on, read_pair
+from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Side
-from lexperm.counting.matrix import Lexicon, Matrix
+from lexperm.counting.matrix import Matrix
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.stretches import Stretches
 from lexperm.results import notes, phrases, tabulation
@@ -277,8 +276,8 @@ def _count_forms(
         offsets = [
             np.searchsorted(matches.starts, at) for matches, at in zip(found, offsets, strict=True)
         ]
-    lexicon, parts = Lexicon(), []
-    for index, matches, spans in zip(indexes, found, stretches.spans([0, 1], offsets), strict=True):
+    of_matches, units = [], stretches.spans([0, 1], offsets)
+    for index, matches, spans in zip(indexes, found, units, strict=True):
         if options.per == "tokens":
             # A phrase that runs over the end of a stretch is one that a short text cannot have.
             starts, ends = spans[:, :2].astype(np.int64).T
@@ -287,9 +286,9 @@ def _count_forms(
                 np.searchsorted(matches.starts + matches.lengths, ends, "right"), first
             )
         forms, numbers = index.forms(matches)
-        parts.append((numbers.astype(np.uint32), lexicon.number(forms), spans))
-    with Workers("Counting", options.threads) as workers:
-        return lexicon.words, Matrix(*_core.count(parts, len(lexicon.words), workers))
+        of_matches.append(replace(index.corpus, vocabulary=forms, tokens=numbers.astype(np.uint32)))
+    aligned = Aligned.of(of_matches, options.threads)
+    return aligned.words.tolist(), aligned.postings(units).matrix()
 
 
 def _row(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lexperm.results.columns import Table
     from lexperm.results.result import Result
 
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Excerpt:
     @property
     def columns(self) -> Table:
         return self.result.columns
+
+    @property
+    def threads(self) -> int | None:
+        """As many as the analysis was allowed."""
+        return getattr(getattr(self.result, "options", None), "threads", None)
 
     @property
     def names(self) -> list[str]:

@@ -1,12 +1,16 @@
 """CSV and TSV, for spreadsheets and for pipes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import Any
 
-from lexperm.results.cells import spell_each
-from lexperm.results.writers import Excerpt, open_text
+import numpy as np
+from numpy.typing import NDArray
+
+from lexperm import _core
+from lexperm._base.workers import Workers
+from lexperm.results.writers import Excerpt
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
 # Also the separators that a spreadsheet in another locale would split at.
@@ -22,37 +26,35 @@ def write_tsv(excerpt: Excerpt, path: Path) -> None:
     _write_file(excerpt, path, "\t")
 
 
-def write_separated(
-    excerpt: Excerpt, file: TextIO, separator: str, defuse: Callable[[str], str]
-) -> None:
-    """Write numbers with every digit, and text as `defuse` makes it safe for its reader."""
+def separated(
+    excerpt: Excerpt, separator: str, defuse: Callable[[str], str]
+) -> Iterator[memoryview]:
+    """Whole lines in UTF-8: numbers with every digit, and text as `defuse` makes it safe."""
     needs_quotes = (_NEEDS_QUOTES_IN_TSV if separator == "\t" else _NEEDS_QUOTES).search
 
-    def field(text: str | None) -> str:
+    def field(text: str | None) -> bytes:
         text = defuse(text or "")
-        return '"{}"'.format(text.replace('"', '""')) if needs_quotes(text) else text
+        text = '"{}"'.format(text.replace('"', '""')) if needs_quotes(text) else text
+        return text.encode(errors="backslashreplace")  # A file's name may be no Unicode.
 
-    def fields(name: str, rows: slice) -> list[str]:
-        values = excerpt.columns[name][rows]
-        if values.dtype != object:
-            return spell_each(values, _truth if values.dtype == bool else repr)
-        texts = values.tolist()
-        return list(map({text: field(text) for text in set(texts)}.__getitem__, texts))
+    def lines(rows: slice) -> memoryview:
+        columns = [_for_core(excerpt.columns[name][rows]) for name in excerpt.names]
+        return _core.separated_lines(columns, rows.stop - rows.start, separator, field).data
 
-    file.write(separator.join(map(field, excerpt.names)) + "\n")
-    for rows in excerpt.batches():
-        lines = zip(*(fields(name, rows) for name in excerpt.names), strict=True)
-        file.write("\n".join(map(separator.join, lines)) + "\n")
+    yield memoryview(separator.encode().join(map(field, excerpt.names)) + b"\n")
+    yield from Workers.for_rows(excerpt.length, excerpt.threads).map(lines, excerpt.batches())
+
+
+def _for_core(values: NDArray[Any]) -> object:
+    if values.dtype.kind in "iu":
+        is_null = np.ma.getmaskarray(values).copy() if hasattr(values, "mask") else None
+        return np.ascontiguousarray(values, np.int64), is_null
+    return np.ascontiguousarray(values, np.float64 if values.dtype.kind == "f" else None)
 
 
 def _write_file(excerpt: Excerpt, path: Path, separator: str) -> None:
-    with open_text(path) as file:
-        write_separated(excerpt, file, separator, _never_a_formula)
-
-
-def _truth(value: bool) -> str:
-    """The one spelling that R, Excel, pandas and Polars all read."""
-    return "TRUE" if value else "FALSE"
+    with path.open("wb") as file:
+        file.writelines(separated(excerpt, separator, _never_a_formula))
 
 
 def _never_a_formula(text: str) -> str:

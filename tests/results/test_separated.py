@@ -1,0 +1,48 @@
+"""The core's lines and order of rows, against Python's and NumPy's."""
+
+import csv
+import io
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexperm import _core
+from lexperm._base.workers import Workers
+from lexperm.results.result import Result
+from lexperm.results.writers import Excerpt
+from lexperm.results.writers.separated import separated
+
+
+def read_back(**columns):
+    text = b"".join(separated(Excerpt.of(Result(columns)), ",", str)).decode()
+    return list(csv.reader(io.StringIO(text, newline="")))[1:]
+
+
+def test_numbers_are_written_as_python_writes_them():
+    rng = np.random.default_rng(0)
+    edges = [0.0, -0.0, 1e-4, 9.9e-5, 1e16, 9.9e15, 5e-324, np.inf, -np.inf, np.nan, 1.0]
+    any_bits = rng.integers(0, 2**64, 9000, np.uint64).view(float)
+    usual = rng.normal(size=9000) * 10.0 ** rng.integers(-7, 18, 9000)
+    floats = np.repeat([*edges, *any_bits, *usual], 2)
+    whole = np.ma.array(rng.integers(-(2**63), 2**63, len(floats)), mask=np.isnan(floats))
+    expected = [
+        ["", "", "FALSE"] if x != x else [repr(x), repr(n), "TRUE"]
+        for x, n in zip(floats.tolist(), whole.tolist(), strict=True)
+    ]
+    assert read_back(x=floats, n=whole, is_number=~np.isnan(floats)) == expected
+
+
+@settings(max_examples=50, derandomize=True)
+@given(st.lists(st.none() | st.text("aя ,;\"\n\r'=1")))
+def test_any_text_reads_back(texts):
+    rows = read_back(text=np.array(texts * 2, object), n=np.arange(2 * len(texts)))
+    assert [text for text, _ in rows] == [text or "" for text in texts * 2]
+
+
+def test_rows_are_ordered_as_numpy_orders_them():
+    values = [-np.inf, -1.5, -0.0, 0.0, 2.0, np.inf, np.nan, -np.nan]
+    columns = list(np.random.default_rng(0).choice(values, (4, 40_000)))
+    for threads in (1, 2):
+        order = _core.order_rows(columns, Workers(None, threads))
+        assert np.array_equal(order, np.lexsort(columns[::-1]))
