@@ -14,6 +14,8 @@ from .analyses.collocations import collocates as collocates
 from .analyses.collocations import collocations as collocations
 from .analyses.concordance import Concordance as Concordance
 from .analyses.concordance import concordance as concordance
+from .analyses.frequencies import Frequencies as Frequencies
+from .analyses.frequencies import frequencies as frequencies
 from .analyses.keywords.collocates import CollocateComparison as CollocateComparison
 from .analyses.keywords.collocates import compare_collocates as compare_collocates
 from .analyses.keywords.compare import compare as compare

@@ -66,7 +66,7 @@ def test_a_trend_equals_enumeration():
         )
     assert list(result.columns["direction"]) == ["falling", "rising", "rising"]
     assert result.columns["share_first"][0] == pytest.approx(9 / 15)
-    assert result.findings()[-1].endswith(" of 3 variants.")
+    assert "correction for 3 tests" in " ".join(result.description())
 
 
 def test_two_variants_are_one_test_in_either_order():
@@ -76,7 +76,7 @@ def test_two_variants_are_one_test_in_either_order():
     assert len({*result.columns["p"], *result.columns["p_adjusted"], *other.columns["p"]}) == 1
     assert result.summary().startswith("“shall” is chosen over “will” more often in the target")
     assert other.summary().startswith("“will” is chosen over “shall” less often in the target")
-    assert "opportunities)" in " ".join(result.notes)
+    assert "matches)" in " ".join(result.notes)
 
 
 def test_more_of_both_variants_is_no_difference():

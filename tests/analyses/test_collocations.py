@@ -116,7 +116,7 @@ def test_min_count_changes_no_table():
 def test_a_corpus_without_pairs_gives_an_empty_table():
     result = lp.collocations(lp.Corpus.from_texts(["one", "two"]))
     assert (result.table.height, result.total) == (0, 0)
-    assert "Of 0 pairs" in str(result)
+    assert "0 different pairs" in str(result)
     with pytest.raises(ValueError, match="it has no words"):
         lp.collocations(lp.Corpus.from_texts(["!"]))
 

@@ -63,7 +63,7 @@ def test_pages_join_documents_and_counts_use_every_token():
         assert (row["range_target"], row["range_reference"]) == ((x > 0).sum(), (y > 0).sum())
         assert row["per_million_reference"] == pytest.approx(1e6 * y.sum() / n2)
         assert row["g2"] == lp.g2(x.sum(), n1, y.sum(), n2)
-    assert f"with {n1 % 37} tokens left out of the shuffle" in prose(result)
+    assert f"left out {n1 % 37 + n2 % 37} tokens on incomplete pages" in prose(result)
     assert "Null hypothesis: any page" in prose(result)
 
 
@@ -150,7 +150,7 @@ def test_one_documents_word_is_marked():
     result = lp.compare(lp.Corpus.from_tokens(a[:8]), lp.Corpus.from_tokens(a[8:]), page_size=10)
     assert column(result, "p_adjusted")["darcy"] < 1e-4
     assert column(result, "p_documents")["darcy"] == 1
-    assert "darcy" in str(result).partition("By page only, more frequent in the target")[2]
+    assert "darcy" in str(result).partition("by page only, and more frequent in the target")[2]
     assert re.search(r"[1-9]\d* (other )?words? (is|are) significant by page only", prose(result))
 
 
@@ -159,14 +159,14 @@ def test_designs_that_cannot_reach_alpha_say_so():
     by_page = lp.compare(*three, page_size=10)
     assert by_page.table["p_documents"].null_count() == len(by_page)
     assert "cannot go below 0.1, so no p by document is given" in prose(by_page)
-    assert "3 against 3 documents, two-sided p cannot go below 0.1" in prose(
+    assert "3 against 3 documents, a two-sided p cannot go below 0.1" in prose(
         lp.compare(*three, unit="document")
     )
 
     counts = np.random.default_rng(0).poisson(2, (16, 2000))
     limited = prose(lp.compare_counts(counts, np.arange(16) < 8, unit="document"))
-    assert "8 against 8 documents, two-sided p cannot go below 0.00016" in limited
-    assert "10 documents on each side would be enough" in limited
+    assert "8 against 8 documents, a two-sided p cannot go below 0.00016" in limited
+    assert "It would take 10 documents in each corpus" in limited
     assert "cannot" not in prose(lp.compare_counts(counts, np.arange(16) < 8, correction="none"))
 
 

@@ -64,7 +64,7 @@ def test_a_word_can_differ_near_the_node_and_nowhere_else(tmp_path):
     assert list(result.columns) == list(plain.columns)
     assert not plain.is_significant.any()
     assert set(result.columns["word"][result.is_significant]) == {"young", "old"}
-    assert result.summary().startswith("2 collocates differ near “woman” between the target and")
+    assert result.findings()[0].startswith("2 collocates differ significantly between the target")
     key = lp.plots.null(result, "young", ax=headless()).get_legend().texts[0]
     assert key.get_text().endswith("shuffles of documents")
     saved = json.loads(json.dumps(result.settings()))

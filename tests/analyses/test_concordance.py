@@ -112,8 +112,10 @@ def test_printed_lines_are_aligned_and_inert():
     corpus = lp.Corpus.from_texts(["a key \x1b[2J", "much longer key here"])
     assert str(Concordance.of(corpus, "key")).splitlines() == [
         "“key” occurs twice in the corpus.",
-        f"{corpus.names[0]}            a [key] \\x1b[2J",
-        f"{corpus.names[1]}  much longer [key] here",
+        "",
+        "Document  Left context  Hit  Right context",
+        "0                    a  key  \\x1b[2J",
+        "1          much longer  key  here",
     ]
 
 

@@ -36,7 +36,7 @@ def test_the_check_is_the_test_by_document(correction, statistic):
 def test_the_table_keeps_its_ranking_and_the_summary_leads_with_confirmed_words(result):
     assert result.columns["word"][0] == "hero"
     assert set(result.columns["word"][result.columns["confirmed"]]) == {"sea", "land"}
-    leading, by_page = result.summary().split("By page only, more frequent in the target")
+    leading, by_page = result.summary().split("by page only, and more frequent in the target")
     assert leading.startswith("2 words differ between the target and the reference")
     assert ("\nsea" in leading, "hero" in leading, "\nhero" in by_page) == (True, False, True)
 
@@ -55,16 +55,16 @@ def test_too_few_documents_are_said_to_be_so_and_the_pages_lead():
     few = lp.compare(*with_hero(4), page_size=50, rank_by="g2")
     assert "The documents are too few to confirm any word" in few.summary()
     assert not few.fails_by_document.any()
-    assert few.printed_tables(1)[0].splitlines()[2].startswith("hero")
+    assert few.columns["word"][few.tables(1)[0].blocks[0].rows] == ["hero"]
 
 
 def test_only_significant_words_stand_under_more_frequent(result):
     for found in (result, samples.comparison(unit="document"), samples.every_kind()["groups"]()):
         shown = {
-            line.split()[0]
-            for table in found.printed_tables(50)
-            if table.startswith("More frequent in")
-            for line in table.splitlines()[2:]
+            word
+            for block in found.display().blocks
+            if not block.title.startswith("Not significant")
+            for word in found.columns["word"][block.rows]
         }
         assert shown and shown <= set(found.columns["word"][found.is_significant])
 
@@ -84,5 +84,6 @@ def test_an_adjusted_p_that_rests_on_the_floor_is_a_bound(correction):
     sampled = samples.comparison(method="sample", n_resamples=9999, correction=correction)
     is_bound = sampled.columns["at_floor_adjusted"]
     assert set(sampled.columns["word"][is_bound]) == {"sea", "land"}
-    assert sampled.printed_tables(1)[0].count("≤") == 2
+    cells = sampled.field("p_adjusted").cells(np.arange(len(sampled)))
+    assert [cell.startswith("≤") for cell in cells] == is_bound.tolist()
     assert not np.any(samples.comparison(correction="holm").columns["at_floor_adjusted"])

@@ -96,7 +96,7 @@ def test_groups_and_trends_take_features():
     groups = lp.compare_groups(corpus, by="year", features=FEATURES, page_size=50)
     assert len(groups) == 9
     assert groups.matches("land").row(0)[2:] == (0, " ".join(texts).lower().count("land"), 0)
-    assert "Water: sea" in groups.summary()
+    assert re.search(r"Water +sea", groups.summary())
     trend, plain = lp.trend(corpus, "year", features=FEATURES), lp.trend(corpus, "year")
     assert rows(trend, "direction")["Water"] == ("falling",)
     assert rows(trend, "count", "p")["land"] == pytest.approx(rows(plain, "count", "p")["land"])
@@ -128,7 +128,7 @@ def test_a_features_words_lines_and_plots_are_those_that_were_counted(tmp_path):
         own = result.matches().filter(feature=name)
         assert (own["count_target"].sum(), own["count_reference"].sum()) == counts
         assert tuple(result.concordance(name).occurrences.values()) == counts
-    assert re.search(r"Water: sea \d+, the sea \d+", result.summary())
+    assert re.search(r"Water +sea \d+, the sea \d+", result.summary())
     assert "Water (“sea”, “s*a”, “the sea”)" in result.methods()
     for plot, key in [
         (lp.plots.null, "“Water”"),

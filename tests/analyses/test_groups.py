@@ -82,7 +82,7 @@ def test_one_corpus_can_be_split_by_a_column():
     assert result.table.drop("group").equals(
         lp.compare_groups(GROUPS, page_size=10).table.drop("group")
     )
-    assert "More frequent in k=z\nword" in str(result)
+    assert "Confirmed, and more frequent in k=z\n" in str(result)
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_documents_are_scored_on_pages_as_long_as_the_shortest(measure):
 def test_a_scrap_does_not_shorten_every_page():
     result = lp.richness(random_corpus(0, [3, *[300] * 12]), OTHER, measure=len, unit="document")
     assert result.values_target.tolist() == [90] * 12
-    assert any("1 document shorter than one page" in note for note in result.notes)
+    assert any("documents shorter than one page: 1 in" in note for note in result.notes)
     whole = [random_corpus(seed, [300] * 3) for seed in (0, 1)]
     assert lp.richness(*whole, measure=len, unit="document", page_size=300).mean_target == 300
 
@@ -129,7 +129,7 @@ def test_means_of_few_pages_do_not_pass_for_a_difference():
 def test_a_documents_ratio_is_the_mean_of_its_pages():
     result = lp.richness(texts("a b a a c", "a", "a b"), OTHER, unit="document", page_size=2)
     assert result.values_target.tolist() == [0.75, 1.0]
-    assert any("1 document shorter than one page" in note for note in result.notes)
+    assert any("documents shorter than one page: 1 in" in note for note in result.notes)
 
 
 def test_koplenigs_two_speeches():
@@ -149,7 +149,7 @@ def test_a_text_shorter_than_the_window_is_reported():
     corpus = texts("a b a c c", "a b")
     result = lp.richness(corpus, OTHER, measure="mattr", window=3, unit="document")
     assert result.values_target == pytest.approx([7 / 9])
-    assert any("1 document shorter than one page" in note for note in result.notes)
+    assert any("documents shorter than one page: 1 in" in note for note in result.notes)
 
 
 def test_mtld_without_repeats_is_undefined():
@@ -179,7 +179,9 @@ def test_a_users_function_gets_each_units_words():
 
     result = lp.richness(texts("a bbb skip c dd e"), OTHER, measure=longest, page_size=2)
     assert (result.measure, result.values_target.tolist()) == ("longest", [3, 2])
-    assert any("1 page for which the function" in note for note in result.notes)
+    assert any(
+        "pages for which the function gave no finite number: 1 in" in note for note in result.notes
+    )
     with pytest.raises(ValueError, match="must return a number"):
         lp.richness(OTHER, OTHER, measure=set, page_size=2)
 
@@ -225,7 +227,7 @@ def test_documents_that_favour_the_other_side_are_told():
     target, reference = texts("a b c d " * 50, *["a a a a"] * 9), texts(*["a a b b"] * 10)
     result = lp.richness(target, reference, page_size=4)
     assert result.table.select("direction", "direction_documents").row(0) == ("target", "reference")
-    assert ", but for the other side." in str(result)
+    assert "the difference is reversed" in result.findings()[0]
 
 
 def test_a_functions_name_stays_text():
@@ -233,7 +235,9 @@ def test_a_functions_name_stays_text():
         return len(set(words))
 
     measure.__name__ = "{types}"
-    assert "Measure: {types}," in str(lp.richness(OTHER, OTHER, measure=measure, page_size=9))
+    assert "The table gives {types}," in str(
+        lp.richness(OTHER, OTHER, measure=measure, page_size=9)
+    )
 
 
 def test_strata_and_clusters_limit_the_shuffles():
@@ -281,4 +285,4 @@ def test_the_command_prints_one_row(tmp_path):
     row = dict(zip(*(line.split("\t") for line in run.stdout.splitlines()), strict=True))
     assert (row["mean_target"], row["mean_reference"], row["direction"]) == ("1.0", "0.5", "target")
     assert float(row["p"]) == pytest.approx(2 / 70)
-    assert "type-token ratio, on each page of 4 tokens" in run.stderr
+    assert "The mean type-token ratio is higher in rich" in run.stderr

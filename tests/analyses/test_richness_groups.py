@@ -34,7 +34,9 @@ def test_every_pair_is_tested_as_it_is_alone_and_corrected_by_holm(texts, option
 
 def test_the_finding_and_the_plot_name_the_groups(texts):
     result = lp.richness(texts, by="genre", page_size=50)
-    assert result.summary().startswith("Of the 3 pairs of corpora, 2 differ significantly in ttr")
+    assert result.summary().startswith(
+        "Of the 3 pairs of corpora, 2 differ significantly in type-token"
+    )
     assert "highest in genre=c" in result.findings()[0]
     ax = lp.plots.richness(result, ax=headless())
     assert [name.get_text().split()[0][-1] for name in ax.get_yticklabels()] == [*"abc"]

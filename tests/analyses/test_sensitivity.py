@@ -41,7 +41,7 @@ def test_a_bursty_word_depends_on_the_unit():
         "a",
     ]
     assert set(result.table.filter("depends_on_unit")["feature"]) == {"bursty"}
-    assert "depends on the unit for 1 of 3 words" in str(result)
+    assert "are compared, for 1 of 3 words" in result.findings()[0]
 
 
 def test_measures_are_corrected_among_themselves():
@@ -55,7 +55,7 @@ def test_a_page_size_that_no_corpus_fills_is_reported():
     result = lp.sensitivity(A, B, words=["steady"])
     assert result.units == ("100", "250", "1000", "document")
     assert result.table.filter(kind="richness")["unit"].to_list() == ["100", "250", "document"]
-    assert any("No words are tested at 10000" in note for note in result.notes)
+    assert any("too short for them: pages of 10,000" in note for note in result.notes)
 
 
 def test_too_few_units_do_not_count_as_another_conclusion():
@@ -63,7 +63,7 @@ def test_too_few_units_do_not_count_as_another_conclusion():
     result = lp.sensitivity(*few, words=["steady"], richness=[], page_sizes=SIZES)
     assert result.table["significant"].to_list() == [True, True, False]
     assert not result.table["depends_on_unit"].any()
-    assert any("does not count in depends_on_unit" in note for note in result.notes)
+    assert any("Not counted as a change of conclusion" in note for note in result.notes)
 
 
 def test_nor_do_units_too_few_for_the_correction():

@@ -198,8 +198,10 @@ def test_bad_values_are_refused(values, message):
 
 def test_the_summary_the_methods_and_the_report_say_what_was_done(result, tmp_path):
     summary = " ".join(result.summary().split())
-    assert "2 of 12 words, 1 rising and 1 falling" in summary
-    assert "in 1950 to 1961 and in 1998 to 2009" in summary
+    assert (
+        "2 of the 12 words change significantly over year in the corpus: 1 rises and 1" in summary
+    )
+    assert "1950 to 1961 1998 to 2009" in summary
     assert "any document could as well have had the year of any other" in summary
     assert "Skovgaard, I. M. (1987)" in result.methods()
     assert result.settings()["over"] == {"name": "year", "kind": "number", "order": None, "per": 10}
@@ -249,7 +251,7 @@ def test_richness_that_falls_is_found_with_its_least_squares_slope():
     assert row["change"] == pytest.approx(10 * stats.linregress(YEARS, scores).slope)
     assert row["change_low"] < row["change"] < row["change_high"] < 0
     assert (row["direction"], row["documents"], row["p"] < 1e-6) == ("falling", 60, True)
-    assert "The score is falling" in result.summary()
+    assert "ratio falls over year" in result.summary()
     assert "1 document without a full page" in result.notes[0]
     assert "type-token ratio" in result.methods()
     with pytest.raises(ValueError, match="smaller page_size"):

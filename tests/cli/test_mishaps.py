@@ -42,12 +42,12 @@ def test_a_full_disk_costs_only_the_files_that_do_not_fit(tmp_path):
     too_large = ["out/k.parquet", "out/k.xlsx", "out/k.json"]
     outputs = [f"--output={path}" for path in [*too_large, "out/k.md"]]
     outcome = run(
-        [*LEXPERM, *COMPARE, "--head", "3", *outputs],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        [*LEXPERM, *COMPARE, "--head", "1", *outputs],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1200, 1200)),
     )
     reasons = "; ".join(f"cannot save {path}: File too large" for path in too_large)
     assert (outcome.returncode, outcome.stderr) == (1, f"Error: {reasons}\n")
-    assert "More frequent in sailors" in outcome.stdout
+    assert "and more frequent in sailors" in outcome.stdout
     assert left_in(tmp_path) == ["k.md"]
 
 
@@ -55,7 +55,7 @@ def test_a_fault_in_one_writer_costs_neither_the_others_nor_the_summary(tmp_path
     monkeypatch.setattr(separated, "write_csv", lambda *_: 1 / 0)
     outcome = CliRunner().invoke(main, [*COMPARE, "-o", "out/k.csv", "-o", "out/k.md"])
     assert isinstance(outcome.exception, ZeroDivisionError)
-    assert "More frequent in sailors" in outcome.stdout
+    assert "and more frequent in sailors" in outcome.stdout
     assert left_in(tmp_path) == ["k.md"]
 
 

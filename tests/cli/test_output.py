@@ -40,8 +40,8 @@ def test_several_files_with_head_and_select(folders, tmp_path):
     )
     word = lp.compare(*folders).columns["word"][0]
     assert (tmp_path / "a.csv").read_text("utf-8") == f"word\n{word}\n"
-    assert (tmp_path / "a.md").read_text() == f"| Word |\n| :-- |\n| {word} |\n"
-    assert "More frequent in sailors" in outcome.stdout
+    assert (tmp_path / "a.md").read_text().endswith(f"\n| Word |\n| :-- |\n| {word} |\n")
+    assert "and more frequent in sailors" in outcome.stdout
 
 
 def test_a_bad_destination_is_refused_before_any_reading(folders):

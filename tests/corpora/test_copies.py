@@ -47,7 +47,7 @@ def test_copies_count_once(pairs, options, column):
     assert by_word(copied, column) == pytest.approx(by_word(once, column))
     numbers = ", ".join(map(str, [0, *range(11, 22)]))
     assert f"has 1 text more than once, in 12 documents: ({numbers})." in " ".join(copied.notes)
-    assert "which left out 11 documents" in copied.methods()
+    assert "which left 11 documents out" in copied.methods()
     assert "more than once" not in " ".join(once.notes) + once.methods()
 
 

@@ -35,7 +35,7 @@ def test_every_analysis_finds_the_same_pairs(corpus, options, expected):
     assert set(result.table["word"]) == expected
     assert set(lp.compare_groups([corpus] * 3, **phrases).table["word"]) == expected
     for described in (pairs, result):
-        assert ("crossed punctuation" in described.methods()) == (not options)
+        assert ("across punctuation" in described.methods()) == (not options)
     assert len(Concordance.of(result, "airport the")) == 24 * bool(options)
 
 

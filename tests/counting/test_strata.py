@@ -57,7 +57,7 @@ def test_a_control_removes_only_what_it_explains(controls):
     assert significant(lp.compare(*pair, unit="document")) == {"new", "ours"}
     result = lp.compare(*pair, unit="document", controls=controls)
     assert significant(result) == {"ours"}
-    assert any("strata were formed: “" in note for note in result.notes)
+    assert any("compared only within each: “" in note for note in result.notes)
     assert "runs of neighbouring values" in result.methods()
     again = lp.compare(*pair, **result.settings()["options"])
     assert again.table.equals(result.table)
@@ -113,7 +113,7 @@ def test_the_share_of_text_that_cannot_be_compared_is_given():
     result = lp.compare_counts(
         [[1], [2], [3], [4]], [1, 0, 1, 1], sizes=[10, 10, 30, 50], strata=list("aabb")
     )
-    assert any("They hold 80% of the text" in note for note in result.notes)
+    assert any("so 80% of the text adds nothing" in note for note in result.notes)
 
 
 def test_a_matrix_takes_controls_as_corpora_do():

@@ -341,7 +341,7 @@ def test_plots_that_cannot_be_drawn_say_why(result):
         plots.dispersion(result)
 
 
-def test_without_matplotlib_plots_name_the_extra_and_the_report_is_written(tmp_path):
+def test_without_matplotlib_plots_name_the_library_and_the_report_is_written(tmp_path):
     program = "import sys; sys.modules['matplotlib'] = None; from lexperm.cli import main; main()"
     folders = samples.write_folders(tmp_path)
 
@@ -350,9 +350,9 @@ def test_without_matplotlib_plots_name_the_extra_and_the_report_is_written(tmp_p
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
 
     failed = run("plot", "keywords", *folders, "-o", "plot.png")
-    assert failed.stderr == "Error: plots need matplotlib: pip install 'lexperm[plot]'\n"
+    assert failed.stderr == "Error: plots need matplotlib: pip install matplotlib\n"
     assert run("compare", *folders, "-o", "report.html").returncode == 0
-    assert "lexperm[plot]" in (tmp_path / "report.html").read_text("utf-8")
+    assert "pip install matplotlib" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_volcano_marks_the_limit_of_a_sampled_p():

@@ -118,11 +118,10 @@ def test_a_pdf_gives_its_text_layer(tmp_path):
         read(tmp_path, "b.pdf", pdf_file([], ["2"]))
 
 
-@pytest.mark.parametrize(("name", "module"), [("a.pdf", "pypdfium2"), ("a.docx", "docx")])
-def test_documents_name_their_extra(tmp_path, monkeypatch, name, module):
-    monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(ValueError, match=r"pip install 'lexperm\[documents\]'"):
-        read(tmp_path, name, "x")
+def test_a_pdf_names_the_library_that_is_missing(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    with pytest.raises(ValueError, match="pip install pypdfium2"):
+        read(tmp_path, "a.pdf", "x")
 
 
 def test_a_manual_or_a_source_among_texts_is_no_document(tmp_path):

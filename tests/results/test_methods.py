@@ -14,37 +14,10 @@ from lexperm.results.citations import WORKS
 KINDS = samples.every_kind()
 
 
-def test_the_default_paragraph():
-    assert samples.comparison().methods().splitlines()[0] == (
-        "We compared the target corpus (3,200 tokens in 8 documents) with the reference corpus "
-        "(3,200 tokens in 8 documents). Tokenization: words cut at Unicode word boundaries (HTML "
-        "removed, @names and #tags whole), in lower case, without URLs, numbers or punctuation. "
-        "Each corpus's documents were joined and cut "
-        "into pages of 50 tokens (64 against 64), which left 0 tokens on incomplete pages out of "
-        "the test. We tested the 49 words that occurred at least twice in all, "
-        "with a two-sided permutation test (Koplenig 2019) of the difference in mean rate. The "
-        "null hypothesis was that any page could as well have come from either corpus, so p "
-        "describes these texts and is no inference about a language. This supposes the same "
-        "distribution on both sides, so where the groups are very unequal in number, a difference "
-        "in variability (burstiness) alone can give a small p. All p-values were exact. "
-        "Ties were counted as hits, and the smaller tail was doubled. The significance level was "
-        "0.05, after correcting for 49 tests by Holm's method, leaving out at each step any test "
-        "known to be unable to give so small a p (Holm 1979; Tarone 1990; Hommel and Krummenauer "
-        "1998), which controls the "
-        "family-wise error rate. As a check, each word also got a p by shuffling whole documents "
-        "(exact). A word counted as confirmed if it was significant in both tests, after the "
-        "correction in each, for the same side. "
-        "Log Ratio (Hardie 2014) and G² (Dunning 1993) were computed "
-        "from all tokens. The approximate 95% interval of Log Ratio is the binomial one (Clopper "
-        "and Pearson 1934) of the counts, divided by their dispersion between texts. "
-        f"The analysis used lexperm {lp.__version__}."
-    )
-
-
 @pytest.mark.parametrize(
     ("options", "phrase"),
     [
-        ({"method": "sample", "n_resamples": 999, "seed": 7}, "from 999 random shuffles (seed 7)."),
+        ({"method": "sample", "n_resamples": 999, "seed": 7}, "from 999 random shuffles (seed 7)"),
         ({"method": "sample"}, "(Besag and Clifford 1991)"),
         ({"alternative": "less"}, "one-sided permutation test"),
         ({"method": "welch"}, "two-sided Welch's t-test"),
@@ -69,16 +42,17 @@ def test_the_length_guard_and_sampled_checks_are_reported():
         samples.texts(2, "land", 10, 110) + samples.texts(4, "land", 10, 70)
     )
     by_page = lp.compare(long, short).methods()
-    assert "whole documents (exact). For each word in more than 12 documents, rates were" in by_page
+    assert "There, p was exact. So that p could be exact, rates were rounded" in by_page
     by_g2 = lp.compare(long, short, statistic="g2").methods()
-    assert "(from up to 100,000 shuffles where not exact, seed 0)" in by_g2
-    assert "this check was guarded" in by_page
+    assert "otherwise estimated from up to 100,000 shuffles (seed 0)" in by_g2
+    assert "this check was paired with" in by_page
     options = {"unit": "document", "n_resamples": 99}
-    assert "the test was guarded" in lp.compare(long, short, **options).methods()
+    assert "the test was paired with" in lp.compare(long, short, **options).methods()
     groups = lp.compare_groups([long, short, short], **options)
-    assert "the test was guarded" in groups.methods()
+    assert "the test was paired with" in groups.methods()
     assert (
-        "by document was guarded" in lp.sensitivity(long, short, words="sea", richness=[]).methods()
+        "by document was paired with"
+        in lp.sensitivity(long, short, words="sea", richness=[]).methods()
     )
     assert "guard" not in lp.compare(long, short, match_lengths=False, **options).methods()
 

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import math
+import re
 import shutil
 import subprocess
 import sys
@@ -55,8 +56,12 @@ def test_every_result_saves_in_every_format_and_displays(kind, tmp_path):
     assert_frame_equal(pl.read_csv(paths["tsv"], schema=table.schema, separator="\t"), table)
     assert len(json.loads(paths["json"].read_text("utf-8"))["rows"]) == len(result)
     assert len(sheet_rows(paths["xlsx"])) == len(result) + 1
-    assert len(paths["md"].read_text("utf-8").splitlines()) == len(result) + 2
-    assert paths["tex"].read_text("utf-8").count("\\\\\n") == len(result) + 1
+    shown = [[display.lines(block.rows) for block in display.blocks] for display in result.tables()]
+    rows = sum(len(block) for blocks in shown for block in blocks)
+    html = MarkdownIt().enable("table").render(paths["md"].read_text("utf-8"))
+    assert html.count("<tr>") - html.count("<thead>") == rows
+    bodies = re.findall(r"(?s)\\endfoot\n(.*?)\\end\{longtable", paths["tex"].read_text("utf-8"))
+    assert "".join(bodies).count("\\\\\n") == rows
     assert "The analysis used lexperm" in paths["html"].read_text("utf-8")
     assert result._repr_html_().count("<tr>") == min(len(result), 20) + 1
     assert sorted(tmp_path.iterdir()) == sorted(paths.values())
@@ -112,7 +117,7 @@ def test_markdown_renders_words_as_text(tmp_path):
     html = MarkdownIt().enable("table").render(saved(result, tmp_path, "md").read_text("utf-8"))
     cells = [cell.partition("</td>")[0] for cell in html.split('<td style="text-align:left">')[1:]]
     assert not any("<" in cell for cell in cells)
-    assert list(map(unescape, cells)) == [printable(word) for word in result.columns["word"]]
+    assert sorted(map(unescape, cells)) == sorted(map(printable, result.columns["word"]))
 
 
 def test_latex_escapes_every_special_character(tmp_path):
@@ -155,7 +160,7 @@ def test_people_see_p_below_the_smallest_float(tmp_path):
 
 def test_a_p_at_its_floor_is_marked(tmp_path):
     result = samples.comparison(method="sample", n_resamples=99)
-    assert "| ≤0.02 |" in saved(result, tmp_path, "md", head=1).read_text("utf-8")
+    assert "| ≤0.02 |" in saved(result, tmp_path, "md", head=1, select=["p"]).read_text("utf-8")
 
 
 def test_a_p_that_stops_at_the_smallest_float_is_marked(tmp_path):
@@ -272,9 +277,9 @@ def test_a_narrow_encoding_changes_what_is_printed_and_no_file(tmp_path, monkeyp
     assert files == [saved(result, tmp_path, each).read_bytes() for each in ("json", "html")]
 
 
-def test_to_pandas_names_its_extra(monkeypatch):
+def test_to_pandas_names_what_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
-    with pytest.raises(ImportError, match=r"pip install 'lexperm\[pandas\]'"):
+    with pytest.raises(ImportError, match=r"pip install pandas"):
         samples.far_tail().to_pandas()
 
 

@@ -72,7 +72,7 @@ def test_westfall_young_states_its_shuffles_and_its_floor():
     options = {"sizes": 50, "correction": "westfall-young", "n_resamples": 9}
     (note,) = lp.compare_counts(counts, np.arange(60) < 30, **options).notes
     assert "9 shuffles (seed 0)" in note
-    assert "floor of 0.1, and no word can be significant" in note
+    assert "below 0.1, and nothing can be significant" in note
 
 
 def test_westfall_young_by_document_is_that_of_the_grades():
@@ -191,7 +191,7 @@ def test_only_words_with_almost_no_hits_draw_on_and_no_further_than_the_cap():
     fixed = lp.compare_counts(*arguments, method="sample", n_resamples=100_000)
     assert set(fixed.table["draws"]) == {100_000}
     assert not fixed.is_significant.any()
-    assert "n_resamples='auto' draws enough" in " ".join(fixed.notes)
+    assert "Leave n_resamples at 'auto'" in " ".join(fixed.notes)
 
 
 def test_the_stopping_rule_keeps_p_valid_at_every_level(monkeypatch):

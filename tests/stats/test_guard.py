@@ -105,9 +105,9 @@ def test_length_does_not_pass_for_frequency(statistic):
     assert np.log10(guarded.columns["p"]) == pytest.approx(guarded.columns["log10_p"])
     assert not (guarded.columns["at_floor"] & guarded.columns["guarded"]).any()
     decided = guarded.columns["guarded"].sum()
-    assert f"approximation, and it gave the larger p for {decided:,} words" in prose(guarded)
-    assert "Every p is exact" not in prose(guarded)
-    assert "guard" not in prose(plain)
+    assert f"allows for this. That raised p in {decided:,} cases" in prose(guarded)
+    assert "p-values are exact." not in prose(guarded)
+    assert "approximate" not in prose(plain)
     if statistic != "g2":
         assert (plain.columns["p"] < 0.01).mean() > 0.02
 
@@ -116,7 +116,7 @@ def test_length_does_not_pass_for_frequency(statistic):
 @pytest.mark.parametrize(
     ("sizes", "targets", "clusters", "said"),
     [
-        ([50_000, *range(600, 1400, 2)], 1, None, "whether it is unusual among the other 400"),
+        ([50_000, *range(600, 1400, 2)], 1, None, "whether that is unusual among the other 400"),
         ([50] * 20 + [1950] * 20 + [*range(920, 1080)], 40, None, "lengths are spread"),
         ([500] * 820, 20, [*range(20), *np.repeat(range(20, 60), 20)], "1.0 against 20.0"),
         ([500] * 204, 160, [*np.repeat(range(8), 20), *range(8, 52)], "20.0 against 1.0"),
@@ -180,4 +180,4 @@ def test_the_interval_is_the_same_by_page_and_by_document(documents, monkeypatch
     assert pages.table.sort("word")["log_ratio_low"].equals(expected["log_ratio_low"])
     if documents == 7:
         assert pages.table.sort("word")["p_documents"].equals(expected["p"])
-        assert f"the larger p for {expected['guarded'].sum()} words" in prose(pages)
+        assert f"raised p in {expected['guarded'].sum()} cases" in prose(pages)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 WIDTH = 96
 _IN_ASCII = {"≤": "<=", "χ": "chi", "²": "2", "∞": "inf", "…": "...", "–": "-", "“": '"', "”": '"'}
+_IN_ASCII |= {"†": "+", "‡": "++", "×": "x"}
 
 
 class Prose(str):
@@ -26,6 +27,33 @@ class Prose(str):
             .encode(encoding, "backslashreplace")
             .decode(encoding)
         )
+
+
+class Note(str):
+    """A sentence that `merged` can join with others on its topic."""
+
+    topic: str
+    items: Sequence[str]
+
+    @classmethod
+    def of(cls, topic: str, items: Sequence[str], alone: str | None = None) -> "Note":
+        """Such as "Skipped as hidden: a, b." It may have a fuller wording while it is `alone`."""
+        note = cls(alone or f"{topic}: {some_of(items)}.")
+        note.topic, note.items = topic, items
+        return note
+
+
+def merged(notes: Iterable[str]) -> tuple[str, ...]:
+    """The notes without repeats, and with one for each topic."""
+    alike: dict[str, list[str]] = {}
+    for note in notes:
+        alike.setdefault(getattr(note, "topic", note), []).append(note)
+    return tuple(
+        Note.of(topic, [item for note in group for item in getattr(note, "items", ())])
+        if len(set(group)) > 1
+        else group[0]
+        for topic, group in alike.items()
+    )
 
 
 def plural(number: int, noun: str) -> str:
@@ -54,6 +82,17 @@ def format_p(log10_p: float, power: Callable[[int], str] = "e{}".format) -> str:
     return digits + power(exponent + int(carry))
 
 
+def score(value: float) -> str:
+    """A measurement of any size, with three digits that matter or all those before the point."""
+    if not 1e-5 <= abs(value) < 1e12:
+        return f"{value:z.3g}"
+    return f"{value:,.{max(2 - math.floor(math.log10(abs(value))), 0)}f}"
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def state_p(log10_p: float, is_bound: bool) -> str:
     """Such as "p = 0.03" or "p ≤ 2.0e-5"."""
     return f"p {'≤' if is_bound else '='} {format_p(log10_p)}"
@@ -80,18 +119,6 @@ def paragraphs(texts: Iterable[str]) -> str:
     """Each text wrapped, on lines of its own."""
     wrapper = textwrap.TextWrapper(WIDTH, break_on_hyphens=False, break_long_words=False)
     return "\n".join(wrapper.fill(printable(text)) for text in texts)
-
-
-def format_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> str:
-    """Aligned columns: the first `left` to the left, and the others to the right."""
-    lines = [[printable(cell) for cell in row] for row in [header, *rows]]
-    widths = [max(map(cell_width, column)) for column in zip(*lines, strict=True)]
-
-    def align(column: int, cell: str) -> str:
-        padding = " " * (widths[column] - cell_width(cell))
-        return cell + padding if column < left else padding + cell
-
-    return "\n".join("  ".join(align(*cell) for cell in enumerate(line)).rstrip() for line in lines)
 
 
 def _is_control(char: str) -> bool:

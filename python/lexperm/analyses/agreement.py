@@ -1,17 +1,19 @@
 """How often two tests of the same words come to the same conclusion."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.checks import check_flag, check_share
-from lexperm._base.wording import format_table, paragraphs, plural, some_of
+from lexperm._base.wording import plural, some_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.corpora.corpus import Corpus
+from lexperm.results import fields
 from lexperm.results.citations import Citations
+from lexperm.results.display import Display, Field
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 
@@ -56,26 +58,52 @@ class Agreement(Result):
     def sources(self) -> Sequence[object]:
         return [*self.first.sources, *self.second.sources]
 
+    @property
+    def own_names(self) -> list[str]:
+        return self.first.own_names
+
+    def named(self, names: Iterable[str] | None) -> Self:
+        if not (labels := super().named(names).labels):
+            return self
+        first, second = self.first.named(labels), self.second.named(labels)
+        return replace(self, first=first, second=second, labels=labels)
+
+    @property
+    def title(self) -> str:
+        return "Agreement of two tests: " + " against ".join(self.names)
+
+    def findings(self) -> list[str]:
+        words, differing = (
+            plural(int(self.columns["words"].sum()), self.first.noun),
+            self.disagreements,
+        )
+        if not differing:
+            return [f"The two tests come to the same conclusion for all {words}."]
+        return [
+            f"The two tests come to the same conclusion for {self.rate:.2%} of {words}. They "
+            f"differ on {some_of(differing)}."
+        ]
+
     def description(self) -> list[str]:
         options = self.options
         corrections = {self.first.options.correction, self.second.options.correction}
         is_adjusted = options.adjusted and corrections != {"none"}
         return [
-            f"First. {self.first.describe_test()}",
-            f"Second. {self.second.describe_test()}",
-            f"By {'adjusted' if is_adjusted else 'unadjusted'} p at {options.alpha:g}, they "
-            f"agree on {self.rate:.2%} of {plural(int(self.columns['words'].sum()), 'word')}.",
+            f"First test: {self.first.describe_test()}",
+            f"Second test: {self.second.describe_test()}",
+            f"A result counts as significant if its {'adjusted' if is_adjusted else 'unadjusted'} "
+            f"p is at most {options.alpha:g}.",
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        rows = [
-            [outcome, f"{words:,}", f"{share:.2%}"]
-            for outcome, words, share in zip(*self.columns.values(), strict=True)
-            if words or outcome != _OUTCOMES[-1]
+    def tables(self, top: int | None = None) -> list[Display]:
+        return super().tables()
+
+    def fields(self) -> list[Field]:
+        return [
+            self.field("significant_in"),
+            self.field("words", heading=f"{self.first.noun.capitalize()}s"),
+            fields.of_numbers("Share", self.columns["share"], ".2%"),
         ]
-        differ = [f"They differ on {some_of(self.disagreements, top)}."]
-        table = format_table(["significant in", "words", "share"], rows)
-        return [table, paragraphs(differ if top and self.disagreements else [])]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options, first = self.options, list(self.first.sentences(cite))
@@ -85,7 +113,7 @@ class Agreement(Result):
         ]:
             yield " ".join(["A second analysis differed as follows.", *filter(None, changed)])
         yield (
-            "We counted the words on which the two analyses agreed, judged by "
+            f"We counted the {self.first.noun}s on which the two analyses agreed, judged by "
             f"{'adjusted' if options.adjusted else 'unadjusted'} p at {options.alpha:g}."
         )
 
@@ -124,9 +152,11 @@ def agreement(
     }
     notes: tuple[str, ...] = ()
     if unshared := len(first) + len(second) - 2 * len(rows):
-        notes = (f"Left out for being in one result only: {plural(unshared, 'word')}.",)
+        notes = (f"Left out for being in one result only: {plural(unshared, first.noun)}.",)
     differing = tuple(first.columns["word"][rows[~agrees]].tolist())
-    return Agreement(columns, options, first, second, float(agrees.mean()), differing, notes)
+    return Agreement(
+        columns, options, first, second, float(agrees.mean()), differing, notes, labels=first.labels
+    )
 
 
 def _outcomes(

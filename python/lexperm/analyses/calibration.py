@@ -1,4 +1,4 @@
-"""Shows which test a corpus can bear, by comparing it with itself."""
+"""Counts each test's false alarms, by comparing a corpus with itself."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,20 +7,23 @@ from typing import ClassVar
 import numpy as np
 
 from lexperm._base.checks import whole_number
-from lexperm._base.wording import format_table, plural, times
+from lexperm._base.wording import listing, plural, times
 from lexperm._base.workers import Workers
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import as_corpus
+from lexperm.counting.counts import Side
 from lexperm.counting.texts import Texts
 from lexperm.reading.files.listing import Source
-from lexperm.results import notes, phrases
+from lexperm.results import fields, in_brief, notes, phrases
 from lexperm.results.citations import Citations
+from lexperm.results.display import Display, Field
 from lexperm.results.result import Result
 from lexperm.stats.options import Options, Statistic
 from lexperm.stats.testing import correct
 
 _TESTS = ("χ² test of G²", "pages", "documents")
+_CALLED = ("the χ² test", "the test by page", "the test by document")
 _MOST_SPLITS = 100_000
 
 
@@ -42,45 +45,74 @@ class Calibration(Result):
     def sources(self) -> Sequence[object]:
         return [self.corpus]
 
+    @property
+    def title(self) -> str:
+        return f"False alarms between random halves of {self.names[0]}"
+
+    @property
+    def noun(self) -> str:
+        return phrases.noun(self.options, self.corpus.tokenizer)
+
+    def findings(self) -> list[str]:
+        splits, alpha = self.splits, self.options.alpha
+        alarms = np.rint(splits * self.columns["family_wise_error"]).astype(int).tolist()
+        each = listing(f"{test} in {count:,}" for test, count in zip(_CALLED, alarms, strict=True))
+        found = (
+            f"Random halves of {self.names[0]} should not differ. Out of {plural(splits, 'split')} "
+            f"into halves, significant {self.noun}s were found by {each}."
+        )
+        # Two standard errors above what a sound test would give.
+        if alarms[1] <= max(alpha * splits + 2 * (alpha * (1 - alpha) * splits) ** 0.5, 1):
+            return [found]
+        return [
+            f"{found} So with texts like these, a test by page finds the {self.noun}s of single "
+            f"documents. Report only confirmed {self.noun}s, unless single documents are your "
+            "subject."
+        ]
+
     def description(self) -> list[str]:
-        corpus = self.corpus
+        options = self.options
         return [
-            f"The {plural(corpus.n_documents, 'document')} of {corpus.name or 'the corpus'} were "
-            f"dealt at random into halves {plural(self.splits, 'time')}, so every difference "
-            "that a test finds between the halves is a false alarm."
+            in_brief.texts("Corpus", self.names[0], Side.of(self.corpus)),
+            f"Test: the documents were dealt at random into halves {times(self.splits)}, and the "
+            "halves were compared with each test. A result is significant if p is at most "
+            f"{options.alpha:g} after {phrases.CORRECTIONS[options.correction].name}.",
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        small = f"words with p ≤ {self.options.alpha:g}"
-        rows = [
-            [test, f"{share:.1%}", f"{words:,.1f}", f"{family:.0%}"]
-            for test, share, words, family in zip(*self.columns.values(), strict=True)
-        ]
-        header = ["test", small, "significant, per split", "splits with any"]
-        return [format_table(header, rows)]
+    def tables(self, top: int | None = None) -> list[Display]:
+        return super().tables()
 
-    def legend(self) -> list[str]:
+    def fields(self) -> list[Field]:
+        columns, alpha, nouns = self.columns, self.options.alpha, f"{self.noun}s"
+        meaning = f"A sound test keeps both percentages near or below {100 * alpha:g}%."
+        after = f"Significant {nouns}"
         return [
-            "A test that this corpus can bear keeps the first and last figures near or below "
-            f"{100 * self.options.alpha:g}%. One that does not is finding the words of single "
-            "documents."
+            fields.of_texts("Test", ["χ² test of G²", "By page", "By document"]),
+            fields.of_numbers(
+                f"{nouns.capitalize()} with p of {alpha:g} or less",
+                columns["false_alarms"],
+                ".1%",
+                meaning=meaning,
+            ),
+            fields.of_numbers("Mean number", columns["significant"], ",.1f", group=after),
+            fields.of_numbers("Splits with any", columns["family_wise_error"], ".0%", group=after),
         ]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options = self.options
         yield (
-            f"To count false alarms, we dealt the documents of {phrases.corpus(self.corpus)} at "
-            f"random into halves {times(self.splits)} (seed {options.seed})."
+            f"To count false alarms, we dealt the documents of {phrases.corpus(*self.labelled())} "
+            f"at random into halves {times(self.splits)} (seed {options.seed})."
         )
         yield phrases.tokenization(self.corpus.tokenizer)
-        test = phrases.test(options, phrases.statistic(options, "unit"), cite)
+        test = phrases.test(options, phrases.statistic(options, "text"), cite)
         yield (
-            f"In each split, we tested every word that occurred at least "
+            f"In each split, we tested every {self.noun} that occurred at least "
             f"{times(max(options.min_count, 1))} with the χ² approximation to G² "
             f"{cite('Dunning 1993')}, and with {test}, by pages of {options.page_size:,} tokens "
             "and by documents."
         )
-        yield phrases.correction(options, "the number of words", cite)
+        yield phrases.correction(options, f"the number of {self.noun}s", cite)
 
 
 def calibrate(

@@ -11,18 +11,20 @@ from numpy.typing import NDArray
 
 from lexperm import _core
 from lexperm._base.checks import check_choice, check_flag, check_threads, whole_number
-from lexperm._base.wording import format_p, format_table, plural, times
+from lexperm._base.wording import listing, plural, times
 from lexperm._base.workers import Workers
 from lexperm.corpora.corpus import Corpus, phrase_breaks
 from lexperm.corpora.queries import Index, notes_on_misses, parse_query
 from lexperm.corpora.sources import read_all
 from lexperm.counting.aligned import Aligned
+from lexperm.counting.counts import Side
 from lexperm.counting.matrix import LARGEST_COUNT
 from lexperm.counting.phrases import Running, describe_limits
 from lexperm.reading.files.listing import Source
 from lexperm.reading.tags import Tags
-from lexperm.results import phrases
+from lexperm.results import fields, in_brief, phrases
 from lexperm.results.citations import Citations
+from lexperm.results.display import Block, Field
 from lexperm.results.result import Result
 from lexperm.stats.measures import Keyness
 from lexperm.stats.options import Options
@@ -32,7 +34,7 @@ from lexperm.text.tokenizer import check_tokens
 Counts = NDArray[np.uint32]
 RankBy = Literal["g2", "pmi", "log_dice", "count"]
 _RANKINGS = {
-    "g2": "G², attracted ones first",
+    "g2": "G²",
     "pmi": "pointwise mutual information",
     "log_dice": "logDice",
     "count": "their counts",
@@ -88,64 +90,103 @@ class Collocations(Result):
 
     def words(self, rows: NDArray[np.intp]) -> list[str]:
         """The collocates in these rows, or the pairs as phrases."""
-        parts = ["first", "second"] if self.options.word is None else ["word"]
-        return list(map(" ".join, zip(*(self.columns[part][rows] for part in parts), strict=True)))
+        return list(
+            map(" ".join, zip(*(self.columns[part][rows] for part in self._texts), strict=True))
+        )
 
-    def description(self) -> list[str]:
-        columns, options, corpus = self.columns, self.options, self.corpora[0]
-        attracted = int(columns["attracted"].sum())
-        noun = "pair" if options.word is None else "word"
+    @property
+    def title(self) -> str:
+        word = self.options.word
+        return f"{'Collocations' if word is None else f'Collocates of “{word}”'} in {self.names[0]}"
+
+    @property
+    def noun(self) -> str:
+        """What the corpus's tokens are."""
+        return phrases.noun(Options(), self.corpora[0].tokenizer)
+
+    def findings(self) -> list[str]:
+        options, attracted = self.options, int(self.columns["attracted"].sum())
+        found = f"{plural(len(self), 'different pair')} of neighbouring {self.noun}s"
+        where = f"in {self.names[0]}"
+        if options.word is not None:
+            found, where = plural(len(self), self.noun), f"near “{options.word}” {where}"
+        occurs = "occurs" if len(self) == 1 else "occur"
+        text = f"{found} {occurs} {where} at least {times(max(options.min_count, 1))}."
+        if not len(self):
+            return [text]
+        leaders = listing(f"“{words}”" for words in self.words(np.arange(min(len(self), 3))))
         return [
-            f"Corpus: {corpus.name and corpus.name + ', '}{plural(corpus.n_tokens, 'token')} in "
-            f"{plural(corpus.n_documents, 'document')}.",
-            self._describe_counting(),
-            f"Of {plural(len(self), noun)} with a count of at least {max(options.min_count, 1):,}, "
-            f"{attracted:,} are more frequent than expected. They are ranked by "
-            f"{_RANKINGS[options.rank_by]}.",
-            "Null hypothesis: words follow each other independently. No text is written so, and p "
-            "is not corrected for the number of rows, so read G² and p as a ranking.",
+            f"{text} Of these, {attracted:,} {in_brief.are(attracted)} more frequent than chance "
+            f"would have it. Ranked by {_RANKINGS[options.rank_by]}, the list starts with "
+            f"{leaders}."
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        columns, names = (
-            self.columns,
-            ["first", "second"] if self.options.word is None else ["word"],
-        )
-        shown = int(columns["attracted"].sum()) if self.options.rank_by == "g2" else len(self)
-        rows = slice(min(top, shown))
-        table = {name: columns[name][rows].tolist() for name in names}
-        for heading, name, spec in [
-            ("count", "count", ","),
-            ("expected", "expected", ",.2f"),
-            ("G²", "g2", ",.1f"),
-            ("PMI", "pmi", ".2f"),
-            ("logDice", "log_dice", ".2f"),
-        ]:
-            table[heading] = [format(value, spec) for value in columns[name][rows].tolist()]
-        table["Fisher's p"] = [format_p(value) for value in columns["log10_p_fisher"][rows]]
-        body = format_table(list(table), zip(*table.values(), strict=True), left=len(names))
-        return [body] if rows.stop else []
+    @property
+    def _texts(self) -> list[str]:
+        return ["first", "second"] if self.options.word is None else ["word"]
+
+    def description(self) -> list[str]:
+        return [
+            in_brief.texts("Corpus", self.names[0], Side.of(self.corpora[0])),
+            self._describe_counting(),
+            f"Null hypothesis: {self.noun}s follow each other independently. No text is written "
+            "so, and p is not corrected for the number of tests, so read G² and p as a ranking.",
+        ]
+
+    def blocks(self) -> list[Block]:
+        if self.options.rank_by != "g2":
+            return super().blocks()
+        attracted = self.columns["attracted"]
+        return [
+            Block("More frequent than expected", np.flatnonzero(attracted)),
+            Block("No more frequent than expected", np.flatnonzero(~attracted), is_aside=True),
+        ]
+
+    def fields(self) -> list[Field]:
+        headings = {
+            "first": f"First {self.noun}",
+            "second": f"Second {self.noun}",
+            "word": "Collocate",
+        }
+        chance = "The expected count is what chance alone would give."
+        return [
+            *(self.field(name, heading=headings[name]) for name in self._texts),
+            self.field("count"),
+            fields.of_numbers("Expected", self.columns["expected"], ",.2f", meaning=chance),
+            *map(self.field, ("g2", "pmi", "log_dice", "p_fisher")),
+            *(
+                self.field(name, shown="in the report")
+                for name in ("attracted", "chi2", "chi2_applicable")
+            ),
+        ]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {
+            "g2": "G² measures the evidence for an association, and PMI (pointwise mutual "
+            "information) and logDice its strength."
+        }
 
     def sentences(self, cite: Citations) -> Iterator[str]:
-        options, corpus = self.options, phrases.corpus(self.corpora[0])
+        options, corpus = self.options, phrases.corpus(*self.labelled())
         if options.window is None:
             limits = describe_limits(options.cross_sentences, options.cross_punctuation)
             yield (
-                f"We counted the {plural(self.total, 'pair')} of neighbouring words in {corpus}. "
-                f"No pair crossed {limits}."
+                f"We counted the {plural(self.total, 'pair')} of neighbouring {self.noun}s in "
+                f"{corpus}. No pair ran across {limits}."
             )
         else:
             yield (
-                f"We counted the words up to {plural(options.window[0], 'token')} before and "
-                f"{options.window[1]:,} after “{options.word}” in {corpus}, within a "
+                f"We counted the {self.noun}s up to {plural(options.window[0], 'token')} before "
+                f"and {options.window[1]:,} after “{options.word}” in {corpus}, within a "
                 f"{'document' if options.cross_sentences else 'sentence'}.{self._describe_tags()}"
             )
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield (
-            f"The {len(self):,} distinct {'words' if options.window else 'pairs'} found at least "
+            f"The {len(self):,} distinct {self.noun if options.window else 'pair'}s found at least "
             f"{times(max(options.min_count, 1))} were scored by G² of their 2 × 2 tables "
             f"{cite('Dunning 1993')} and ranked by {_RANKINGS[options.rank_by]}. "
-            "The null hypothesis was that words "
+            f"The null hypothesis was that {self.noun}s "
             "occur independently of each other; p-values are from Fisher's exact test and were "
             "not corrected."
         )
@@ -154,10 +195,12 @@ class Collocations(Result):
         options = self.options
         if options.window is None:
             limits = describe_limits(options.cross_sentences, options.cross_punctuation)
-            return f"Counted: {plural(self.total, 'pair')} of neighbours. None crosses {limits}."
+            return (
+                f"Counted: {plural(self.total, 'pair')} of neighbours. None runs across {limits}."
+            )
         left, right = options.window
         return (
-            f"Counted: up to {plural(left, 'token')} before {options.word!r} and {right:,} after "
+            f"Counted: up to {plural(left, 'token')} before “{options.word}” and {right:,} after "
             f"it, within a {'document' if options.cross_sentences else 'sentence'}. Words that "
             f"were left out take no place in a window.{self._describe_tags()}"
         )

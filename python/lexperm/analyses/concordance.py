@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from lexperm._base.checks import check_choice, check_flag, whole_number
-from lexperm._base.wording import cell_width, listing, paragraphs, plural, printable, shorten, times
+from lexperm._base.wording import listing, plural, printable, shorten, times
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import (
     Index,
@@ -25,8 +25,9 @@ from lexperm.corpora.queries import (
     whole_words,
 )
 from lexperm.corpora.sources import as_corpus
-from lexperm.results import phrases
+from lexperm.results import fields, phrases
 from lexperm.results.citations import Citations
+from lexperm.results.display import Block, Field
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.results.words import WordResult
@@ -43,6 +44,7 @@ MOST_STRIPS = 50
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _INNER_MARK = re.compile(r"\w[,;:] ")
+_LONGEST_NAME = 24
 _SORTER = Tokenizer(keep_numbers=True)
 
 
@@ -129,28 +131,77 @@ class Concordance(Result):
         corpora, misses = [index.corpus for index in searched], notes_on_misses(query, searched)
         on_reading = dict.fromkeys(note for corpus in corpora for note in corpus.notes)
         notes = (*misses, *query.notes, *on_reading)
-        return cls(columns, word, selection, corpora, occurrences, notes, tuple(misses), search)
+        labels = source.labels if isinstance(source, WordResult) else ()
+        return cls(
+            columns,
+            word,
+            selection,
+            corpora,
+            occurrences,
+            notes,
+            tuple(misses),
+            search,
+            labels=labels,
+        )
 
     def summary(self, top: int = 25) -> str:
         return super().summary(top)
 
-    def printed_tables(self, top: int) -> list[str]:
-        parts = []
-        for name, count in self.occurrences.items():
-            rows = np.flatnonzero(self.columns.get("corpus", np.full(len(self), name)) == name)
-            opening = f"“{self.word}” occurs {times(count)} in {name}."
-            if len(rows) < count:
-                opening += f" {len(rows):,} were drawn at random (seed {self.options.seed})."
-            if 0 < top < len(rows):
-                opening += f" The first {plural(top, 'line')}:"
-            lines = [Line(*(self.columns[key][row] for key in Line._fields)) for row in rows[:top]]
-            parts.append("\n".join([paragraphs([opening]), *_align(lines)]))
-        return parts
+    @property
+    def title(self) -> str:
+        return f"Concordance of “{self.word}”"
+
+    def findings(self) -> list[str]:
+        counts = zip(self.names, self.occurrences.values(), strict=True)
+        places = listing(f"{times(count)} in {name}" for name, count in counts)
+        if not any(self.occurrences.values()):
+            return [f"“{self.word}” does not occur in {' or '.join(self.names)}."]
+        return [f"“{self.word}” occurs {places}."]
+
+    def description(self) -> list[str]:
+        if len(self) == sum(self.occurrences.values()):
+            return []
+        each = " from each corpus" if len(self.corpora) > 1 else ""
+        return [
+            f"At most {plural(self.options.sample or 0, 'line')} "
+            f"{'was' if self.options.sample == 1 else 'were'} drawn at random{each} "
+            f"(seed {self.options.seed})."
+        ]
+
+    def blocks(self) -> list[Block]:
+        if len(self.corpora) == 1:
+            return super().blocks()
+        pairs = zip(self.occurrences, self.names, strict=True)
+        return [
+            Block(f"In {name}", np.flatnonzero(self.columns["corpus"] == key))
+            for key, name in pairs
+        ]
+
+    def fields(self) -> list[Field]:
+        def trimmed(name: str, heading: str, trim: Callable[[str], str], **settings: Any) -> Field:
+            field = self.field(name, heading=heading, **settings)
+            return replace(field, cells=lambda rows: list(map(trim, field.cells(rows))))
+
+        found = [
+            trimmed("document", "Document", lambda name: shorten(name, _LONGEST_NAME)),
+            trimmed("left", "Left context", str.strip),
+            self.field("word", heading="Hit", align="center"),
+            trimmed("right", "Right context", str.strip),
+        ]
+        if len(self.corpora) == 1:
+            return found
+        names = dict(zip(self.occurrences, self.names, strict=True))
+        return [
+            *found,
+            fields.of_names("Corpus", self.columns["corpus"], names, shown="in the report"),
+        ]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         places = (
             f"{times(count)} in {name} ({plural(corpus.n_tokens, 'token')})"
-            for (name, count), corpus in zip(self.occurrences.items(), self.corpora, strict=True)
+            for name, count, corpus in zip(
+                self.names, self.occurrences.values(), self.corpora, strict=True
+            )
         )
         yield f"We searched for “{self.word}”, which occurred {listing(places)}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
@@ -290,19 +341,3 @@ def _sort_key(line: Line, sort: Sort) -> list[str]:
     text = {"left": line.left, "word": f"{line.word} {line.right}", "right": line.right}[sort]
     words = _SORTER.split(_ACCENT.sub("", unicodedata.normalize("NFD", text)))
     return words[::-1] if sort == "left" else words
-
-
-def _align(lines: Sequence[Line]) -> list[str]:
-    """Lines for a terminal, with the word in one column."""
-    parts = [
-        [
-            printable(text)
-            for text in (shorten(line.document, 24), line.left, f"[{line.word}]{line.right}")
-        ]
-        for line in lines
-    ]
-    widest = max((cell_width(name + left) for name, left, _ in parts), default=0)
-    return [
-        f"{name}{' ' * (widest + 2 - cell_width(name + left))}{left}{rest}"
-        for name, left, rest in parts
-    ]

@@ -1,12 +1,15 @@
 """The corpora of an analysis that tests every pair of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from lexperm.analyses.keywords.groups import read_groups
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import read_pair
+from lexperm.results.columns import Table
+from lexperm.results.display import Field
+from lexperm.results.fields import of_names
 
 MOST_GROUPS = 100
 
@@ -44,3 +47,20 @@ def naming_pair(names: Sequence[str], first: int, second: int) -> Iterator[None]
         if len(names) == 2:
             raise
         raise ValueError(f"for {names[first]} and {names[second]}, {error}") from None
+
+
+def pair_fields(columns: Table, names: Mapping[str, str]) -> list[Field]:
+    """The two columns that name each pair, given what people call each of their cells."""
+    return [
+        of_names(f"{own.capitalize()} corpus", columns[own], names) for own in ("first", "second")
+    ]
+
+
+def how_many_differ(found: int, pairs: int) -> str:
+    """The start of a finding."""
+    some = (
+        f"{'all' if found == pairs else f'{found:,}'} differ"
+        if found > 1
+        else f"{found or 'none'} differs"
+    )
+    return f"Of the {pairs:,} pairs of corpora, {some} significantly"

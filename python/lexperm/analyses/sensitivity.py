@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.checks import whole_number
-from lexperm._base.wording import format_table, listing, plural, some_of
+from lexperm._base.wording import Note, listing, plural, some_of
 from lexperm.analyses.pipeline import Trial
-from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
+from lexperm.analyses.richness.options import RICHNESS, RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.richness import score_pair, test_scores
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, notes_on_misses, parse_query, whole_words
@@ -20,11 +20,12 @@ from lexperm.counting.options import ColumnNames
 from lexperm.counting.texts import Texts
 from lexperm.counting.units import TooShortError
 from lexperm.reading.files.listing import Source
-from lexperm.results import notes, phrases, tabulation
-from lexperm.results.cells import cells
+from lexperm.results import fields, in_brief, notes, phrases, tabulation
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
+from lexperm.results.display import SIGNIFICANT, Block, Display, Field, Mark, Rows
 from lexperm.results.lengths import guarding
+from lexperm.results.names import check_names
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats import corrections, rules
@@ -73,51 +74,132 @@ class Sensitivity(Result):
         bounds = np.flatnonzero(is_new)
         return bounds, kind[bounds[:-1]] == "word", self.columns["depends_on_unit"][bounds[:-1]]
 
-    def description(self) -> list[str]:
+    @property
+    def title(self) -> str:
+        return "Sensitivity to the size of a page: " + " against ".join(self.names)
+
+    @property
+    def noun(self) -> str:
+        return phrases.noun(self.options, self.corpora[0].tokenizer)
+
+    def findings(self) -> list[str]:
         _, is_word, depends = self._features()
-        sizes = [
-            f"{role.capitalize()}: {c.name and c.name + ', '}{plural(c.n_tokens, 'token')}."
-            for role, c in zip(ROLES, self.corpora, strict=True)
-        ]
-        found = [
-            f"{int(depends[kind].sum()):,} of {plural(int(kind.sum()), noun)}"
-            for kind, noun in [(is_word, "word"), (~is_word, "measure")]
+        found = listing(
+            f"{int(depends[kind].sum()):,} of {plural(int(kind.sum()), noun)}{end}"
+            for kind, noun, end in [(is_word, self.noun, ""), (~is_word, "measure", " of richness")]
             if kind.any()
-        ]
+        )
+        which = "The conclusion" if depends.any() else "No conclusion"
+        text = (
+            f"{which} about {listing(self.names)} changes with the size of a page, or when whole "
+            "documents are compared"
+        )
+        return [f"{text}, for {found}." if depends.any() else f"{text}."]
+
+    def description(self) -> list[str]:
+        options = self.options
+        test = in_brief.test(options, "difference", "they", self.names[0])
         return [
-            " ".join(sizes),
-            phrases.on_null(self.options, "page, or any document,"),
-            f"The conclusion depends on the unit for {' and '.join(found)}.",
+            *in_brief.pair(self.names, *map(Side.of, self.corpora)),
+            f"Test: the texts were taken {self._ways()}. Each time, {test}.",
+            in_brief.null(options, "page, or any document,"),
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        rows = [self._line(feature) for feature in self.leading_features(top)]
-        return [format_table(["", "higher in", *self.units, "depends"], rows, left=2)] * bool(rows)
+    def _ways(self) -> str:
+        sizes = [f"{int(unit):,}" for unit in self.units if unit.isdigit()]
+        ways = [f"in pages of {listing(sizes)} tokens"] if sizes else []
+        return ", and ".join(ways + ["as whole documents"] * ("document" in self.units))
 
-    def legend(self) -> list[str]:
-        return [
-            f"Each cell is p ({self.options.alternative}). * {phrases.level(self.options)}, among "
-            "this table's words or among its measures. ≤ No shuffle was as extreme."
+    def tables(self, top: int | None = None) -> list[Display]:
+        """A row for each word or measure, and a column for each unit."""
+        bounds, is_word, depends = self._features()
+        firsts, feature_of = bounds[:-1], np.repeat(np.arange(len(is_word)), np.diff(bounds))
+        signs = np.where(
+            self.columns["direction"] == "target",
+            1,
+            -1 * (self.columns["direction"] == "reference"),
+        )
+        agreed = np.trunc(np.bincount(feature_of, signs) / np.diff(bounds))
+        sides = {1: self.names[0], -1: self.names[1], 0: "neither throughout"}
+        feature = self.field("feature")
+        columns = [
+            replace(feature, cells=lambda rows: feature.cells(firsts[rows])),
+            fields.of_names("Higher in", agreed, sides),
+            *(self._at(unit, feature_of) for unit in self.units),
         ]
+        nouns = [("Measures", ~is_word), (f"{self.noun.capitalize()}s", is_word)]
+        blocks = [
+            Block(f"{noun} whose conclusion {verb}", np.flatnonzero(kind & (depends == differs)))
+            for noun, kind in nouns
+            for verb, differs in [("changes", True), ("stays the same", False)]
+        ]
+        return [Display(self.title, columns, blocks).printed(top)]
+
+    def _at(self, unit: str, feature_of: Rows) -> Field:
+        """The field of each feature's p at one unit, which is blank where it was not tested."""
+        tested = np.flatnonzero(self.columns["unit"] == unit)
+        columns = {}
+        for name, blank in [
+            ("p", np.nan),
+            ("log10_p", np.nan),
+            ("at_floor", False),
+            ("significant", False),
+        ]:
+            columns[name] = np.full(feature_of[-1] + 1, blank)
+            columns[name][feature_of[tested]] = self.columns[name][tested]
+        heading, group = (
+            (f"{int(unit):,}", "p by pages of so many tokens")
+            if unit.isdigit()
+            else ("p by document", "")
+        )
+        p = fields.of_column(columns, "p", heading=heading, group=group)
+        name = phrases.CORRECTIONS[self.options.correction].name
+        meaning = (
+            f"{SIGNIFICANT} marks a p that is significant at {self.options.alpha:g} with {name}, "
+            f"which counts the {self.noun}s and the measures separately."
+        )
+        return fields.marked(p, Mark(SIGNIFICANT, meaning, columns["significant"].__getitem__))
+
+    def fields(self) -> list[Field]:
+        units = {unit: _spell(unit).capitalize() for unit in self.units}
+        sides = self.parts | {"neither": "neither"}
+        return [
+            self.field("feature"),
+            fields.of_names("Shuffled", self.columns["unit"], units),
+            fields.of_names("Higher in", self.columns["direction"], sides),
+            *map(self.field, ("p", "p_adjusted", "significant")),
+            self.field("depends_on_unit", heading="Conclusion changes"),
+        ]
+
+    def field(self, name: str, /, **settings: Any) -> Field:
+        if name != "feature":
+            return super().field(name, **settings)
+        features, kinds = self.columns["feature"], self.columns["kind"]
+
+        def cells(rows: Rows) -> list[str]:
+            pairs = zip(features[rows].tolist(), kinds[rows].tolist(), strict=True)
+            return [_title(name) if kind == "richness" else name for name, kind in pairs]
+
+        return Field(f"{self.noun.capitalize()} or measure", cells, align="left", **settings)
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options, columns = self.options, self.columns
-        yield phrases.compared(*map(Side.of, self.corpora))
+        yield phrases.compared(*self.labelled())
         yield phrases.tokenization(self.corpora[0].tokenizer)
-        sizes = [f"{int(unit):,}" for unit in self.units if unit.isdigit()]
-        units = [f"by pages of {listing(sizes)} tokens"] if sizes else []
-        units += ["by documents"] if "document" in self.units else []
-        ways = ", and ".join(units)
-        yield f"To see which conclusions depend on the unit, we ran each test {ways}."
+        yield (
+            "To see which conclusions depend on what is shuffled, we took the texts "
+            f"{self._ways()}."
+        )
         for kind, what, compared in [
-            ("word", phrases.noun(options), phrases.statistic(options, "unit")),
-            ("richness", "richness measure", "the difference in means"),
+            ("word", self.noun, phrases.statistic(options, "page")),
+            ("richness", "richness measure", "difference in means"),
         ]:
             if features := dict.fromkeys(columns["feature"][columns["kind"] == kind].tolist()):
-                named = f" ({listing(features)})" if len(features) <= _MOST_NAMED else ""
+                titles = map(_title, features) if kind == "richness" else features
+                named = f" ({listing(titles)})" if len(features) <= _MOST_NAMED else ""
                 test = phrases.test(options, compared, cite)
                 yield f"We tested {plural(len(features), what)}{named} with {test}."
-        yield phrases.null_hypothesis(options, "unit")
+        yield phrases.null_hypothesis(options, "page, or any document,")
         if sampled := int((columns["method"] == "sample").sum()):
             draws = (
                 "at least 100,000" if options.n_resamples == "auto" else f"{options.n_resamples:,}"
@@ -128,29 +210,18 @@ class Sensitivity(Result):
             )
         else:
             yield phrases.p_values(columns, options, cite)
-        yield phrases.grading(self.facts, options)
+        yield phrases.grading(self.facts, options, self.noun)
         yield guarding(self.facts, "the test by document")
-        yield phrases.correction(options, "the words, or the measures, at each unit", cite)
-
-    def _line(self, rows: NDArray[np.intp]) -> list[str]:
-        columns = self.columns
-        marked = {
-            columns["unit"][row]: p + ("*" if columns["significant"][row] else " ")
-            for row, p in zip(rows, cells(columns, "p", rows), strict=True)
-        }
-        sides = {columns["direction"][row] for row in rows}
-        return [
-            columns["feature"][rows[0]],
-            sides.pop() if len(sides) == 1 else "varies",
-            *(marked.get(unit, "") for unit in self.units),
-            "yes" if columns["depends_on_unit"][rows[0]] else "no",
-        ]
+        yield phrases.correction(
+            options, f"the number of {self.noun}s, or of measures, in each run", cite
+        )
 
 
 def sensitivity(
     target: Corpus | Source,
     reference: Corpus | Source,
     *,
+    names: Sequence[str] | None = None,
     words: Iterable[str] | None = None,
     richness: RichnessMeasure | Iterable[RichnessMeasure] = ("ttr",),
     page_sizes: Iterable[int] = PAGE_SIZES,
@@ -178,6 +249,7 @@ def sensitivity(
     Args:
         target: A corpus or a path.
         reference: The same, to compare it with.
+        names: What to call the two corpora in the summary, tables and plots.
         words: The words or phrases to test. A query such as "*ness" adds each word that it
             matches. By default, all that have `min_count` tokens.
         richness: The measures of richness to test.
@@ -205,6 +277,7 @@ def sensitivity(
     """
     settings = Options.of(locals(), min_count=Options.min_count if min_count is None else min_count)
     rules.check_for_every_unit(settings)
+    labels = check_names(names, 2)
     if words is not None and min_count is not None:
         raise ValueError("min_count chooses the words, so it has no effect beside words=")
     sizes = sorted({whole_number("page_sizes", size, 1, 2**32 - 1) for size in page_sizes})
@@ -212,9 +285,9 @@ def sensitivity(
     choices["document"] = replace(settings, unit="document")
     given = [richness] if isinstance(richness, str) or callable(richness) else list(richness)
     measures = list(dict.fromkeys(given))
-    names = [RichnessOptions(measure=measure).name for measure in measures]
-    if len(set(names)) < len(names):
-        raise ValueError(f"the measures need different names, but they are {', '.join(names)}")
+    called = [RichnessOptions(measure=measure).name for measure in measures]
+    if len(set(called)) < len(called):
+        raise ValueError(f"the measures need different names, but they are {', '.join(called)}")
     named = None if words is None else [words] if isinstance(words, str) else list(words)
     if named == [] and not measures:
         raise ValueError("there is nothing to test: name some words or a measure of richness")
@@ -227,8 +300,10 @@ def sensitivity(
     columns = tabulation.stacked([table for table in tables if table])
     tested = set(columns["unit"].tolist())
     units = tuple(unit for unit in choices if unit in tested)
-    remarks = tuple(dict.fromkeys(trials.notes))
-    return Sensitivity(columns, settings, units, corpora, remarks, tuple(trials.facts))
+    remarks = (*trials.notes, *notes.concerning(trials.on_units))
+    return Sensitivity(
+        columns, settings, units, corpora, remarks, tuple(trials.facts), labels=labels
+    )
 
 
 @dataclass(frozen=True)
@@ -239,6 +314,7 @@ class _Trials:
     choices: dict[str, Options]
     notes: list[str]
     facts: list[Facts] = field(default_factory=list)
+    on_units: dict[str, list[str]] = field(default_factory=dict)
 
     def of_words(self, named: list[str] | None) -> Table:
         options = self.choices["document"]
@@ -251,9 +327,11 @@ class _Trials:
             try:
                 [tested] = replace(trial, options=options).test()
             except TooShortError:
-                self.notes.append(f"No words are tested at {unit}: a corpus has no such page.")
+                self.notes.append(
+                    Note.of("Not tested, since a corpus is too short for them", [_spell(unit)])
+                )
                 continue
-            self.notes.extend(notes.on_test(tested.facts, options, options.unit))
+            self.on_units[_spell(unit)] = list(notes.on_test(tested.facts, options, options.unit))
             parts += self._rows([tested], [(words, np.arange(len(words)))], "word", unit)
         return _concluded(parts, options.alpha, by_strength=named is None)
 
@@ -266,17 +344,14 @@ class _Trials:
                 try:
                     settings, scores = score_pair(self.corpora, settings)
                 except TooShortError:
-                    self.notes.append(f"{settings.name} has no scores to test at {unit}.")
+                    topic = f"Not tested for {settings.formula.title}, which has no scores there"
+                    self.notes.append(Note.of(topic, [_spell(unit)]))
                     continue
                 if undefined := sum(len(scored.undefined) for scored in scores):
-                    self.notes.append(
-                        f"Documents or pages without a score for {settings.name} at {unit}: "
-                        f"{undefined:,}."
-                    )
+                    topic = f"Documents or pages without a score for {settings.formula.title}"
+                    self.notes.append(Note.of(topic, [f"{undefined:,} with {_spell(unit)}"]))
                 tested, design, allowances = test_scores(self.corpora, scores, settings)
-                self.notes.extend(
-                    f"{settings.name}: {sentence}" for sentence in allowances.sentences()
-                )
+                self.notes.extend(allowances.notes())
                 tests.append(Tested(tested._pvalues, Facts(design, len(measures))))
                 features.append((np.array([settings.name], dtype=object), np.array([place])))
             parts += self._rows(tests, features, "richness", unit) if tests else []
@@ -295,10 +370,11 @@ class _Trials:
             assert design
             bar = options.alpha / corrections.divisor(options.correction, tested.facts.rivals)
             if is_blind := design.smallest_p(options.sides) > bar:
-                self.notes.append(
-                    f"{notes.on_floor(design, options, options.unit)}, so where that is too large "
-                    f"to pass, a miss at '{unit}' does not count in depends_on_unit."
+                topic = (
+                    "Not counted as a change of conclusion, since there is too little to shuffle "
+                    "for any result to be significant"
                 )
+                self.notes.append(Note.of(topic, [_spell(unit)]))
             found = tabulation.outcomes(tested.pvalues, adjusted, options)
             yield {
                 "feature": names,
@@ -340,6 +416,14 @@ class _Trials:
         for query in queries:
             self.notes.extend([*notes_on_misses(query, indexes), *query.notes])
         return [places[word] for word in matched]
+
+
+def _spell(unit: str) -> str:
+    return f"pages of {int(unit):,}" if unit.isdigit() else "whole documents"
+
+
+def _title(measure: str) -> str:
+    return RICHNESS[measure].title if measure in RICHNESS else measure
 
 
 def _concluded(parts: Sequence[Table], alpha: float, by_strength: bool) -> Table:

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lexperm._base.wording import Prose, state_p
+from lexperm._base.wording import Prose, plural, score, state_p
 from lexperm.counting.matrix import as_numbers
+from lexperm.results import fields, phrases
+from lexperm.results.display import Display, all_rows
 from lexperm.stats import engine, rules
 from lexperm.stats.design import Design
 from lexperm.stats.options import Alternative, Method, Options, Resamples
@@ -47,7 +49,7 @@ class PermutationResult:
 
     @property
     def at_floor(self) -> bool:
-        """Whether p is the smallest that the draws allow. The true one may be far smaller."""
+        """Whether no shuffle was as extreme as the data, so that the true p may be far smaller."""
         return bool(self._pvalues.at_floor[0])
 
     def pvalue_interval(self, confidence: float = 0.95) -> tuple[float, float]:
@@ -56,13 +58,28 @@ class PermutationResult:
         low, high = p_intervals(self._pvalues, sides, confidence)
         return float(low[0]), float(high[0])
 
-    def __str__(self) -> str:
-        how = (
-            self.method if self.draws is None else f"{self.hits:,} hits in {self.draws:,} shuffles"
-        )
+    def findings(self) -> list[str]:
+        """What was found, in a sentence."""
+        way = "higher" if self.statistic > 0 else "lower"
+        found = f"is {abs(self.statistic):.6g} {way} than" if self.statistic else "is the same as"
         p = state_p(self.log10_pvalue, self.at_floor)
-        text = f"difference in means {self.statistic:.6g}, {p} ({self.alternative}, {how})"
-        return str(Prose(text))
+        how = phrases.APPROXIMATIONS.get(self.method, "exact permutation test")
+        if self.draws is not None:
+            how = f"estimated from {plural(self.draws, 'shuffle')}"
+        tails = "two-sided" if self.alternative == "two-sided" else "one-sided"
+        return [f"The mean of the first sample {found} that of the second ({p}, {tails}, {how})."]
+
+    def tables(self, top: int | None = None) -> list[Display]:
+        """The same as a table with one row."""
+        values = {"p": self.pvalue, "log10_p": self.log10_pvalue, "at_floor": self.at_floor}
+        columns = [
+            fields.of_numbers("Difference in means", [self.statistic], score),
+            fields.of_column({name: np.array([value]) for name, value in values.items()}, "p"),
+        ]
+        return [Display("Two samples", columns, all_rows(1))]
+
+    def __str__(self) -> str:
+        return str(Prose(*self.findings()))
 
 
 def permutation_test(

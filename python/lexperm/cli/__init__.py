@@ -12,6 +12,7 @@ from lexperm.cli.calibrate import calibrate
 from lexperm.cli.collocations import collocates, collocations, compare_collocates
 from lexperm.cli.compare import agreement, compare
 from lexperm.cli.concordance import concordance
+from lexperm.cli.frequencies import frequencies
 from lexperm.cli.output import EXPECTED, describe, silence
 from lexperm.cli.plot import plot
 from lexperm.cli.richness import richness, sensitivity
@@ -53,6 +54,7 @@ def main() -> None:
 
 
 for command in (
+    frequencies,
     compare,
     trend,
     richness,

@@ -8,16 +8,33 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from lexperm._base.checks import check_choice
 from lexperm.cli import output, reading, testing
-from lexperm.cli.options import Command, take, texts_in
+from lexperm.cli.options import Command, one_by_one, option, take, texts_in
 from lexperm.cli.reading import Corpora, Takes
 
 if TYPE_CHECKING:
     from lexperm.results.result import Result
 
 Body = Callable[..., "Result"]
+
+
+def _names(
+    _context: click.Context, _option: click.Option, given: tuple[str, ...]
+) -> list[str] | None:
+    # One name is never enough, so it must be a list.
+    return [name.strip() for name in (given[0].split(",") if len(given) == 1 else given)] or None
+
+
+_NAMES = option(
+    "names",
+    multiple=True,
+    callback=_names,
+    metavar="A B",
+    help="What to call the corpora, in their order.",
+)
 
 
 def analysis(takes: Takes, *tests: str, **settings: Any) -> Callable[[Body], Analysis]:
@@ -47,7 +64,12 @@ class Analysis(Command):
             *map(testing.option, tests),
             *reading.OPTIONS,
         ]
-        self.params = [*self.inputs, *output.OPTIONS]
+        self.params = [*self.inputs, *[_NAMES] * (takes != "one"), *output.OPTIONS]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(
+            ctx, one_by_one(args, "--names", 2 if self.takes == "two" else None)
+        )
 
     def prepare(
         self,
@@ -58,13 +80,16 @@ class Analysis(Command):
     ) -> Corpora:
         """Check all that needs no reading, and leave in `values` what the `body` takes."""
         from lexperm.corpora.inputs import Inputs
+        from lexperm.results.names import check_names
 
         output.check_paths(paths, extensions)
         corpora = Corpora.take(takes, values)
+        if values.get("names") and len(corpora.sources) > 1:
+            check_names(values["names"], corpora.number())
         with suppress(reading.CorpusNeeded):
             self.body(corpora.unread(), **values)
         # Any other option that names a file is taken for an input too.
-        named = Inputs([os.path.expanduser(each) for each in texts_in(values)])  # noqa: PTH111
+        named = Inputs([os.path.expanduser(each) for each in texts_in(values | {"names": ()})])  # noqa: PTH111
         dictionaries = (Inputs(getattr(value, "files", ())) for value in values.values())
         output.check_paths(paths, extensions, Inputs.join([corpora.inputs, named, *dictionaries]))
         return corpora
@@ -72,7 +97,9 @@ class Analysis(Command):
     def _show(self, **values: Any) -> None:
         from lexperm.results.saving import WRITERS
 
-        destination = output.Output(**take(values, output.OPTIONS))
+        source = click.get_current_context().get_parameter_source("top")
+        has_top = source == ParameterSource.COMMANDLINE
+        destination = output.Output(**take(values, output.OPTIONS), has_top=has_top)
         corpora = self.prepare(self.takes, values, destination.output, WRITERS)
         if destination.select:
             self._check_select(destination.select, corpora, values)

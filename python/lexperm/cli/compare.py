@@ -42,6 +42,7 @@ def compare(
     list_tokens: int | None,
     stream: bool | None,
     client: Client | None,
+    names: list[str] | None = None,
     **options: Any,
 ) -> Result:
     """Test every word for a difference between corpora.
@@ -65,14 +66,14 @@ def compare(
                 "--word-list takes a target and a reference, and no --by, --stream or --scheduler."
             )
         target, reference = _read_with_lists(corpora, word_list, list_tokens)
-        return lexperm.compare(target, reference, **options)
+        return lexperm.compare(target, reference, names=names, **options)
     corpora.choose_streaming(stream, settings, client)
     groups = corpora.groups()
     if len(groups) == 2:
-        return lexperm.compare(groups[0], groups[1], client=client, **options)
+        return lexperm.compare(groups[0], groups[1], names=names, client=client, **options)
     if client is not None:
         raise click.UsageError("--scheduler takes two corpora.")
-    return lexperm.compare_groups(groups, **options)
+    return lexperm.compare_groups(groups, names=names, **options)
 
 
 @analysis(
@@ -87,7 +88,7 @@ def compare(
     show_default=True,
     help="The second method.",
 )
-def agreement(corpora: Corpora, against: str, **options: Any) -> Result:
+def agreement(corpora: Corpora, against: str, names: list[str] | None, **options: Any) -> Result:
     """Count the words on which two methods agree.
 
     \b
@@ -96,7 +97,8 @@ def agreement(corpora: Corpora, against: str, **options: Any) -> Result:
     others: dict[str, Any] = options | {"method": against}
     Options(**others)  # The rehearsal ends within the first comparison.
     pair = corpora.two()
-    return lexperm.agreement(lexperm.compare(*pair, **options), lexperm.compare(*pair, **others))
+    first, second = (lexperm.compare(*pair, names=names, **own) for own in (options, others))
+    return lexperm.agreement(first, second)
 
 
 def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[Corpus | WordList]:

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     default="position",
     help="The order of the lines.",
 )
-@click.option("--sample", type=int, metavar="N", help="Draw this many lines at random.")
-@click.option("--seed", default=0, metavar="N", help="The same seed draws the same lines.")
+@click.option("--sample", type=int, metavar="N", help="Choose this many lines at random.")
+@click.option("--seed", default=0, metavar="N", help="The same seed gives the same lines.")
 def concordance(corpora: Corpora, word: str, **options: Any) -> Result:
     """Show a word, a phrase or the matches of a query in their contexts.
 

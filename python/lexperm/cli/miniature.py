@@ -33,7 +33,7 @@ def columns(
         for name, most in _MOST.items()
         if (value := values.get(name)) is not None
     }
-    alone = {"client": None} if "client" in values else {}
+    alone = dict.fromkeys(values.keys() & {"client", "names"})
     found = {name: ["a", "b"] for name in ("features", "variants") if values.get(name)}
     sides = range(min(corpora.number(), 3))
     try:

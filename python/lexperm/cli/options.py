@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 import click
@@ -35,6 +36,16 @@ def _repeatable(original: click.Option) -> click.Option:
     spellings = [str(original.name), *original.opts, *original.secondary_opts]
     is_flag = original.is_flag or None  # False would make the value optional.
     return click.Option(spellings, multiple=True, is_flag=is_flag, nargs=original.nargs)
+
+
+def one_by_one(args: list[str], flag: str, most: int | None) -> list[str]:
+    """The arguments with `flag` before each of its values, since Click takes no open number."""
+    if flag not in args:
+        return args
+    start = args.index(flag) + 1
+    values = list(takewhile(lambda arg: not arg.startswith("-"), args[start:]))[:most]
+    spelled = [part for value in values[1:] for part in (flag, value)]
+    return [*args[: start + 1], *spelled, *args[start + max(len(values), 1) :]]
 
 
 def option(name: str, *other_flags: str, **settings: Any) -> click.Option:

@@ -20,13 +20,19 @@ if TYPE_CHECKING:
 
 EXPECTED = (ValueError, OSError, ImportError, MemoryError)
 """The errors that come from the input or the machine, and need no traceback."""
-_FORMATS = ".csv, .tsv, .xlsx, .json, .parquet, .md, .tex or an .html report"
+_FORMATS = ".csv, .tsv, .xlsx, .json, .parquet, .docx, .md, .tex or an .html report"
 ROWS: dict[str, Any] = {"type": click.IntRange(0), "metavar": "N"}
 OPTIONS = [
     option("output", "-o", multiple=True, metavar="FILE", help=f"Save as {_FORMATS}."),
     option("head", **ROWS, help="Save or pipe the first rows only."),
     option("select", **NAMES, help="Save or pipe these columns only."),
-    option("top", **ROWS, default=10, show_default=True, help="Rows in the summary."),
+    option(
+        "top",
+        **ROWS,
+        default=10,
+        show_default=True,
+        help="The rows of each list in the summary, and if given, in .docx, .md and .tex tables.",
+    ),
     option("methods", is_flag=True, help="Add a paragraph for a paper's methods section."),
 ]
 
@@ -40,6 +46,8 @@ class Output:
     select: Sequence[str]
     top: int
     methods: bool
+    has_top: bool
+    """Whether the user chose `top`."""
 
     def __post_init__(self) -> None:
         if sys.stdout is None and not self.output:
@@ -51,6 +59,7 @@ class Output:
         Otherwise another program gets every row, separated by tabs, and the summary goes to
         standard error.
         """
+        from lexperm.results.saving import FOR_PAPERS
         from lexperm.results.writers import Excerpt
         from lexperm.results.writers.separated import separated
 
@@ -58,7 +67,12 @@ class Output:
         unknown = [name for name in self.select if name not in result.columns]
         # A wrong name that only the finished work has shown must not cost that work.
         select = [] if unknown else self.select
-        with saving(self.output, lambda path: result.save(path, head=self.head, select=select)):
+
+        def save(path: str) -> None:
+            has_top = self.has_top and self.top and path.lower().endswith(FOR_PAPERS)
+            result.save(path, head=self.head, top=self.top if has_top else None, select=select)
+
+        with saving(self.output, save):
             click.echo(result.summary(0 if is_piped else self.top), err=is_piped)
             if self.methods:
                 click.echo(f"\n{paragraphs(result.methods().splitlines())}", err=is_piped)

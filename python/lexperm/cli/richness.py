@@ -27,7 +27,7 @@ def measure_options(body: Body) -> Body:
         type=click.Choice(RICHNESS),
         default=RichnessOptions.measure,
         show_default=True,
-        help="What to measure in each unit.",
+        help="The measure of richness; ttr is the type-token ratio.",
     )
     window = click.option(
         "--window",

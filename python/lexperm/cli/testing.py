@@ -19,29 +19,54 @@ def _draws(text: str) -> int | str:
 TEST_OPTIONS: dict[str, dict[str, Any]] = {
     "features": DICTIONARY
     | {"help": "Test only these queries, this named category or this dictionary. May be repeated."},
-    "unit": {"help": "What is shuffled."},
+    "unit": {"help": "Shuffle pages of text, or whole documents."},
     "page_size": {"metavar": "N", "help": "The tokens on a page."},
     "ngram": {"metavar": "N", "help": "Compare phrases of this many words."},
     "cross_sentences": {"help": "Let a sequence of words run on into the next sentence."},
     "cross_punctuation": {"help": "Let a sequence of words run on across a comma or other mark."},
     "strata": NAMES | {"help": "Shuffle only among texts with the same values in these columns."},
-    "controls": NAMES | {"help": "Hold these columns fixed, numeric ones too, such as year."},
-    "cluster": {"metavar": "COLUMN", "help": "Move documents with the same value together."},
+    "controls": NAMES
+    | {
+        "help": "Compare only texts that are alike in these columns, which may be numbers such as "
+        "year."
+    },
+    "cluster": {
+        "metavar": "COLUMN",
+        "help": "Keep documents with the same value in this column, such as an author's, together.",
+    },
     "keep_copies": {"help": "Count identical documents one by one in a test by document."},
-    "statistic": {"help": "What is compared between shuffles."},
-    "alternative": {"help": "greater means more frequent in the target."},
-    "method": {"help": "auto is exact wherever that is affordable, and samples the rest."},
+    "statistic": {
+        "help": "What is compared: the mean rate, G², the ranks of the rates, or how many texts "
+        "have the word."
+    },
+    "alternative": {
+        "help": "Look for any difference, or only for more (greater) or less in the target."
+    },
+    "method": {
+        "help": "How p is found. auto is exact where that is quick, and otherwise shuffles at "
+        "random."
+    },
     "n_resamples": {
         "type": _draws,
         "metavar": "N",
-        "help": "The shuffles; auto draws 100,000, then more for words with almost no hits.",
+        "help": "The number of random shuffles. auto makes 100,000, and more where p is very "
+        "small.",
     },
-    "correction": {"help": "For testing many words."},
-    "match_lengths": {"help": "Keep a difference in length from passing for one in words."},
-    "min_count": {"metavar": "N", "help": "Test words with this many tokens in all."},
+    "correction": {"help": "How p is adjusted for testing many words at once."},
+    "match_lengths": {
+        "help": "Allow for texts of unequal length, which could pass for a difference in words."
+    },
+    "min_count": {
+        "metavar": "N",
+        "help": "Test only the words that occur this often in all corpora together.",
+    },
     "alpha": {"metavar": "P", "help": "The significance level."},
-    "measures": NAMES | {"help": "Further columns, such as odds_ratio,dp. A wrong name lists all."},
-    "rank_by": {"metavar": "MEASURE", "help": "p, g2, log_ratio or a measure."},
+    "measures": NAMES
+    | {"help": "Add measures such as odds_ratio,dp. An unknown name shows the whole list."},
+    "rank_by": {
+        "metavar": "MEASURE",
+        "help": "Sort the table by p, g2, log_ratio or one of the measures.",
+    },
     "seed": {"metavar": "N", "help": "The same seed gives the same result on any machine."},
     "threads": {"type": int, "metavar": "N", "help": "By default, one for each core."},
 }

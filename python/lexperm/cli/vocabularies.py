@@ -34,17 +34,26 @@ _STRETCH = click.option(
     "--stretch",
     type=int,
     metavar="N",
-    help="How much to take from the start of each document.  [default: what nine in ten reach]",
+    help="The length to take from the start of each document.  [default: the length that nine "
+    "documents in ten reach]",
 )
 _METHOD = _choice(
-    "method", Shuffling, DistanceOptions.method, "auto is exact where the arrangements are few."
+    "method",
+    Shuffling,
+    DistanceOptions.method,
+    "How p is found. auto tries every shuffle if there are few.",
 )
 
 
 @analysis("groups", *_TEST)
 @_STRETCH
 @_METHOD
-@_choice("correction", PairCorrection, DistanceOptions.correction, "For testing many pairs.")
+@_choice(
+    "correction",
+    PairCorrection,
+    DistanceOptions.correction,
+    "How p is adjusted for testing many pairs.",
+)
 def distance(corpora: Corpora, **options: Any) -> Result:
     """Test whether corpora differ at all, and by how much.
 
@@ -59,8 +68,15 @@ def distance(corpora: Corpora, **options: Any) -> Result:
 
 @analysis("two", "alternative", *_TEST)
 @click.argument("query")
-@_choice("measure", Counted, ProductivityOptions.measure, "Hapaxes are the types that occur once.")
-@_choice("per", Per, ProductivityOptions.per, "Equalize the running text, or the query's matches.")
+@_choice(
+    "measure",
+    Counted,
+    ProductivityOptions.measure,
+    "Count different words (types), or those that occur once (hapaxes).",
+)
+@_choice(
+    "per", Per, ProductivityOptions.per, "Compare equally many tokens, or equally many matches."
+)
 @_STRETCH
 @_METHOD
 def productivity(corpora: Corpora, query: str, **options: Any) -> Result:

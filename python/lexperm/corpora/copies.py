@@ -44,8 +44,9 @@ def notes_on_copies(
         by_side = ([document for of, document in group if of == side] for group in groups)
         if repeated := [documents for documents in by_side if len(documents) > 1]:
             names = (f"({some_of((corpus.names[i] for i in one), 12)})" for one in repeated)
+            whose = f"The {role} corpus" if len(corpora) > 1 else "The corpus"
             yield (
-                f"The {role} corpus has {plural(len(repeated), 'text')} more than once, in "
+                f"{whose} has {plural(len(repeated), 'text')} more than once, in "
                 f"{sum(map(len, repeated)):,} documents: {some_of(names, 5)}. {outcome}"
             )
     if shared := [(group[0], group[-1]) for group in groups if group[0][0] != group[-1][0]]:

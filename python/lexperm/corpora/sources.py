@@ -79,11 +79,15 @@ def roles(corpora: Sequence[Named]) -> Sequence[str]:
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """What to call both sides: by name, unless one has none or both have the same."""
-    return [
-        name if name and names[0] != names[1] else f"the {role}"
-        for name, role in zip(names, ROLES, strict=True)
-    ]
+    """The corpora's names as they are, unless one is missing or two are the same."""
+    if len(names) == 1:
+        return [names[0] or "the corpus"]
+    if len(names) == 2:
+        pairs = zip(names, ROLES, strict=True)
+        return [name if name and names[0] != names[1] else f"the {role}" for name, role in pairs]
+    if "" in names or len(set(names)) < len(names):
+        return [f"{number} {name}".strip() for number, name in enumerate(names, 1)]
+    return list(names)
 
 
 def notes_on(corpora: Sequence[Corpus], keep_copies: bool = False) -> list[str]:

@@ -3,7 +3,7 @@
 try:
     import matplotlib  # noqa: F401
 except ImportError as error:
-    raise ImportError("plots need matplotlib: pip install 'lexperm[plot]'") from error
+    raise ImportError("plots need matplotlib: pip install matplotlib") from error
 
 from lexperm.plots.boxes import richness
 from lexperm.plots.checks import agreement, calibration

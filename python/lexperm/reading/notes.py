@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from lexperm._base.wording import some_of
+from lexperm._base.wording import Note
 
 
 @dataclass
@@ -24,4 +24,4 @@ class Notes:
 
     def sentences(self) -> tuple[str, ...]:
         """One sentence for each topic."""
-        return tuple(f"{topic}: {some_of(names)}." for topic, names in self.topics.items())
+        return tuple(Note.of(topic, names) for topic, names in self.topics.items())

@@ -8,8 +8,7 @@ import numpy as np
 from lexperm._base.wording import printable, shorten
 from lexperm.analyses.concordance import draw_matches, read_lines
 from lexperm.corpora.queries import Index, Matches
-from lexperm.results.cells import alignment, cells, magnitudes
-from lexperm.results.columns import heading
+from lexperm.results.display import Field, Rows
 from lexperm.results.features import leading_words
 from lexperm.results.words import WordResult
 from lexperm.results.writers import Excerpt
@@ -34,7 +33,7 @@ def table(excerpt: Excerpt) -> tuple[str, int]:
     result, rows = excerpt.result, min(excerpt.length, _MOST_ROWS)
     while True:
         data: dict[str, Any] = {
-            "columns": [_column(excerpt, name, slice(rows)) for name in excerpt.main_names]
+            "columns": [_column(field, np.arange(rows)) for field in excerpt.display().fields]
         }
         if isinstance(result, WordResult) and (standings := result.standings()):
             digits, choices = "".join(map(str, standings[0][:rows].tolist())), standings[1]
@@ -56,19 +55,16 @@ def evidence(result: WordResult, rows: int) -> dict[int, list[dict[str, Any]]]:
     return {row: list(both) for row, *both in zip(leading.tolist(), *sides, strict=True)}
 
 
-def _column(excerpt: Excerpt, name: str, rows: slice) -> dict[str, Any]:
+def _column(field: Field, rows: Rows) -> dict[str, Any]:
     """A column's distinct cells in ascending order, and each row's place among them."""
-    columns = excerpt.columns
-    texts, is_text = cells(columns, name, rows), columns[name].dtype == object
-    keys = (
-        [0.0] * len(texts) if is_text else np.nan_to_num(magnitudes(columns, name, rows)).tolist()
-    )
+    texts = field.cells(rows)
+    keys = np.nan_to_num(field.keys(rows)).tolist() if field.keys else [0.0] * len(texts)
     pairs = list(zip(keys, texts, strict=True))
     places = {pair: place for place, pair in enumerate(sorted(set(pairs)))}
     return {
-        "heading": heading(name),
-        "align": alignment(columns, name),
-        "isText": bool(is_text),
+        "heading": _plain(field.full_heading),
+        "align": field.align,
+        "isText": not field.keys,
         "cells": [_plain(text) for _, text in places],
         "places": [places[pair] for pair in pairs],
     }

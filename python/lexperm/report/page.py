@@ -9,7 +9,9 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from lexperm.analyses.keywords.keywords import Keywords
 from lexperm.report import data, text_of
+from lexperm.results.display import UNCONFIRMED
 from lexperm.results.result import Result
 from lexperm.results.words import WordResult
 from lexperm.results.writers import Excerpt, open_text
@@ -18,7 +20,7 @@ from lexperm.results.writers import Excerpt, open_text
 def write_report(excerpt: Excerpt, path: Path) -> None:
     result = excerpt.result
     table, rows = data.table(excerpt)
-    evidence, guide = _evidence(result, rows)
+    evidence, guide = _evidence(result, rows, [excerpt.display().caption])
     if rows < len(result):
         guide.append(
             f"This table has the first {rows:,} of {len(result):,} rows. A .csv or .parquet "
@@ -58,9 +60,12 @@ def _summary(result: Result) -> str:
     )
 
 
-def _evidence(result: Result, rows: int) -> tuple[object, list[str]]:
+def _evidence(result: Result, rows: int, guide: list[str]) -> tuple[object, list[str]]:
     """The leading words' evidence, and how to read the table."""
-    guide = result.guide()
+    if isinstance(result, Keywords) and result.fails_by_document.any():
+        guide.append(
+            f"{UNCONFIRMED} marks a {result.noun} that is significant by {result.first_test} only."
+        )
     if not (isinstance(result, WordResult) and result.indexes()):
         return {}, guide
     try:

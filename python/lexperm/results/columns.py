@@ -20,59 +20,45 @@ class Column:
     heading: str | None = None
     """By default the name, with spaces."""
     decimals: int | None = None
-    is_detail: bool = False
-    """Whether tables for people leave it out."""
     floor: str | None = None
     """The column that flags where this p is only a bound."""
-    beside: str | None = None
-    """The column that it follows in tables for people."""
 
 
-_DETAILS = [
-    "hits", "draws", "at_floor", "method", "range_target", "range_reference", "direction_documents",
-    "at_floor_documents", "count_first_only", "count_second_only", "count_neither",
-    "count_others_near", "count_elsewhere", "at_floor_adjusted", "at_floor_documents_adjusted",
-    "guarded",
-]  # fmt: skip
 _COLUMNS = {
-    **dict.fromkeys(_DETAILS, Column(is_detail=True)),
     **{name: Column(measure.heading, measure.decimals) for name, measure in MEASURES.items()},
-    "count_target": Column("Target"),
-    "count_reference": Column("Reference"),
-    "per_million_target": Column(decimals=1, is_detail=True),
-    "per_million_reference": Column(decimals=1, is_detail=True),
-    **{
-        f"share_{part}{end}": Column(heading or f"Share, {part}", 3)
-        for part in ("target", "reference", "first", "last")
-        for end, heading in [("", ""), ("_low", "95% from"), ("_high", "95% to")]
-    },
+    "per_million": Column(decimals=1),
     "log_ratio": Column("Log Ratio", 2),
-    "log_ratio_low": Column("95% from", 2, beside="log_ratio"),
-    "log_ratio_high": Column("95% to", 2, beside="log_ratio"),
-    "log_ratio_crude": Column("Log Ratio without strata", 2, is_detail=True),
+    "log_ratio_low": Column("Log Ratio, lower limit", 2),
+    "log_ratio_high": Column("Log Ratio, upper limit", 2),
+    "log_ratio_crude": Column("Log Ratio without strata", 2),
     "g2": Column("G²", 1),
-    "g2_all": Column("G² of all", 1),
+    "g2_all": Column("G² across all groups", 1),
     "p": Column(floor="at_floor"),
+    "p_low": Column("p, lower limit"),
+    "p_high": Column("p, upper limit"),
     "p_adjusted": Column("Adjusted p", floor="at_floor_adjusted"),
     "p_documents": Column("p by document", floor="at_floor_documents"),
     "p_documents_adjusted": Column("Adjusted p by document", floor="at_floor_documents_adjusted"),
-    "dp_target": Column("DP target"),
-    "dp_reference": Column("DP reference"),
-    "per_million_first": Column("First", 1),
-    "per_million_last": Column("Last", 1),
-    "slope": Column(is_detail=True),
-    "factor_low": Column("95% from"),
-    "factor_high": Column("95% to"),
+    "dp": Column("DP"),
+    "factor_low": Column("Factor, lower limit"),
+    "factor_high": Column("Factor, upper limit"),
     "p_fisher": Column("Fisher's p"),
     "chi2_applicable": Column("χ² applies"),
     "pmi": Column("PMI", 2),
     "log_dice": Column("logDice", 2),
 }
+_PARTS = re.compile(r"_(target|reference|first|second|last)$")
 _P_COLUMN = re.compile(r"(?!log10_)(.*_)?p(_.*)?")
 
 
 def column(name: str) -> Column:
-    return _COLUMNS.get(name, Column())
+    return _COLUMNS.get(name) or Column(decimals=_COLUMNS.get(split(name)[0], Column()).decimals)
+
+
+def split(name: str) -> tuple[str, str]:
+    """What a column holds, and of which part of the texts, as "count" and "target"."""
+    stem, part, *_ = *_PARTS.split(name), ""
+    return stem, part
 
 
 def heading(name: str) -> str:

@@ -48,13 +48,18 @@ class Field:
     """A heading above this and its like neighbours, such as the name of a corpus."""
     meaning: str = ""
     """A sentence for the caption. Several fields may share one."""
-    mark: Mark | None = None
+    marks: Sequence[Mark] = ()
     align: Literal["left", "center", "right"] = "right"
     wraps: bool = False
     """Whether the cells are running text, which may take several lines."""
     shown: Literal["always", "with room", "in the report"] = "always"
     """The summary drops fields "with room" from the last on, until it fits a terminal. Those
     "in the report" repeat the titles of the blocks, or are too wide for a page."""
+
+    @property
+    def trailing(self) -> str:
+        """The signs that may follow a number."""
+        return "".join(mark.sign for mark in self.marks if mark.sign != BOUND)
 
     @property
     def full_heading(self) -> str:
@@ -68,6 +73,8 @@ class Block:
 
     title: str
     rows: Rows
+    is_aside: bool = False
+    """Whether a table of the leading rows leaves it out."""
     total: int = 0
     """How many rows there were, if some were cut."""
 
@@ -80,7 +87,7 @@ class Block:
         return f"{self.title} ({part})" if self.title else f"The {part}"
 
     def keep(self, rows: Rows) -> Block:
-        return Block(self.title, rows, max(self.total, len(self.rows)))
+        return replace(self, rows=rows, total=max(self.total, len(self.rows)))
 
 
 @dataclass(frozen=True)
@@ -98,11 +105,12 @@ class Display:
 
     @property
     def caption(self) -> str:
-        """What the headings and the marks in these rows mean."""
+        """What the headings mean, and the marks in these rows."""
         marks = (
-            field.mark.meaning
+            mark.meaning
             for field in self.fields
-            if field.mark and any(field.mark.is_on(block.rows).any() for block in self.blocks)
+            for mark in field.marks
+            if any(mark.is_on(block.rows).any() for block in self.blocks)
         )
         sentences = [*(field.meaning for field in self.fields), *self.remarks, *marks]
         return " ".join(filter(None, dict.fromkeys(sentences)))
@@ -124,7 +132,7 @@ class Display:
     def printed(self, top: int | None = None) -> Display:
         """The table for a page or a terminal, with at most `top` rows in each block."""
         fields = [field for field in self.fields if field.shown != "in the report"]
-        blocks = (block.keep(block.rows[:top]) for block in self.blocks)
+        blocks = (own.keep(own.rows[:top]) for own in self.blocks if not (top and own.is_aside))
         return replace(self, fields=fields, blocks=[block for block in blocks if block.rows.size])
 
     def head(self, count: int) -> Display:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from textwrap import TextWrapper
 from typing import TYPE_CHECKING
 
-from lexperm._base.wording import WIDTH, listing, plural, printable, some_of
+from lexperm._base.wording import listing, plural, some_of
 from lexperm.corpora.queries import Search
 from lexperm.corpora.sources import ROLES
+from lexperm.results.display import Display, all_rows
+from lexperm.results.fields import of_texts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -43,15 +44,20 @@ def leading_words(sides: Sequence[Counter[str]], most: int = _SHOWN) -> str:
     return some_of((f"{word} {count:,}" for word, count in _ranked(sides)), most)
 
 
-def make_up(search: Search, names: Sequence[str]) -> str:
-    """The summary's block on those features that are more than the word that names them."""
-    wrapper = TextWrapper(WIDTH, subsequent_indent="    ", break_on_hyphens=False)
-    lines = []
+def make_up(search: Search, names: Sequence[str], noun: str) -> list[Display]:
+    """A table of those features that are more than the word that names them, if there are any."""
+    found = {}
     for name in names:
         sides = count_words(search, name)
         if {word.casefold() for counted in sides for word in counted} != {name.casefold()}:
-            lines.append(wrapper.fill(printable(f"{name}: {leading_words(sides)}")))
-    return "\n".join(["What they matched, with the counts in all texts", *lines]) if lines else ""
+            found[name] = leading_words(sides)
+    fields = [
+        of_texts(noun.capitalize(), list(found)),
+        of_texts(
+            "Commonest matches, with their counts in all texts", [*found.values()], wraps=True
+        ),
+    ]
+    return [Display(f"What each {noun} matched", fields, all_rows(len(found)))] if found else []
 
 
 def definitions(categories: Mapping[str, Sequence[str]], noun: str) -> Iterator[str]:

@@ -13,18 +13,18 @@ from lexperm.results.columns import Table, heading, is_p
 from lexperm.results.display import BOUND, ZERO_COUNT, Field, Mark, Rows
 
 _BOUND = (
-    f"{BOUND} marks an upper limit: the true p may be far smaller, but the test cannot tell how "
-    "much."
+    f"{BOUND} marks an upper limit: the true p may be far smaller, because it lies beyond what the "
+    "shuffles can measure."
 )
 
 
-def of_column(columns: Table, name: str, title: str | None = None, **settings: Any) -> Field:
+def of_column(columns: Table, name: str, /, **settings: Any) -> Field:
     """A column, rounded as its schema says. `settings` are those of a `Field`."""
     field = Field(
-        title or heading(name),
+        heading(name),
         partial(cells, columns, name),
         None if columns[name].dtype == object else partial(magnitudes, columns, name),
-        mark=Mark(BOUND, _BOUND, partial(is_bound, columns, name)) if is_p(columns, name) else None,
+        marks=[Mark(BOUND, _BOUND, partial(is_bound, columns, name))] * is_p(columns, name),
         align=alignment(columns, name),
     )
     return replace(field, **settings)
@@ -45,7 +45,7 @@ def of_numbers(
 
 
 def of_texts(title: str, texts: Sequence[str] | NDArray[np.object_], **settings: Any) -> Field:
-    return of_column({"text": np.asarray(texts, object)}, "text", title, **settings)
+    return of_column({"text": np.asarray(texts, object)}, "text", heading=title, **settings)
 
 
 def of_names(title: str, keys: NDArray[Any], names: Mapping[Any, str], **settings: Any) -> Field:
@@ -72,7 +72,7 @@ def marked(field: Field, mark: Mark) -> Field:
         pairs = zip(field.cells(rows), mark.is_on(rows).tolist(), strict=True)
         return [text + mark.sign if is_on and text else text for text, is_on in pairs]
 
-    return replace(field, cells=signed, mark=mark)
+    return replace(field, cells=signed, marks=[*field.marks, mark])
 
 
 def on_zero(field: Field, is_on: Callable[[Rows], NDArray[np.bool_]], why: str) -> Field:

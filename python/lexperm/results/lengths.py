@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from lexperm._base.wording import plural
-from lexperm.results import phrases
+from lexperm._base.wording import Note, plural
 from lexperm.stats.lengths import MATERIAL, Imbalance
 from lexperm.stats.options import Options
 from lexperm.stats.testing import Facts
@@ -17,23 +16,25 @@ def on_lengths(
     `size` is what a document's size counts, if not all its tokens.
     """
     if guard := facts.guard:
-        noun = phrases.noun(options)
-        yield (
-            f"{_differences(guard.imbalance, unit, size)}, which could pass for a difference in "
-            f"frequency. So {which} is the larger of the test's own p and that of the length "
-            "guard, a binomial test that allows for variation between texts. The guard is an "
-            f"approximation, and it gave the larger p for {plural(guard.decided, noun)}, whatever "
-            "method the table names."
+        remedy = (
+            f"which could pass for a difference in frequency. So {which} is never smaller than "
+            "that of a second, approximate test that allows for this"
+        )
+        yield Note.of(
+            f"The {unit}s differ in size, {remedy}",
+            [],
+            f"{_differences(guard.imbalance, unit, size)}, {remedy}. That raised p in "
+            f"{plural(guard.decided, 'case')}.",
         )
     if facts.design and unit != "page":
         targets = int(facts.design.is_target.sum())
         few, many = sorted([targets, len(facts.design.is_target) - targets])
         if few == 1 < many:
-            moved = unit if facts.design.cluster_of is None else "cluster"
+            moved = unit if facts.design.cluster_of is None else options.cluster or "cluster"
             yield (
-                f"One side is a single {moved}, so {which} can show only whether it is unusual "
-                f"among the other {many:,}. It cannot show that further texts of its kind would "
-                "differ too."
+                f"One corpus has a single {moved}, so {which} can show only whether that is "
+                f"unusual among the other {many:,}. It cannot show that further texts of its kind "
+                "would differ too."
             )
 
 
@@ -44,9 +45,9 @@ def guarding(tests: Iterable[Facts], test: str) -> str:
         return ""
     decided = sum(guard.decided for guard in guards)
     return (
-        f"Because the corpora's texts differed in size, {test} was guarded by a binomial test of "
-        "the tokens, with both counts divided by their dispersion between texts, and the larger "
-        "of the two p-values was used. The guard is an approximation, and it gave the larger p in "
+        f"Because the corpora's texts differed in size, {test} was paired with an approximate "
+        "binomial test of the tokens, in which both counts were divided by their dispersion "
+        "between texts. We used the larger of the two p-values, which was the binomial one in "
         f"{plural(decided, 'case')}."
     )
 
@@ -59,8 +60,8 @@ def _differences(imbalance: Imbalance, unit: str, size: str | None) -> str:
         is_plain = max(tokens) > (1 + MATERIAL) * min(tokens)
         what = "size" if size else "length"
         what += "" if is_plain else f" or in how their {what}s are spread"
-        clauses.append(f"the two sides' {unit}s differ in {what} ({means})")
+        clauses.append(f"the corpora's {unit}s differ in {what} ({means})")
     if rows := imbalance.rows:
         means = f"on average {rows[0]:,.1f} against {rows[1]:,.1f}"
-        clauses.append(f"the two sides' clusters differ in their numbers of {unit}s ({means})")
+        clauses.append(f"the corpora's clusters differ in their numbers of {unit}s ({means})")
     return "T" + ", and ".join(clauses)[1:]

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from lexperm._base.wording import shorten, some_of
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.sources import distinct_names
 
 _LONGEST = 40
 _CONDITION = re.compile(r", (?=[^,=<>]+(?:[<>]|!?=))")
@@ -22,23 +24,19 @@ def check_names(names: Iterable[str] | None, count: int | None = None) -> tuple[
         raise ValueError(f"names takes a list with a name for each corpus, not {names!r:.60}")
     if count is not None and len(given) != count:
         raise ValueError(
-            f"names needs one name for each corpus, so {count:,} and not {len(given):,}"
+            f"names needs a name for each of the corpora, but has {len(given):,} for {count:,}"
         )
     if len(set(given)) < len(given):
-        raise ValueError(f"the corpora need different names, but names has {some_of(given)} only")
+        raise ValueError(
+            f"the corpora need different names, but names repeats {max(given, key=given.count)!r}"
+        )
     return tuple(map(str, given))
 
 
-def distinct(names: Sequence[str]) -> list[str]:
-    """The names as they are, unless one is missing or two are the same."""
-    if len(names) == 1:
-        return [names[0] or "the corpus"]
-    if len(names) == 2:
-        pairs = zip(names, ROLES, strict=True)
-        return [name if name and names[0] != names[1] else f"the {role}" for name, role in pairs]
-    if "" in names or len(set(names)) < len(names):
-        return [f"{number} {name}".strip() for number, name in enumerate(names, 1)]
-    return list(names)
+def renamed(corpora: Sequence[Corpus], names: Iterable[str] | None) -> list[Corpus]:
+    """The corpora with a user's names, for a table whose cells name them."""
+    given = check_names(names, len(corpora)) or [corpus.name for corpus in corpora]
+    return [replace(corpus, name=name) for corpus, name in zip(corpora, given, strict=True)]
 
 
 def brief(names: Sequence[str]) -> list[str]:
@@ -48,7 +46,7 @@ def brief(names: Sequence[str]) -> list[str]:
     "year>1900, party=Whig" and "year>1900, party=Tory" become "Whig" and "Tory".
     """
     if len(names) == 1:
-        return distinct([condensed(names[0])])
+        return distinct_names([condensed(names[0])])
     parts = [_CONDITION.split(name) for name in names]
     shared = set(parts[0]).intersection(*parts)
     own = [", ".join(part for part in each if part not in shared) for each in parts]
@@ -61,7 +59,7 @@ def brief(names: Sequence[str]) -> list[str]:
         and all(_SPEAKS_FOR_ITSELF.match(found[2]) for found in labels)
     ):
         own = [found[2] for found in labels]
-    return distinct([shorten(condensed(name), _LONGEST) for name in own])
+    return distinct_names([shorten(condensed(name), _LONGEST) for name in own])
 
 
 def condensed(name: str) -> str:

@@ -1,14 +1,13 @@
 """Notes on what a test changed, and on what it cannot show, written from its facts."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 
-from lexperm._base.wording import listing, plural, some_of
-from lexperm.counting.phrases import describe_limits
+from lexperm._base.wording import Note, listing, plural, some_of
 from lexperm.counting.strata import JOINT
 from lexperm.results.lengths import on_lengths
-from lexperm.results.phrases import CORRECTIONS, noun
+from lexperm.results.phrases import CORRECTIONS
 from lexperm.stats import corrections, engine
 from lexperm.stats.design import Design
 from lexperm.stats.options import Options
@@ -33,9 +32,9 @@ def on_floors(facts: Facts, options: Options, limit: str | None) -> Iterator[str
     if draws := facts.min_p_draws:
         floor = sampled_p(0, draws, 1)
         yield (
-            f"The Westfall-Young correction is from {plural(draws, 'shuffle')} (seed "
-            f"{options.seed}), so no adjusted p is below its floor of {floor:.2g}"
-            + (f", and no {noun(options)} can be significant." if floor > options.alpha else ".")
+            f"The Westfall-Young correction rests on {plural(draws, 'shuffle')} (seed "
+            f"{options.seed}), so no adjusted p can be below {floor:.2g}"
+            + (", and nothing can be significant." if floor > options.alpha else ".")
         )
     if limit:
         yield limit
@@ -43,9 +42,9 @@ def on_floors(facts: Facts, options: Options, limit: str | None) -> Iterator[str
         floor = sampled_p(0, engine.draw_cap(options, facts.family), options.sides)
         if floor * corrections.divisor(options.correction, facts.family) > options.alpha:
             yield (
-                f"With {plural(facts.most_draws, 'shuffle')}, a sampled p cannot go below "
-                f"{floor:.2g}, {_too_large(options, facts.family)}. "
-                "n_resamples='auto' draws enough."
+                f"With {plural(facts.most_draws, 'shuffle')}, an estimated p cannot go below "
+                f"{floor:.2g}, {_too_large(options, facts.family)}. Leave n_resamples at 'auto' "
+                "to get enough shuffles."
             )
 
 
@@ -55,23 +54,35 @@ def on_strata(design: Design, options: Options, unit: str, alike: str = "corpus"
     if options.controls or len(options.held_fixed) > 1:
         names = some_of((f"“{name.replace(JOINT, ', ')}”" for name in tokens), 4)
         columns = listing(options.held_fixed)
-        yield f"To hold {columns} fixed, {len(strata):,} strata were formed: {names}."
+        yield (
+            f"To hold {columns} fixed, the texts were sorted into {len(strata):,} sets (strata) "
+            f"and compared only within each: {names}."
+        )
     is_one_sided = [targets in (0, units) for units, targets in strata]
     if any(is_one_sided):
         share = sum(compress(tokens.values(), is_one_sided)) / sum(tokens.values())
-        yield (
-            f"{sum(is_one_sided):,} of the {len(strata):,} strata have {unit}s of one {alike} "
-            f"only. They hold {share:.0%} of the text, and add nothing to the test."
+        have = f"{unit}s of one {alike} only"
+        yield Note.of(
+            f"Some strata have {have}, and so add nothing to the test",
+            [],
+            f"{sum(is_one_sided):,} of the {len(strata):,} strata "
+            f"{'has' if sum(is_one_sided) == 1 else 'have'} {have}, so {share:.0%} of the text "
+            "adds nothing to the test.",
         )
 
 
 def on_check(facts: Facts, options: Options) -> Iterator[str]:
     """The same for the test by document that goes with a test by page."""
     if facts.design and facts.is_blind(options):
-        yield f"{on_floor(facts.design, options, 'document')}, so no p by document is given."
+        yield Note.of(
+            "The documents are too few for any p by document to be significant, so none is given",
+            [],
+            f"{on_floor(facts.design, options, 'document')}, so no p by document is given.",
+        )
         return
     if facts.most_draws:
-        yield f"A p by document that is not exact comes from up to {facts.most_draws:,} shuffles."
+        topic = "Where the p by document could not be exact, it is estimated from"
+        yield Note.of(f"{topic} shuffles", [], f"{topic} up to {facts.most_draws:,} shuffles.")
     yield from on_lengths(facts, options, "document", "the p by document")
 
 
@@ -88,17 +99,27 @@ def on_design_limit(
         needed += 1
     unit = _what_moves(design, unit)
     free = " without strata" if len(design.strata) > 1 else ""
-    remedies = [f"{needed} {unit}s on each side{free} would be enough"]
+    too_large = (
+        _too_large(options, words)
+        if floor <= options.alpha
+        else f"which is above {options.alpha:g}"
+    )
+    text = (
+        f"{on_floor(design, options, unit)}, {too_large}. It would take {needed} {unit}s in each "
+        f"corpus{free}."
+    )
     if has_pages and unit in ("page", "document"):
-        remedies.append(
-            "smaller pages give more units" if unit == "page" else "pages give more units"
+        text += (
+            f" {'Smaller pages' if unit == 'page' else 'A test by page'} would give more to "
+            "shuffle."
         )
     if floor <= options.alpha:
-        few = plural(int(options.alpha / floor), noun(options))
-        fewer = "a list of" if options.features else "a min_count that leaves"
-        remedies.append(f"{fewer} at most {few}, or correction='none', lowers the bar")
-    too_large = _too_large(options, words) if floor <= options.alpha else f"above {options.alpha:g}"
-    return f"{on_floor(design, options, unit)}, {too_large}. For that, {'; '.join(remedies)}."
+        how = "a shorter list" if options.features else "a higher min_count"
+        text += (
+            f" It would also help to make at most {plural(int(options.alpha / floor), 'test')}, "
+            f"with {how}."
+        )
+    return Note.of(f"The {unit}s are too few for a result to be significant on its own", [], text)
 
 
 def on_floor(design: Design, options: Options, unit: str) -> str:
@@ -106,7 +127,7 @@ def on_floor(design: Design, options: Options, unit: str) -> str:
     within = " in these strata" if len(design.strata) > 1 else ""
     return (
         f"With {targets:,} against {plural(len(design.is_target) - targets, unit)}{within}, "
-        f"{options.tails} p cannot go below {design.smallest_p(options.sides):.2g}"
+        f"a {options.tails} p cannot go below {design.smallest_p(options.sides):.2g}"
     )
 
 
@@ -118,19 +139,25 @@ def _too_large(options: Options, words: int) -> str:
     if options.correction == "none":
         return f"which is above {options.alpha:g}"
     return (
-        f"which is too large to reach {options.alpha:g} on its own with "
-        f"{CORRECTIONS[options.correction].name} for {plural(words, noun(options))}"
+        f"which is too large to be significant on its own after "
+        f"{CORRECTIONS[options.correction].name} for {plural(words, 'test')}"
     )
 
 
 def on_options(options: Options) -> Iterator[str]:
     """What the summary of a comparison does not say of itself."""
-    if options.ngram > 1:
-        limits = describe_limits(options.cross_sentences, options.cross_punctuation)
-        yield (
-            f"No phrase crosses {limits}. A phrase belongs to "
-            "the page of its first word, and rates are per million words."
-        )
     has_pages = options.unit == "page" and options.method != "asymptotic"
     if not has_pages and options.page_size != Options.page_size:
-        yield "This test has no pages, so page_size has no effect."
+        yield "This test has no pages, so the page size has no effect."
+
+
+def concerning(notes: Mapping[str, Iterable[str]]) -> Iterator[str]:
+    """The notes on several corpora or pairs by their names, with one note for like ones."""
+    alike: dict[str, dict[str, str]] = {}
+    for name, own in notes.items():
+        for note in own:
+            alike.setdefault(getattr(note, "topic", note), {})[name] = note
+    for topic, whose in alike.items():
+        first, *others = dict.fromkeys(whose.values())
+        text = f"{topic}." if others else first
+        yield text if len(whose) == len(notes) else f"{text} This concerns {some_of(whose, 6)}."

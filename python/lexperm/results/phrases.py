@@ -55,10 +55,10 @@ CORRECTIONS: dict[Correction, CorrectionWords] = {
     "none": CorrectionWords("no correction"),
 }
 _STATISTICS = {
-    "mean_difference": "the difference in mean rate",
-    "g2": "signed G²",
-    "rank": "the ranks of the rates",
-    "presence": "the share of {unit}s that hold the word",
+    "mean_difference": "difference in mean rate",
+    "g2": "G²",
+    "rank": "difference in the ranks of the rates",
+    "presence": "difference in the share of {unit}s in which it occurs",
 }
 APPROXIMATIONS = {
     "t": "Student's t-test",
@@ -80,31 +80,33 @@ def sampling(columns: Table) -> tuple[int, str]:
     return draws.size, f"{least:,}" if least == most else f"{least:,} to {most:,}"
 
 
-def noun(options: Options) -> str:
+def noun(options: Options, tokenizer: Tokenizer | None) -> str:
+    """What each row of a table of words is."""
     if options.features:
         return options.features.noun
-    return "word" if options.ngram == 1 else "phrase"
+    if tokenizer and tokenizer.layer == "tag":
+        return "tag" if options.ngram == 1 else "tag sequence"
+    if options.ngram > 1:
+        return "phrase"
+    is_lemma = tokenizer and (tokenizer.layer.startswith("lemma") or tokenizer.lemmatize)
+    return "lemma" if is_lemma else "word"
 
 
-def level(options: Options) -> str:
-    """Such as "Significant at 0.05 with Holm's correction"."""
-    return f"Significant at {options.alpha:g} with {CORRECTIONS[options.correction].name}"
+def size(group: Side) -> str:
+    """Such as "781,415 tokens in 8 documents"."""
+    documents = "" if group.documents is None else f" in {plural(group.documents, 'document')}"
+    return plural(group.tokens, "token") + documents
 
 
 def side(group: Side, called: str = "") -> str:
     """Such as "austen (781,415 tokens in 8 documents)". If `called`, the name goes inside."""
-    size = plural(group.tokens, "token")
-    if group.documents is not None:
-        size += f" in {plural(group.documents, 'document')}"
-    return (
-        f"{called} ({group.name and group.name + '; '}{size})"
-        if called
-        else f"{group.name} ({size})"
-    )
+    if called:
+        return f"{called} ({group.name and group.name + '; '}{size(group)})"
+    return f"{group.name} ({size(group)})"
 
 
-def corpus(texts: Corpus) -> str:
-    return side(Side.of(texts), "the corpus")
+def corpus(texts: Side) -> str:
+    return side(texts, "the corpus")
 
 
 def compared(target: Side, reference: Side) -> str:
@@ -119,7 +121,8 @@ def tokenization(tokenizer: Tokenizer | None) -> str:
 
 
 def test(options: Options, statistic: str, cite: Citations) -> str:
-    """Such as "a two-sided permutation test (Koplenig 2019) of signed G²"."""
+    """Such as "a two-sided permutation test (Koplenig 2019) of the difference in means"."""
+    statistic = "signed G²" if statistic == "G²" else f"the {statistic}"
     tails = options.tails
     towards = {"greater": "higher", "less": "lower"}.get(options.alternative)
     alternative = f", for {towards} values in the target" if towards else ""
@@ -150,7 +153,7 @@ def strata(tests: Iterable[Facts], options: Options) -> str:
     )
 
 
-def _supposed(options: Options, unit: str, sides: str = "either corpus") -> str:
+def supposed(options: Options, unit: str, sides: str = "either corpus") -> str:
     """What the test supposes, as a clause."""
     if options.method == "asymptotic":
         return f"every token is an independent draw at the same rates in {sides}"
@@ -159,24 +162,14 @@ def _supposed(options: Options, unit: str, sides: str = "either corpus") -> str:
     return f"{within}{moved} could as well have come from {sides}"
 
 
-def on_null(options: Options, unit: str, sides: str = "either corpus") -> str:
-    """The null hypothesis, and how far p can be taken."""
-    caution = (
-        "Real words come in bursts, so these p-values are usually far too small"
-        if options.method == "asymptotic"
-        else "p describes these texts under shuffling, not a language"
-    )
-    return f"Null hypothesis: {_supposed(options, unit, sides)}. {caution}."
-
-
 def null_hypothesis(options: Options, unit: str) -> str:
-    supposed = f"The null hypothesis was that {_supposed(options, unit)}"
+    text = f"The null hypothesis was that {supposed(options, unit)}."
     if options.method == "asymptotic":
-        return f"{supposed}."
+        return text
     return (
-        f"{supposed}, so p describes these texts and is no inference about a language. This "
-        "supposes the same distribution on both sides, so where the groups are very unequal in "
-        "number, a difference in variability (burstiness) alone can give a small p."
+        f"{text} So p describes these texts, and is no inference about a language. Where one "
+        "corpus has far more texts than the other, a small p can also mean that they differ in how "
+        "much their texts vary (burstiness)."
     )
 
 
@@ -184,25 +177,39 @@ def p_values(columns: Table, options: Options, cite: Citations) -> str:
     """How each row's p was found."""
     if not options.is_permutation:
         return ""
-    counted = "Ties were counted as hits"
-    counted += ", and the smaller tail was doubled." if options.sides == 2 else "."
-    (sampled, shuffles), rows = sampling(columns), len(columns["p"])
+    sampled, rows = sampling(columns)[0], len(columns["p"])
     p = "permutation p-value" if np.any(columns.get("guarded", False)) else "p-value"
     if not sampled:
-        return f"{f'All {p}s were' if rows > 1 else f'The {p} was'} exact. {counted}"
+        return f"{f'All {p}s were' if rows > 1 else f'The {p} was'} exact. {ties(options)}"
     which = f"The {p}s were" if rows > 1 else f"The {p} was"
     if exact := rows - sampled:
         which = f"Of the {p}s, {exact:,} were exact and {sampled:,} were"
-    stopping = ""
-    if options.n_resamples == "auto":
-        stopping = f", drawing more where hits were few {cite('Besag and Clifford 1991')}"
-    return (
-        f"{which} estimated as (hits + 1) / (shuffles + 1) from {shuffles} random shuffles "
-        f"(seed {options.seed}){stopping}. {counted}"
+    return f"{which} {estimated(columns, options, cite)}. {ties(options)}"
+
+
+def estimated(columns: Table, options: Options, cite: Citations) -> str:
+    """How a sampled p was found, as the end of a sentence."""
+    text = (
+        f"estimated from {sampling(columns)[1]} random shuffles (seed {options.seed}) as "
+        "(b + 1) / (n + 1), where b of the n shuffles were at least as extreme as the data"
     )
+    if options.n_resamples != "auto":
+        return text
+    return f"{text}, with more shuffles where b was small {cite('Besag and Clifford 1991')}"
 
 
-def grading(tests: Iterable[Facts], options: Options) -> str:
+def ties(options: Options) -> str:
+    doubled = ", and the two-sided p was twice the smaller tail" if options.sides == 2 else ""
+    return f"Shuffles that tied with the data counted as extreme{doubled}."
+
+
+def unless_guarded(columns: Table) -> str:
+    """The exception to a claim about how p was found."""
+    is_guarded = np.any(columns.get("guarded", False))
+    return ", except where the allowance for length applies" if is_guarded else ""
+
+
+def grading(tests: Iterable[Facts], options: Options, noun: str) -> str:
     """What was rounded, so that the test by document could be exact."""
     limits = [facts.graded_above for facts in tests if facts.graded_above is not None]
     if not limits:
@@ -210,10 +217,11 @@ def grading(tests: Iterable[Facts], options: Options) -> str:
     scores, units = "ranks" if options.statistic == "rank" else "rates", "documents"
     if options.cluster:
         scores, units = f"the clusters' sums of {scores}", "clusters"
-    capped = "" if options.statistic == "rank" else ", with outliers capped"
+    capped = "" if options.statistic == "rank" else " (with outliers capped)"
     return (
-        f"For each {noun(options)} in more than {min(limits)} {units}, {scores} were rounded to a "
-        f"scale from 0 to 31{capped}, without regard to the groups, before the test."
+        f"So that p could be exact, {scores} were rounded to a scale from 0 to 31{capped}, for "
+        f"each {noun} that occurred in more than {min(limits)} {units}. The rounding took no "
+        "account of the groups."
     )
 
 
@@ -235,20 +243,24 @@ def effect_sizes(columns: Table, cite: Citations, counted: str = "all tokens") -
         text += f" Log Ratio was pooled over the strata {cite('Mantel and Haenszel 1959')}."
     if not np.isnan(columns.get("log_ratio_low", np.nan)).all():
         text += (
-            " The approximate 95% interval of Log Ratio is the binomial one "
-            f"{cite('Clopper and Pearson 1934')} of the counts, divided by their dispersion "
-            "between texts."
+            " The 95% interval of Log Ratio was a binomial interval "
+            f"{cite('Clopper and Pearson 1934')}, which was widened for the variation between "
+            "texts by dividing the counts by their dispersion. It is approximate."
         )
     return text
 
 
 def check_by_document(facts: Facts, options: Options, outcome: str) -> str:
-    how = f"from up to {facts.most_draws:,} shuffles where not exact, seed {options.seed}"
-    how = how if facts.most_draws else "exact"
-    return f"As a check, {outcome} by shuffling whole documents ({how})."
+    how = f"estimated from up to {facts.most_draws:,} shuffles (seed {options.seed})"
+    how = f"exact where that was feasible, and otherwise {how}" if facts.most_draws else "exact"
+    return f"As a check, {outcome} by shuffling whole documents. There, p was {how}."
 
 
 def copies(corpora: Iterable[Corpus], options: Options) -> str:
     count = 0 if options.keep_copies else sum(int(is_copy(corpus).sum()) for corpus in corpora)
     left_out = plural(count, "document")
-    return f"Identical texts were shuffled as one, which left out {left_out}." if count else ""
+    return (
+        f"Identical texts counted once, which left {left_out} out of the test by document."
+        if count
+        else ""
+    )

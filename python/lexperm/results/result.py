@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import dataclasses
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -13,14 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
-from lexperm._base.wording import Prose, paragraphs, printable
+from lexperm._base.wording import Prose, merged, paragraphs, printable
+from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.inputs import Inputs
+from lexperm.corpora.sources import ROLES, distinct_names
+from lexperm.counting.counts import Side
 from lexperm.results.citations import Citations
-from lexperm.results.columns import Table, column
+from lexperm.results.columns import Table, heading, split
 from lexperm.results.display import Block, Display, Field, all_rows
 from lexperm.results.fields import of_column
+from lexperm.results.names import brief, check_names, condensed
 from lexperm.results.provenance import NO_SETTING, settings
 from lexperm.results.saving import save
+from lexperm.results.terminal import as_text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,9 +41,15 @@ class Result:
     An analysis writes the parts from `title` on, and gets its summary, methods and report here.
     """
 
-    columns: Table = field(metadata=NO_SETTING)
+    columns: Table = dataclasses.field(metadata=NO_SETTING)
+    labels: tuple[str, ...] = dataclasses.field(default=(), kw_only=True, metadata=NO_SETTING)
+    """The names that the user gave to the corpora, if any."""
     figures: ClassVar[dict[str, str]] = {}
     """The report's plots, by their names in `lexperm.plots`, with their captions."""
+
+    def __post_init__(self) -> None:
+        if notes := getattr(self, "notes", ()):
+            object.__setattr__(self, "notes", merged(notes))
 
     @cached_property
     def table(self) -> pl.DataFrame:
@@ -59,7 +70,7 @@ class Result:
         try:
             import pandas as pd
         except ImportError:
-            raise ImportError("to_pandas needs pandas: pip install 'lexperm[pandas]'") from None
+            raise ImportError("to_pandas needs pandas: pip install pandas") from None
 
         columns = {
             name: pd.arrays.IntegerArray(values.data, np.ma.getmaskarray(values))
@@ -74,22 +85,38 @@ class Result:
         path: str | PathLike[str],
         *,
         head: int | None = None,
+        top: int | None = None,
         select: Sequence[str] | None = None,
+        names: Sequence[str] | None = None,
     ) -> None:
-        """Write the table as .csv, .tsv, .json, .parquet, .xlsx, .md, .tex or an .html report.
+        """Write the table in the format that the path's extension names.
 
-        `head` keeps the first rows only, and `select` names the columns to keep.
+        Programs read .csv, .tsv, .json, .parquet and .xlsx, which have every column. Papers take
+        .md, .tex and .docx, which are rounded and have a caption. An .html file is a report.
+
+        Args:
+            path: The file to write.
+            head: Keep only so many rows from the start of the whole table.
+            top: Keep only so many rows of each block, such as each side's words, in a table for
+                a paper. A .docx file has 50 unless `head` or `top` is given.
+            select: The columns to keep.
+            names: What to call the corpora, with one name for each.
         """
-        save(self, path, head=head, select=select)
+        save(self.named(names), path, head=head, top=top, select=select)
+
+    def named(self, names: Iterable[str] | None) -> Self:
+        """The same result, whose summary, tables and plots call the corpora by these names."""
+        if names is None:
+            return self
+        return replace(self, labels=check_names(names, len(self.own_names)))
 
     def summary(self, top: int = 10) -> str:
-        """What was done and found, in words, with at most `top` rows of each kind."""
-        findings, description = self.findings(), self.description()
+        """The findings, tables with at most `top` rows in each block, and the method in brief."""
+        tables = [display for display in (self.tables(top) if top else ()) if len(display)]
+        shown = (as_text(display, has_title=display.title != self.title) for display in tables)
         notes = [f"Note: {note}" for note in getattr(self, "notes", ())]
-        closing = [*(description if findings else []), *notes]
-        parts = [paragraphs(findings or description), *self.printed_tables(top)]
-        parts += [paragraphs(self.legend() if top or not findings else []), paragraphs(closing)]
-        return Prose("\n\n".join(filter(None, parts)))
+        closing = paragraphs(self.description()), paragraphs(notes)
+        return Prose("\n\n".join(filter(None, [paragraphs(self.findings()), *shown, *closing])))
 
     def methods(self) -> str:
         """A paragraph for a paper's methods section, and the works that it cites."""
@@ -102,12 +129,25 @@ class Result:
         return settings(self)
 
     @property
-    def main_columns(self) -> list[str]:
-        """The columns that tables for people show."""
-        logarithms = {f"log10_{name}" for name in self.columns}
-        names = [n for n in self.columns if not (column(n).is_detail or n in logarithms)]
-        places = {name: place for place, name in enumerate(names)}
-        return sorted(names, key=lambda name: places.get(column(name).beside or name, len(names)))
+    def own_names(self) -> list[str]:
+        """The corpora's names as they were read, which may be blank or alike."""
+        return [getattr(source, "name", "") for source in self.sources]
+
+    @property
+    def names(self) -> list[str]:
+        """What people are shown for each corpus: the user's name for it, or its own made short."""
+        return list(self.labels) or brief(self.own_names)
+
+    @property
+    def full_names(self) -> list[str]:
+        """The same without shortening, for the cells of a table that programs read."""
+        return list(self.labels) or distinct_names(self.own_names)
+
+    def labelled(self, sides: Iterable[Side] | None = None) -> list[Side]:
+        """The corpora's sizes, with the names that a methods paragraph gives them."""
+        sides = sides or [Side.of(own) for own in self.sources if isinstance(own, Corpus)]
+        names = self.labels or map(condensed, self.own_names)
+        return [replace(side, name=name) for side, name in zip(sides, names, strict=True)]
 
     @property
     def sources(self) -> Sequence[object]:
@@ -125,10 +165,11 @@ class Result:
 
     @property
     def title(self) -> str:
-        return re.sub("(?<=[a-z])(?=[A-Z])", " ", type(self).__name__).capitalize()
+        """The heading of the report, and the title of the main table."""
+        return "Result"
 
     def description(self) -> list[str]:
-        """Paragraphs on what was tested."""
+        """Paragraphs on the texts and the method, in brief."""
         return []
 
     def findings(self) -> list[str]:
@@ -148,23 +189,29 @@ class Result:
 
     def fields(self) -> list[Field]:
         """The columns of the `display`."""
-        return [of_column(self.columns, name) for name in self.main_columns]
+        return list(map(self.field, self.columns))
+
+    def field(self, name: str, /, **settings: Any) -> Field:
+        """One of the `columns` for people, with any changes to its settings."""
+        stem, part = split(name)
+        group = self.parts.get(part, "")
+        usual = {"heading": heading(stem if group else name), "group": group}
+        meaning = self.meanings.get(stem if group else name, "")
+        return of_column(self.columns, name, **usual | {"meaning": meaning} | settings)
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """By the ending of their names, what to call the texts that some columns are about."""
+        return dict(zip(ROLES, self.names, strict=True)) if len(self.own_names) == 2 else {}
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """What a caption says of some columns, by their names without those endings."""
+        return {}
 
     def blocks(self) -> list[Block]:
         """Its rows."""
         return all_rows(len(self))
-
-    def printed_tables(self, top: int) -> list[str]:
-        """The summary's tables, with at most `top` rows of each kind."""
-        return []
-
-    def legend(self) -> list[str]:
-        """Paragraphs on how to read those tables."""
-        return []
-
-    def guide(self) -> list[str]:
-        """What the report says above its table, after the caption of the `display`."""
-        return []
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         """The methods paragraph, in the past tense. Empty sentences are dropped."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexperm._base.termination import unwinding
+from lexperm._base.wording import listing
 from lexperm.results.writers import Excerpt
 
 if TYPE_CHECKING:
@@ -25,11 +26,13 @@ WRITERS = {
     ".json": ("results.writers.records", "write_json"),
     ".parquet": ("results.writers.records", "write_parquet"),
     ".xlsx": ("results.writers.workbook", "write_xlsx"),
-    ".md": ("results.writers.typeset", "write_markdown"),
-    ".tex": ("results.writers.typeset", "write_latex"),
+    ".md": ("results.writers.markdown", "write_markdown"),
+    ".tex": ("results.writers.latex", "write_latex"),
+    ".docx": ("results.writers.word", "write_docx"),
     ".html": ("report.page", "write_report"),
 }
-_FOR_PEOPLE = (".xlsx", ".md", ".tex", ".html")
+FOR_PAPERS = (".md", ".tex", ".docx")
+_FOR_PEOPLE = (*FOR_PAPERS, ".xlsx", ".html")
 
 
 def check_destination(
@@ -65,11 +68,17 @@ def save(
     path: str | os.PathLike[str],
     *,
     head: int | None = None,
+    top: int | None = None,
     select: Sequence[str] | None = None,
 ) -> None:
     path = check_destination(path, WRITERS, result.inputs)
+    if top is not None and path.suffix.lower() not in FOR_PAPERS:
+        raise ValueError(
+            f"top is for the blocks of {listing(FOR_PAPERS)} tables; head keeps the first rows of "
+            f"{path.name}"
+        )
     is_for_people = path.suffix.lower() in _FOR_PEOPLE
-    excerpt = Excerpt.of(result.for_people() if is_for_people else result, head, select)
+    excerpt = Excerpt.of(result.for_people() if is_for_people else result, head, select, top)
     module, function = WRITERS[path.suffix.lower()]
     with replacing(path) as draft:
         getattr(import_module(f"lexperm.{module}"), function)(excerpt, draft)

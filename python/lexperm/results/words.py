@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -11,18 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.checks import check_choice
-from lexperm._base.wording import format_table, plural, printable, times
+from lexperm._base.wording import plural, times
 from lexperm.corpora.inputs import Inputs
 from lexperm.corpora.queries import Index, Search
 from lexperm.counting.counts import Counts
 from lexperm.counting.phrases import describe_limits
-from lexperm.results import features, phrases
-from lexperm.results.cells import cells
+from lexperm.results import features, in_brief, phrases
 from lexperm.results.citations import Citations
+from lexperm.results.display import Display, Field
 from lexperm.results.lengths import guarding
 from lexperm.results.provenance import NO_SETTING, plain, settings
 from lexperm.results.result import Result
 from lexperm.stats.options import Options
+from lexperm.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,7 +50,12 @@ class WordResult(Result):
 
     @property
     def noun(self) -> str:
-        return phrases.noun(self.options)
+        return phrases.noun(self.options, self.made_by)
+
+    @property
+    def made_by(self) -> Tokenizer | None:
+        """What made the tokens, if that is known."""
+        return next((own.tokenizer for own in self.sources if hasattr(own, "tokenizer")), None)
 
     def indexes(self) -> list[Index]:
         """The corpora in which to look a row's word up, if they are in memory."""
@@ -68,10 +74,41 @@ class WordResult(Result):
             check_choice(self.noun, feature, names)
         return features.word_table(self.search(), names if feature is None else [feature])
 
-    def make_up(self, rows: NDArray[np.intp]) -> str:
-        """The summary's block on the words that make up these rows, if they are features."""
-        names = list(dict.fromkeys(self.columns["word"][rows])) if self.options.features else []
-        return features.make_up(self.search(), names) if names else ""
+    def tables(self, top: int | None = None) -> list[Display]:
+        (main,) = super().tables(top)
+        if not self.options.features:
+            return [main]
+        names = dict.fromkeys(
+            name for own in main.blocks for name in self.columns["word"][own.rows]
+        )
+        return [main, *features.make_up(self.search(), list(names), self.noun)]
+
+    def field(self, name: str, /, **settings: Any) -> Field:
+        usual = {"heading": self.noun.capitalize()} if name == "word" else {}
+        return super().field(name, **usual | settings)
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {"p_adjusted": in_brief.adjusted(self.options, len(self))}
+
+    def p_fields(self) -> list[Field]:
+        """p and the adjusted p, or only p if they are the same."""
+        if self.options.correction == "none" or len(self) == 1:
+            return [self.field("p")]
+        return [self.field("p", shown="with room"), self.field("p_adjusted")]
+
+    def on_phrases(self) -> list[str]:
+        """What the summary says of counting sequences."""
+        options = self.options
+        if options.ngram == 1:
+            return []
+        limits = describe_limits(options.cross_sentences, options.cross_punctuation)
+        return [f"Counted: {self._sequences}. None runs across {limits}."]
+
+    @property
+    def _sequences(self) -> str:
+        parts = "tag" if self.noun.startswith("tag") else "word"
+        return f"{'sequences' if parts == 'tag' else 'phrases'} of {self.options.ngram} {parts}s"
 
     @property
     def inputs(self) -> Inputs:
@@ -92,13 +129,6 @@ class WordResult(Result):
         """Each row's standing as a digit, and the digits that each filter of the report admits."""
         return None
 
-    def leaders(self, title: str, rows: NDArray[np.intp], headings: Mapping[str, str]) -> str:
-        """These rows as a table for the summary, or nothing if there are none."""
-        table = {self.noun: list(self.columns["word"][rows])}
-        table |= {heading: cells(self.columns, name, rows) for name, heading in headings.items()}
-        body = format_table(list(table), zip(*table.values(), strict=True))
-        return f"{printable(title)}\n{body}" if rows.size else ""
-
     def test_sentences(self, cite: Citations, words: int, unit: str) -> Iterator[str]:
         """The part of the methods paragraph on the test of so many words."""
         options = self.options
@@ -107,7 +137,7 @@ class WordResult(Result):
         )
         yield phrases.strata(self.facts, options)
         yield phrases.null_hypothesis(options, unit)
-        yield phrases.grading(self.facts, options)
+        yield phrases.grading(self.facts, options, self.noun)
         yield phrases.p_values(self.columns, options, cite)
         yield guarding(self.facts, "the test")
         yield phrases.correction(options, plural(len(self), "test"), cite)
@@ -115,7 +145,7 @@ class WordResult(Result):
     def tested_with(self, test: str, words: int) -> Iterator[str]:
         """The sentences that say which words were given this test."""
         options = self.options
-        what = plural(words, self.noun) + (f" of {options.ngram} words" * (options.ngram > 1))
+        what = f"{words:,} {self._sequences}" if options.ngram > 1 else plural(words, self.noun)
         if options.min_count:
             what += f" that occurred at least {times(options.min_count)} in all,"
         yield f"We tested the {what} with {test}."
@@ -124,4 +154,4 @@ class WordResult(Result):
             yield f"A token counted at most once for each {self.noun}, and a phrase as one match."
         if options.ngram > 1:
             limits = describe_limits(options.cross_sentences, options.cross_punctuation)
-            yield f"No phrase crossed {limits}."
+            yield f"No {self.noun} ran across {limits}."

@@ -95,7 +95,10 @@ def check_for_trends(options: Options) -> None:
 def check_for_every_unit(options: Options) -> None:
     for name, value in [("method", "asymptotic"), ("correction", "westfall-young")]:
         if getattr(options, name) == value:
-            raise ValueError(f"{name}={value!r} does not apply to every unit")
+            raise ValueError(
+                "sensitivity repeats its test by page and by document, so it takes no "
+                f"{name}={value!r}"
+            )
 
 
 def beyond_histograms(options: Options) -> str | None:

@@ -65,7 +65,7 @@ def _simplemma(language: str) -> Lookup:
     try:
         from simplemma import Lemmatizer as Simplemma
     except ImportError:
-        raise ValueError(f"lemmatize={language!r} needs: pip install 'lexperm[lemma]'") from None
+        raise ValueError(f"lemmatize={language!r} needs simplemma: pip install simplemma") from None
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     if language not in SUPPORTED_LANGUAGES:

@@ -1,27 +1,26 @@
 """Whether a variant is chosen more often in one corpus than in another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lexperm._base.wording import plural
 from lexperm.analyses.alternation.choice import Choice, check_variants, count_choices, tabulate
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES, distinct_names, read_pair
-from lexperm.counting.counts import Side
+from lexperm.corpora.sources import ROLES, read_pair
 from lexperm.counting.options import ColumnNames
 from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
-from lexperm.results import phrases
+from lexperm.results import in_brief, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.lengths import guarding
+from lexperm.results.names import check_names
 from lexperm.results.notes import on_test
 from lexperm.stats import rules
 from lexperm.stats.options import Correction, Method, Options, Resamples
 from lexperm.stats.pvalues import DIRECTIONS
 
-_STATISTIC = "the difference in the documents' mean share"
+_STATISTIC = "difference in the documents' mean share"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,15 +28,6 @@ class Alternation(Choice):
     """A row for each variant, with its share of the opportunities in both corpora."""
 
     figures: ClassVar = {"alternation": "Each variant's share in both corpora, with its interval."}
-
-    @property
-    def names(self) -> list[str]:
-        """What to call the target and the reference."""
-        return distinct_names([corpus.name for corpus in self.corpora])
-
-    @property
-    def parts(self) -> dict[str, str]:
-        return dict(zip(ROLES, self.names, strict=True))
 
     def change(self, direction: str) -> str:
         more = "more" if direction == "target" else "less"
@@ -55,26 +45,27 @@ class Alternation(Choice):
         return self.settings_for(alternation, variants=self.options.features)
 
     def description(self) -> list[str]:
-        design = self.facts[0].design
+        options, sides, design = self.options, self.choices.sides, self.facts[0].design
         assert design is not None
-        sides = (
-            f"{role.capitalize()}: {side.name and side.name + ', '}{side.tokens:,} "
-            f"{'opportunity' if side.tokens == 1 else 'opportunities'} in "
-            f"{plural(documents, 'document')}."
-            for role, side, documents in zip(ROLES, self.choices.sides, design.rows, strict=True)
-        )
-        test = phrases.APPROXIMATIONS.get(self.options.method, "permutation test")
-        null = phrases.on_null(self.options, "document")
-        return [*sides, f"Test: {test} of {_STATISTIC}, two-sided.", null]
+        sizes = map(self.describe_matches, sides, design.rows)
+        test = in_brief.test(options, "difference in mean share", "documents")
+        tests = {
+            name: cells[: len(self.choices.frequent(0))] for name, cells in self.columns.items()
+        }
+        return [
+            *map(in_brief.texts, ("Target", "Reference"), self.names, sides, sizes),
+            in_brief.joined(f"Test: {test}.", in_brief.p_values(tests, options), self.level),
+            in_brief.null(options, "document"),
+        ]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options = self.options
-        yield phrases.compared(*map(Side.of, self.corpora))
+        yield phrases.compared(*self.labelled())
         yield from self.on_counting()
         yield f"We used {phrases.test(options, _STATISTIC, cite)}."
         yield phrases.strata(self.facts, options)
         yield phrases.null_hypothesis(options, "document")
-        yield phrases.grading(self.facts, options)
+        yield phrases.grading(self.facts, options, self.noun)
         tests = slice(len(self.choices.frequent(0)))
         yield phrases.p_values(
             {n: column[tests] for n, column in self.columns.items()}, options, cite
@@ -88,6 +79,7 @@ def alternation(
     reference: Corpus | Source,
     variants: Categories,
     *,
+    names: Sequence[str] | None = None,
     cross_sentences: bool = Options.cross_sentences,
     cross_punctuation: bool = Options.cross_punctuation,
     strata: ColumnNames = None,
@@ -110,6 +102,7 @@ def alternation(
         target: A corpus or a path.
         reference: The same, to compare it with.
         variants: Two or more words or queries, a dict of them by name, or a file as for `features`.
+        names: What to call the two corpora in the summary, tables and plots.
         cross_sentences: Let a phrase run on into the next sentence.
         cross_punctuation: Let a phrase run on across a comma or another mark within a sentence.
         strata: Metadata columns. Documents are shuffled only among those with the same values.
@@ -132,17 +125,19 @@ def alternation(
     """
     options = Options.of(locals(), unit="document", features=check_variants(variants))
     rules.check_for_means(method)
+    labels = check_names(names, 2)
     corpora = read_pair(target, reference, options.threads)
     choices = count_choices(corpora, options)
     trial = Trial.of(choices, options)
     (tested,), units = trial.test(), choices.units(options)
     parts = {role: units.side_of == side for side, role in enumerate(ROLES)}
-    notes = on_test(tested.facts, options, "document", "opportunities")
+    notes = on_test(tested.facts, options, "document", "matches")
     return Alternation(
         tabulate(trial, units, parts, tested, DIRECTIONS),
         options,
         corpora,
         (*choices.notes, *notes),
+        labels=labels,
         facts=(tested.facts,),
         counted=choices,
     )

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import format_table, listing, plural, state_p
+from lexperm._base.wording import listing, plural, state_p
 from lexperm.analyses.concordance import Concordance, Selection, Sort
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
+from lexperm.counting.counts import Side
 from lexperm.counting.features import index_all
 from lexperm.counting.opportunities import Choices, Variants
 from lexperm.counting.units import Units
 from lexperm.reading.word_lists.dictionaries import Categories, Dictionary
-from lexperm.results import features, phrases
-from lexperm.results.cells import cells, p_at
+from lexperm.results import features, fields, in_brief, phrases
+from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
+from lexperm.results.display import Field
 from lexperm.results.words import WordResult
 from lexperm.stats.options import Options
 from lexperm.stats.shares import shares
@@ -33,11 +35,6 @@ class Choice(WordResult):
     corpora: tuple[Corpus, ...]
     notes: tuple[str, ...]
 
-    @property
-    def parts(self) -> dict[str, str]:
-        """The ending of each part's columns, and what a sentence calls that part."""
-        raise NotImplementedError
-
     def change(self, direction: str) -> str:
         """Such as "more often in austen than in eliot"."""
         raise NotImplementedError
@@ -51,11 +48,6 @@ class Choice(WordResult):
     def choices(self) -> Choices:
         assert isinstance(self.counted, Choices)
         return self.counted
-
-    @property
-    def main_columns(self) -> list[str]:
-        hidden = {"direction", "z"} | ({"p_adjusted"} if len(self) == 2 else set())
-        return [name for name in super().main_columns if name not in hidden]
 
     def concordance(
         self,
@@ -81,8 +73,7 @@ class Choice(WordResult):
                 found = f"{names[0]} is chosen over {names[1]} {self.change(ways[0])}"
             return [f"{found}. {self._shares(0)}."]
         each = [f"{names[n]} is chosen {self.change(ways[n])}. {self._shares(n)}." for n in rows]
-        level = f"{phrases.level(self.options)}: {len(rows):,} of {len(self):,} variants."
-        return [*(each or [f"The choice among {listing(names)} {self.no_change}."]), level]
+        return each or [f"The choice among {listing(names)} {self.no_change}."]
 
     def _shares(self, row: int) -> str:
         values = [self.columns[f"share_{part}"][row] for part in self.parts]
@@ -93,38 +84,43 @@ class Choice(WordResult):
         if self.is_significant[row] and is_first_higher != (values[0] > values[1]):
             within = f", and compares them {phrases.held_fixed(self.options)}"
             text += (
-                ". These shares point the other way because they pool all opportunities, while "
+                ". These shares point the other way because they pool all matches, while "
                 f"the test weighs every document alike{within * bool(self.options.held_fixed)}"
             )
         return text
 
-    def printed_tables(self, top: int) -> list[str]:
-        rows, table = slice(top), {"variant": list(self.columns["word"][:top])}
+    def fields(self) -> list[Field]:
+        found = [self.field("word")]
         for part in self.parts:
-            ends = (self.columns[f"share_{part}{end}"][rows] for end in ("", "_low", "_high"))
-            table[part] = [
-                f"{share:.1%}" + (f" ({100 * low:.1f} to {100 * high:.1f})" if low == low else "")
-                for share, low, high in zip(*ends, strict=True)
-            ]
-        table["p"] = cells(self.columns, "p", rows)
-        if len(self) > 2:
-            table["adjusted"] = cells(self.columns, "p_adjusted", rows)
-        body = format_table(list(table), zip(*table.values(), strict=True))
-        return [body, self.make_up(np.arange(len(self))[:top])] if top else []
+            low, high = (self.field(f"share_{part}_{end}") for end in ("low", "high"))
+            count, share = self.field(f"count_{part}"), self.field(f"share_{part}")
+            meaning = "Its interval allows for the variation between texts."
+            found += [count, share, fields.interval(low, high, group=share.group, meaning=meaning)]
+        return [*found, *([self.field("p")] if len(self) == 2 else self.p_fields())]
 
-    def legend(self) -> list[str]:
-        (first, one), (second, other) = self.parts.items()
-        lines = [
-            f"{first.capitalize()} and {second} are the shares of all opportunities in {one} and "
-            f"in {other}. Each has its {CONFIDENCE:.0%} interval, which allows for the variation "
-            "between texts and needs at least two of them."
-        ]
-        if self.columns["at_floor"].any():
-            lines.append("≤ marks a p that may be far smaller, since no shuffle was as extreme.")
-        return lines
+    def field(self, name: str, /, **settings: Any) -> Field:
+        field = super().field(name, **settings)
+        if not name.startswith("share"):
+            return field
+        return replace(field, cells=fields.of_numbers("", self.columns[name], ".1%").cells)
 
-    def guide(self) -> list[str]:
-        return self.legend()
+    @property
+    def meanings(self) -> dict[str, str]:
+        share = "A variant's share is its part of the matches of all variants."
+        one_test = (
+            {"p": "Two variants make one test, so they have the same p."} if len(self) == 2 else {}
+        )
+        return super().meanings | {"share": share} | one_test
+
+    def describe_matches(self, side: Side, documents: int) -> str:
+        """The size of one corpus, as far as it matters here."""
+        places = f"{side.tokens:,} {'match' if side.tokens == 1 else 'matches'} of the variants"
+        return f"{places} in {plural(documents, 'document')}"
+
+    @property
+    def level(self) -> str:
+        """What counts as significant."""
+        return in_brief.level(self.options, 1 if len(self) == 2 else len(self))
 
     def on_counting(self) -> Iterator[str]:
         """The part of the methods paragraph on the opportunities."""
@@ -135,8 +131,9 @@ class Choice(WordResult):
             np.count_nonzero(np.diff(text_corpus.offsets)) for text_corpus in self.choices.corpora
         )
         yield (
-            f"Each of their {sum(side.tokens for side in sides):,} matches was an opportunity, and "
-            f"the unit of analysis was the document with at least one ({documents:,} in all)."
+            f"Each of their {sum(side.tokens for side in sides):,} matches was an opportunity to "
+            f"choose, and the unit of analysis was the document with at least one ({documents:,} "
+            "in all)."
         )
         yield phrases.copies(self.corpora, self.options)
 
@@ -151,8 +148,8 @@ class Choice(WordResult):
             yield phrases.correction(self.options, plural(len(self), "test"), cite)
         between = f"clusters of one {self.options.cluster}" if self.options.cluster else "documents"
         yield (
-            f"Shares were pooled over documents. Their {CONFIDENCE:.0%} intervals are binomial "
-            f"ones of the counts, divided by their design effect between {between} "
+            f"Shares were pooled over documents. Their {CONFIDENCE:.0%} intervals were binomial "
+            f"ones, widened for the variation between {between} by the design effect "
             f"{cite('Korn and Graubard 1998')}."
         )
 

@@ -6,7 +6,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from lexperm._base.wording import plural
 from lexperm.analyses.alternation.choice import Choice, check_variants, count_choices, tabulate
 from lexperm.analyses.pipeline import Trial
 from lexperm.analyses.trend import sentences, variable
@@ -17,7 +16,7 @@ from lexperm.counting.options import ColumnNames
 from lexperm.counting.units import Units
 from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
-from lexperm.results import phrases
+from lexperm.results import in_brief, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.provenance import NO_SETTING
 from lexperm.stats import rules
@@ -43,8 +42,12 @@ class AlternationTrend(Choice):
 
     @property
     def parts(self) -> dict[str, str]:
-        stretches = (self.over.stretch(self.over.values[end]) for end in ends(self.over.values))
-        return dict(zip(_ENDS, stretches, strict=True))
+        return sentences.periods(self.over)
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        fifths = "The two periods are the first and the last fifth of the documents."
+        return super().meanings | {"count": fifths}
 
     def change(self, direction: str) -> str:
         return f"{'more' if direction == 'rising' else 'less'} often as {self.over.name} increases"
@@ -55,7 +58,7 @@ class AlternationTrend(Choice):
 
     @property
     def title(self) -> str:
-        name = self.corpora[0].name
+        name = self.names[0] if self.labels or self.corpora[0].name else ""
         return f"Alternation over {self.over.name}" + (name and f": {name}")
 
     def settings(self) -> dict[str, object]:
@@ -64,17 +67,18 @@ class AlternationTrend(Choice):
 
     def description(self) -> list[str]:
         over, (texts,) = self.over, self.choices.sides
+        size = f"{self.describe_matches(texts, len(over.values))}, over {over.described()}"
+        test = sentences.on_shuffling(over, self.options, "document", "their shares")
         return [
-            f"Corpus: {texts.name and texts.name + ', '}{texts.tokens:,} opportunities in "
-            f"{plural(len(over.values), 'document')}, over {over.described()}.",
-            f"Test: a trend in the documents' shares, two-sided, by shuffling {over.name}.",
+            in_brief.texts("Corpus", self.names[0], texts, size),
+            f"Test: {test}. {self.level}",
             sentences.on_null(over, self.options, "document"),
         ]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         over, (facts,) = self.over, self.facts
         assert isinstance(facts, TrendFacts)
-        texts = phrases.corpus(self.corpora[0])
+        texts = phrases.corpus(*self.labelled())
         yield f"We looked for a change in a choice over {over.described()} in {texts}."
         yield from self.on_counting()
         yield (
@@ -159,9 +163,9 @@ def alternation_trend(
     notes += sentences.notes(replace(facts, drift=1.0), values, options, "document")
     if facts.drift > 1:
         notes.append(
-            f"The number of opportunities in a document changes with {values.name}, by a factor "
-            f"of {facts.drift:.2f}, which shuffling alone could mistake for a trend. So p is the "
-            "larger of the test's own p and that of an approximate test that allows for this."
+            f"The number of matches in a document changes with {values.name}, by a factor "
+            f"of {facts.drift:.2f}, which shuffling alone could mistake for a trend. So p is never "
+            "smaller than that of a second, approximate test that allows for this."
         )
     parts = dict(zip(_ENDS, ends(values.values), strict=True))
     return AlternationTrend(

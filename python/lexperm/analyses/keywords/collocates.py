@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lexperm._base.wording import plural, times
+from lexperm._base.wording import plural
 from lexperm.analyses.collocations import PairOptions
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES, read_pair
-from lexperm.counting.counts import Side
+from lexperm.corpora.sources import read_pair
 from lexperm.counting.features import index_all
 from lexperm.counting.opportunities import Windows
 from lexperm.counting.options import ColumnNames, UnitOptions
 from lexperm.reading.files.listing import Source
-from lexperm.results import phrases
+from lexperm.results import in_brief, phrases
 from lexperm.results.citations import Citations
+from lexperm.results.names import check_names
 from lexperm.results.tabulation import ranked
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
 
@@ -44,30 +44,35 @@ class CollocateComparison(Comparison):
 
     @property
     def contrast(self) -> str:
-        return f"near “{self.node.word}” {super().contrast}"
+        return f"{super().contrast} near “{self.node.word}”"
 
     def settings(self) -> dict[str, object]:
         names = "word", "window", "collocate_pos", "cross_sentences"
         return self.settings_for(compare_collocates, **{n: getattr(self.node, n) for n in names})
 
     def description(self) -> list[str]:
-        sides = (
-            f"{role.capitalize()}: {side.name and side.name + ', '}“{self.node.word}” "
-            f"{times(nodes)}, with {plural(side.tokens, 'token')} near it in "
-            f"{plural(side.units or side.documents or 0, 'document')}."
-            for role, side, nodes in zip(
-                ROLES, (self.target, self.reference), self.nodes, strict=True
-            )
+        sizes = (
+            f"{plural(side.tokens, 'token')} near {plural(nodes, 'occurrence')} of "
+            f"“{self.node.word}” in {plural(side.units or side.documents or 0, 'document')}"
+            for side, nodes in zip((self.target, self.reference), self.nodes, strict=True)
         )
+        sides = ("Target", "Reference"), self.names, (self.target, self.reference), sizes
         counted = (
             f"Counted: {self._windows()}. Rates are among those tokens alone, so a word that one "
             "corpus uses more everywhere is likely to differ here too."
         )
-        return [*sides, counted, self.describe_test(), phrases.on_null(self.options, self.unit)]
+        test = self.on_test(f"Test: {self.describe_test()}")
+        return [*map(in_brief.texts, *sides), counted, test, in_brief.null(self.options, self.unit)]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        near = f"Counts and rates are of the tokens near “{self.node.word}”."
+        there = "Range is the number of documents that have the collocate there."
+        return super().meanings | {"count": near, "per_million": near, "range": there}
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         assert self.corpora is not None
-        yield phrases.compared(*map(Side.of, self.corpora))
+        yield phrases.compared(*self.labelled())
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield (
             f"We counted {self._windows()}: {self.target.tokens:,} against "
@@ -96,6 +101,7 @@ def compare_collocates(
     reference: Corpus | Source,
     word: str,
     *,
+    names: Sequence[str] | None = None,
     window: int | tuple[int, int] = 5,
     collocate_pos: Iterable[str] = (),
     cross_sentences: bool = False,
@@ -125,6 +131,7 @@ def compare_collocates(
         target: A corpus or a path.
         reference: The same, to compare it with.
         word: The node: a word, a phrase, or a query such as "wom?n" or "_ADJ {woman}".
+        names: What to call the two corpora in the summary, tables and plots.
         window: The tokens on each side of it, or (left, right).
         collocate_pos: Count only tokens with these tags; `*` matches any ending.
         cross_sentences: Let a window run on into the next sentence.
@@ -151,6 +158,7 @@ def compare_collocates(
     (3, 3)
     """
     options = Options.of(locals(), unit="document", cross_sentences=False)
+    labels = check_names(names, 2)
     node = PairOptions.of_node(word, window, collocate_pos, cross_sentences=cross_sentences)
     assert node.window is not None
     corpora = read_pair(target, reference, options.threads)
@@ -167,6 +175,7 @@ def compare_collocates(
         "document",
         (*counts.notes, *notes),
         corpora,
+        labels=labels,
         node=node,
         nodes=tuple(windows.nodes),
         facts=outcome.facts,

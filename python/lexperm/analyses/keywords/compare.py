@@ -19,6 +19,7 @@ from lexperm.counting.features import count_texts
 from lexperm.counting.given import Given, described
 from lexperm.counting.lists import Lists
 from lexperm.counting.options import ColumnNames, Unit
+from lexperm.results.names import check_names
 from lexperm.results.notes import on_options
 from lexperm.results.tabulation import ranked
 from lexperm.stats import rules
@@ -35,6 +36,7 @@ def compare(
     target: Corpus | Scan | WordList | Source,
     reference: Corpus | Scan | WordList | Source,
     *,
+    names: Sequence[str] | None = None,
     features: Categories | None = None,
     unit: Unit = Options.unit,
     page_size: int = Options.page_size,
@@ -67,6 +69,7 @@ def compare(
     Args:
         target: A corpus, a path or a word list. Large paths, and a `scan`, are streamed.
         reference: The same, to compare it with.
+        names: What to call the two corpora in the summary, tables and plots.
         features: Test only these: a dict of categories by name, a list of words or queries, or
             a file of either. The correction covers nothing else.
         unit: What is shuffled: "page" or "document".
@@ -99,14 +102,15 @@ def compare(
     """
     options = Options.of(locals())
     rules.check_for_corpora(options)
+    check_names(names, 2)
     given = [target, reference]
     if any(isinstance(source, WordList) for source in given):
         rules.check_for_lists(options)
         lists = [s if isinstance(s, WordList) else read_all([s], threads)[0] for s in given]
-        return comparison(Lists(lists), options, unit, sources=lists)
+        return comparison(Lists(lists), options, unit, sources=lists).named(names)
     corpora = read_or_stream(cast("list[Corpus | Scan | Source]", given), options, client)
     texts = count_texts(corpora, options, options.min_count, options.threads)
-    return comparison(texts, options, unit, client, sources=corpora)
+    return comparison(texts, options, unit, client, sources=corpora).named(names)
 
 
 def compare_counts(
@@ -115,6 +119,7 @@ def compare_counts(
     words: Sequence[str] | Mapping[str, int] | None = None,
     sizes: ArrayLike | None = None,
     *,
+    names: Sequence[str] | None = None,
     unit: Unit | None = None,
     strata: ArrayLike | Mapping[str, ArrayLike] | None = None,
     controls: ArrayLike | Mapping[str, ArrayLike] | None = None,
@@ -140,6 +145,7 @@ def compare_counts(
         is_target: For each row, whether it is the target's.
         words: The columns' names.
         sizes: Each row's length in tokens: its sum by default, or one number for equal pages.
+        names: What to call the target and the reference in the summary, tables and plots.
         unit: What the summary calls a row: "page" or "document".
         strata: A value for each row. Rows are shuffled only among those with the same value.
             Several columns can be given as a dict or a data frame.
@@ -164,10 +170,11 @@ def compare_counts(
     >>> compare_counts(counts, [True, True, False, False], sizes=10).table["p"].round(3).to_list()
     [0.333, 0.333]
     """
-    columns, names = described(strata, controls, cluster)
-    options = Options.of(locals(), unit=Options.unit if unit is None else unit, **names)
+    check_names(names, 2)
+    columns, held = described(strata, controls, cluster)
+    options = Options.of(locals(), unit=Options.unit if unit is None else unit, **held)
     given = Given(counts, is_target, words, sizes, columns, options, options.threads)
-    return comparison(given, options, unit or "unit", client)
+    return comparison(given, options, unit or "unit", client).named(names)
 
 
 def comparison(

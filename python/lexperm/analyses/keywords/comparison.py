@@ -12,17 +12,12 @@ from lexperm.analyses.concordance import Concordance, Selection, Sort
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
-from lexperm.corpora.sources import ROLES, distinct_names
+from lexperm.corpora.sources import ROLES
 from lexperm.counting.counts import Side
-from lexperm.results import phrases
+from lexperm.results import in_brief, phrases
 from lexperm.results.citations import Citations
+from lexperm.results.display import Block
 from lexperm.text.tokenizer import Tokenizer
-
-_TAILS = {
-    "two-sided": "two-sided",
-    "greater": "one-sided (more frequent in the target)",
-    "less": "one-sided (less frequent in the target)",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,9 +47,12 @@ class Comparison(Keywords):
         return self._sources
 
     @property
-    def names(self) -> list[str]:
-        """What to call the target and the reference."""
-        return distinct_names([self.target.name, self.reference.name])
+    def own_names(self) -> list[str]:
+        return [self.target.name, self.reference.name]
+
+    @property
+    def made_by(self) -> Tokenizer | None:
+        return self.corpora[0].tokenizer if self.corpora else self.tokenizer
 
     def rows_of(self, role: str) -> NDArray[np.intp]:
         """The rows that favour the "target" or the "reference", if that side was tested."""
@@ -79,7 +77,7 @@ class Comparison(Keywords):
         return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
 
     def indexes(self) -> list[Index]:
-        named = zip(self.corpora or (), self.names, strict=False)
+        named = zip(self.corpora or (), self.full_names, strict=False)
         sentences, marks = self.options.cross_sentences, self.options.cross_punctuation
         return [Index(corpus, name, sentences, cross_punctuation=marks) for corpus, name in named]
 
@@ -96,81 +94,68 @@ class Comparison(Keywords):
 
     @property
     def title(self) -> str:
-        return "Keywords: " + " against ".join(self.names)
+        return f"{self.heading}: " + " against ".join(self.names)
 
     def description(self) -> list[str]:
-        null = phrases.on_null(self.options, self.unit)
-        return [*map(self._describe_side, ROLES), self.describe_test(), null]
+        return [
+            *in_brief.pair(self.names, self.target, self.reference),
+            *self.on_phrases(),
+            self.on_test(in_brief.joined(f"Test: {self.describe_test()}", self._on_units())),
+            in_brief.null(self.options, self.unit),
+        ]
 
-    def _describe_side(self, role: str) -> str:
-        side: Side = getattr(self, role)
-        text = (
-            f"{role.capitalize()}: {side.name and side.name + ', '}{plural(side.tokens, 'token')}"
-        )
-        if side.documents is not None:
-            text += f" in {plural(side.documents, 'document')}"
-        if side.units is None or (self.unit == "document" and side.units == side.documents):
-            return f"{text}."
-        if side.documents is None or self.unit != "page":
-            return f"{text}; {plural(side.units, self.unit)} tested."
-        page_size = self.options.page_size
-        text += f"; {plural(side.units, 'page')} of {page_size:,}"
-        left = side.tokens - side.units * page_size
-        return (
-            f"{text}, with {plural(left, 'token')} left out of the shuffle." if left else f"{text}."
-        )
+    def _on_units(self) -> str:
+        """How many pages or documents were in the test, unless that is plain."""
+        sides = self.target, self.reference
+        if any(side.units is None for side in sides) or (
+            self.unit == "document" and all(side.units == side.documents for side in sides)
+        ):
+            return ""
+        noun = "row" if self.unit == "unit" else self.unit
+        numbers = f"There were {sides[0].units:,} against {sides[1].units:,} {noun}s"
+        if not (left := self._left_out):
+            return f"{numbers}."
+        return f"{numbers}, which left out {plural(left, 'token')} on incomplete pages."
 
-    def describe_test(self) -> str:
-        options = self.options
-        tails = _TAILS[options.alternative]
-        words = plural(len(self), self.noun)
-        words += f" with at least {plural(options.min_count, 'token')}"
-        if options.method == "asymptotic":
-            return f"Test: {phrases.APPROXIMATIONS[options.method]}, {tails}, for {words}."
-        test = phrases.APPROXIMATIONS.get(options.method, "permutation test")
-        text = f"Test: {test} of {phrases.statistic(options, self.unit)}, {tails}, for {words}."
-        if not options.is_permutation:
-            return text
-        sampled, shuffles = phrases.sampling(self.columns)
-        is_guarded = np.any(self.columns.get("guarded", False))
-        if not sampled:
-            return f"{text} Every {'permutation ' * int(is_guarded)}p is exact."
-        exact = f"exact for {len(self) - sampled:,} and " if sampled < len(self) else ""
-        p = "The permutation p" if is_guarded else "p"
-        drawn = f"{shuffles} shuffles, seed {options.seed}"
-        return f"{text} {p} is {exact}sampled for {sampled:,} ({drawn})."
+    @property
+    def _left_out(self) -> int:
+        """The tokens that no page holds."""
+        if self.unit != "page" or self.target.documents is None:
+            return 0
+        sides, size = (self.target, self.reference), self.options.page_size
+        return sum(side.tokens - (side.units or 0) * size for side in sides)
 
     def findings(self) -> list[str]:
         directions = self.columns["direction"][self.tiers == Tier.LEADING]
-        target, reference = (f"{(directions == role).sum():,}" for role in ROLES)
-        first, second = self.names
-        shares = f"{target} more frequent in {first}, and {reference} in {second}"
-        return self.state_findings(self.contrast, shares)
+        shares = {
+            f"in {name}": int((directions == role).sum()) for role, name in self.parts.items()
+        }
+        return self.state_findings(self.contrast, in_brief.shares(shares, "more frequent"))
 
     @property
     def contrast(self) -> str:
         """Where the words differ."""
         return "between " + " and ".join(self.names)
 
-    def printed_tables(self, top: int) -> list[str]:
-        sides = zip(ROLES, self.names, strict=True)
-        blocks = [self.lists(name, self.rows_of(role), top, "more") for role, name in sides]
-        lists = (side.get(tier, "") for tier in Tier for side in blocks)
-        return [*lists, self.make_up(self.leading(top))]
+    def blocks(self) -> list[Block]:
+        directions = self.columns["direction"]
+        titles = {role: f"more frequent in {name}" for role, name in self.parts.items()}
+        rows = {title: np.flatnonzero(directions == role) for role, title in titles.items()}
+        rows["equally frequent"] = np.flatnonzero(directions == "neither")
+        tested = [title for role, title in titles.items() if self.rows_of(role).size]
+        return self.tiered({title: rows.pop(title) for title in tested}, rows)
 
-    def guide(self) -> list[str]:
-        target, reference = self.names
-        star = f"A word with * is significant by {self.first_test} only."
-        return [
-            f"Target and Reference are the counts in {target} and {reference}. A Log Ratio of 1 is "
-            f"twice the rate in {target}, and -1 twice the rate in {reference}.",
-            *self.bounds(),
-            *[star] * bool(self.fails_by_document.any()),
-        ]
+    @property
+    def meanings(self) -> dict[str, str]:
+        found = super().meanings
+        if self.target.documents and self.reference.documents:
+            of = f"of {self.target.documents:,} in {self.names[0]} and {self.reference.documents:,}"
+            found["range"] = f"{found['range'].removesuffix('.')}, out {of} in {self.names[1]}."
+        return found
 
     def sentences(self, cite: Citations) -> Iterator[str]:
-        yield phrases.compared(self.target, self.reference)
-        yield phrases.tokenization(self.corpora[0].tokenizer if self.corpora else self.tokenizer)
+        yield phrases.compared(*self.labelled([self.target, self.reference]))
+        yield phrases.tokenization(self.made_by)
         yield self.describe_units()
         yield from self.test_sentences(cite, len(self), self.unit)
         yield from self.check_sentences()
@@ -187,8 +172,8 @@ class Comparison(Keywords):
             kind = "row of the matrix of counts" if self.unit == "unit" else self.unit
             return f"The unit of analysis was the {kind} ({numbers})."
         within = " within each stratum" if self.options.held_fixed else ""
-        left = target.tokens + reference.tokens - (target.units + reference.units) * size
         return (
             f"Each corpus's documents were joined{within} and cut into pages of {size:,} tokens "
-            f"({numbers}), which left {plural(left, 'token')} on incomplete pages out of the test."
+            f"({numbers} pages), which left {plural(self._left_out, 'token')} on incomplete pages "
+            "out of the test."
         )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import format_table, listing, plural, some_of
+from lexperm._base.wording import listing, some_of
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
@@ -20,9 +20,11 @@ from lexperm.counting.features import count_texts, index_all
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
-from lexperm.results import phrases, tabulation
+from lexperm.results import fields, in_brief, phrases, tabulation
 from lexperm.results.citations import Citations
-from lexperm.results.notes import on_options
+from lexperm.results.display import Block, Display, Field, Rows, all_rows
+from lexperm.results.names import brief, check_names, renamed
+from lexperm.results.notes import concerning, on_options
 from lexperm.stats import rules
 from lexperm.stats.approximations import ln_upper_chi_squared
 from lexperm.stats.measures import MEASURES, Spread
@@ -46,7 +48,7 @@ class GroupComparison(Keywords):
 
     @property
     def title(self) -> str:
-        return f"Keywords: {len(self.groups):,} groups, each against the rest"
+        return f"{self.heading}: {len(self.groups):,} groups, each against the rest"
 
     @property
     def figures(self) -> dict[str, str]:  # type: ignore[override]
@@ -76,50 +78,82 @@ class GroupComparison(Keywords):
         directions = self.columns["direction"][rows[self.tiers[rows] == Tier.LEADING]]
         return [int((directions == role).sum()) for role in ROLES]
 
+    @property
+    def words_tested(self) -> int:
+        return len(self) // len(self.groups)
+
+    @property
+    def parts(self) -> dict[str, str]:
+        return {"target": "the group", "reference": "the rest"}
+
+    def distinct_words(self) -> list[int]:
+        words = self.columns["word"]
+        leading, by_page = (set(words[self.tiers == tier].tolist()) for tier in list(Tier)[:2])
+        return [len(leading), len(by_page - leading), self.words_tested - len(leading | by_page)]
+
     def findings(self) -> list[str]:
-        counts = {group.name: sum(self._leading_counts(group)) for group in self.groups}
-        shares = some_of(f"{count:,} for {name}" for name, count in counts.items() if count)
-        return self.state_findings("between a group and the rest", shares)
+        counts = [sum(self._leading_counts(group)) for group in self.groups]
+        ranked = sorted(zip(self.names, counts, strict=True), key=lambda pair: -pair[1])
+        shares = some_of((f"{count:,} for {name}" for name, count in ranked if count), 6)
+        return self.state_findings("between some group and the rest", shares)
 
     def description(self) -> list[str]:
         options = self.options
-        unit = f"page of {options.page_size:,}" if options.unit == "page" else "document"
-        methods = " and ".join(sorted(set(self.columns["method"].tolist())))
+        test = f"Test: each of the {len(self.groups):,} groups was set against all others together"
         return [
-            f"Test: each of {len(self.groups):,} groups against the rest, {options.alternative}, "
-            f"for {plural(len(self) // len(self.groups), self.noun)}; method: {methods}. One "
-            f"correction covers all {len(self):,} tests, and a {self.noun} counts once for each "
-            "group in which it differs.",
-            phrases.on_null(options, unit, "the group or the rest"),
+            *self.on_phrases(),
+            self.on_test(f"{test}. Then, {self.describe_test('the group')}"),
+            in_brief.null(options, options.unit, "the group or the rest"),
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        is_less = self.options.alternative == "less"
-        side, more = ("reference", "less") if is_less else ("target", "more")
-        blocks = [
-            self.lists(group.name, rows[self.columns["direction"][rows] == side], top, more)
-            for group, rows in self._rows.items()
+    def blocks(self) -> list[Block]:
+        ways = {"target": "more", "reference": "less", "neither": "equally"}
+        tested = "reference" if self.options.alternative == "less" else "target"
+        sides, asides = dict[str, Rows](), dict[str, Rows]()
+        for name, rows in zip(self.names, self._rows.values(), strict=True):
+            for role, way in ways.items():
+                own = rows[self.columns["direction"][rows] == role]
+                (sides if role == tested else asides)[f"{way} frequent in {name}"] = own
+        return self.tiered(sides, asides)
+
+    def fields(self) -> list[Field]:
+        word, *others = super().fields()
+        across = (name for name in self.columns if name.endswith("_all"))
+        return [
+            word,
+            self.field("group", shown="in the report"),
+            *others,
+            *(self.field(name, shown="in the report") for name in across),
         ]
+
+    def field(self, name: str, /, **settings: Any) -> Field:
+        if name == "group":
+            names = dict(zip(self.own_names, self.names, strict=True))
+            return fields.of_names("Group", self.columns[name], names, **settings)
+        field = super().field(name, **settings)
+        return replace(field, group=field.group.replace("the ", "The "))
+
+    def tables(self, top: int | None = None) -> list[Display]:
+        leading = "Confirmed" if self.can_confirm else "Significant"
+        more, less = np.array([self._leading_counts(group) for group in self.groups]).T
         sizes = [
-            [g.name, *(f"{n:,}" for n in (g.tokens, g.documents, *self._leading_counts(g)))]
-            for g in self.groups
+            fields.of_texts("Group", self.names),
+            fields.of_numbers("Tokens", [group.tokens for group in self.groups]),
+            fields.of_numbers("Documents", [group.documents or 0 for group in self.groups]),
+            fields.of_numbers("More frequent", more, group=f"{leading} {self.noun}s"),
+            fields.of_numbers("Less frequent", less, group=f"{leading} {self.noun}s"),
         ]
-        header = ["group", "tokens", "documents", "more frequent", "less frequent"]
-        lists = (block.get(tier, "") for tier in Tier for block in blocks)
-        return [format_table(header, sizes), *lists, self.make_up(np.arange(len(self))[:top])]
-
-    def guide(self) -> list[str]:
-        return ["Target is the count in the group, and Reference in all others.", *self.bounds()]
+        return [Display("The groups", sizes, all_rows(len(self.groups))), *super().tables(top)]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options = self.options
-        groups = listing(phrases.side(group) for group in self.groups)
+        groups = listing(map(phrases.side, self.labelled(self.groups)))
         yield f"We compared each of {len(self.groups)} corpora with the others together: {groups}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
         if options.method != "asymptotic":
             unit = f"page of {options.page_size:,} tokens" if options.unit == "page" else "document"
             yield f"The unit of analysis was the {unit}."
-        yield from self.test_sentences(cite, len(self) // len(self.groups), options.unit)
+        yield from self.test_sentences(cite, self.words_tested, options.unit)
         if options.correction == "westfall-young":
             yield "It was applied to each corpus, with Bonferroni's bound across them."
         yield from self.check_sentences()
@@ -130,6 +164,7 @@ def compare_groups(
     corpora: Corpus | Source | Sequence[Corpus | Source] | Mapping[str, Corpus | Source],
     *,
     by: str | None = None,
+    names: Sequence[str] | None = None,
     features: Categories | None = None,
     unit: Unit = Options.unit,
     page_size: int = Options.page_size,
@@ -160,6 +195,7 @@ def compare_groups(
     Args:
         corpora: A list of corpora or paths, a dict of them by name, or one corpus to split.
         by: The metadata column to split that one corpus by.
+        names: What to call the corpora, with one name for each.
         features: Test only these: a dict of categories by name, a list of words or queries, or
             a file of either. The correction covers nothing else.
         unit: What is shuffled: "page" or "document".
@@ -190,27 +226,25 @@ def compare_groups(
     """
     options = Options.of(locals())
     rules.check_for_corpora(options)
-    groups = tuple(read_groups(corpora, by, threads))
+    labels = check_names(names)
+    groups = tuple(renamed(read_groups(corpora, by, threads), names))
     trial = Trial.of(count_texts(groups, options, options.min_count, threads), options)
     outcome, across = trial.run(), _across(trial)
-    tables, whose = [], dict[str, list[str]]()
-    for target, (group, table) in enumerate(zip(groups, outcome.tables, strict=True)):
-        names, group_column = list(table), np.full(len(table["word"]), group.name, dtype=object)
-        first = {name: table[name] for name in names[: names.index("range_target")]}
+    tables = []
+    for group, table in zip(groups, outcome.tables, strict=True):
+        order, group_column = list(table), np.full(len(table["word"]), group.name, dtype=object)
+        first = {name: table[name] for name in order[: order.index("range_target")]}
         tables.append({"word": table["word"], "group": group_column} | first | across | table)
-        for note in outcome.notes(target, options, unit):
-            whose.setdefault(note, []).append(group.name)
-    notes = [*trial.counts.notes, *on_options(options)]
-    notes += [
-        note if len(names) == len(groups) else f"For {', '.join(names)}: {note}"
-        for note, names in whose.items()
-    ]
+    called = enumerate(labels or brief([group.name for group in groups]))
+    own = {name: outcome.notes(target, options, unit) for target, name in called}
+    notes = [*trial.counts.notes, *on_options(options), *concerning(own)]
     return GroupComparison(
         tabulation.ranked(tabulation.stacked(tables), rank_by, options.threads),
         options,
         tuple(outcome.sides),
         groups,
         tuple(notes),
+        labels=labels,
         facts=outcome.facts,
         check_facts=outcome.check_facts,
         counted=trial.counts if trial.counts.search else None,

@@ -1,17 +1,17 @@
 """What a comparison of two corpora and one of several groups share: which words lead, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
-from lexperm.results import phrases
-from lexperm.results.cells import is_bound
+from lexperm.results import fields, in_brief, phrases
+from lexperm.results.display import Block, Field, Rows
 from lexperm.results.lengths import guarding
 from lexperm.results.words import WordResult
 from lexperm.stats.corrections import divisor
@@ -68,13 +68,9 @@ class Keywords(WordResult):
         return "the χ² test" if self.options.method == "asymptotic" else "page"
 
     @property
-    def main_columns(self) -> list[str]:
-        shown = {"p_documents_adjusted", "confirmed"} if self.can_confirm else {"p_documents"}
-        hidden = {"direction", "p_documents", "p_documents_adjusted", "confirmed"}
-        hidden -= shown if self.has_p_documents else set()
-        if np.isnan(self.columns.get("log_ratio_low", np.nan)).all():
-            hidden |= {"log_ratio_low", "log_ratio_high"}
-        return [name for name in super().main_columns if name not in hidden]
+    def heading(self) -> str:
+        """Such as "Keywords" or "Key tags"."""
+        return "Keywords" if self.noun == "word" else f"Key {self.noun}s"
 
     def for_people(self) -> Self:
         if not self.can_confirm:
@@ -82,96 +78,150 @@ class Keywords(WordResult):
         order = np.argsort(self.tiers, kind="stable")
         return replace(self, columns={name: cells[order] for name, cells in self.columns.items()})
 
-    def state_findings(self, what: str, shares: str) -> list[str]:
-        """The findings, given what the leading words do and how they fall to the sides."""
-        options, (leading, by_page, _) = self.options, np.bincount(self.tiers, minlength=3)
-        noun, first = self.noun, self.first_test
-        level = f"at {options.alpha:g} with {phrases.CORRECTIONS[options.correction].name}"
-        found = (
-            f"{plural(leading, noun)} {'differs' if leading == 1 else 'differ'} {what}: {shares}."
-        )
+    def state_findings(self, where: str, shares: str) -> list[str]:
+        """The findings, given where words differ and how the leading ones fall to the sides."""
+        noun, first, (leading, by_page, _) = self.noun, self.first_test, self.distinct_words()
+        found = f"{plural(leading, noun)} {'differs' if leading == 1 else 'differ'}"
+        how = f": {shares}."
         if not self.can_confirm:
-            found = f"{found} This is significant {level}."
-            none = f"No {noun} differs significantly {what}, {level}."
-            return [found if leading else none, *self._on_too_few_documents()]
-        both = f"significant {level} both by {first} and from document to document"
-        found = f"{found} {'It is' if leading == 1 else 'They are'} confirmed, that is, {both}."
+            found = f"{found} significantly {where}{how}"
+            too_few = (
+                f"The documents are too few to confirm any {noun}, so these results are by {first} "
+                "alone, and a single document may be the cause of a difference."
+            )
+            has_check = bool(self.check_facts) and "confirmed" in self.columns
+            none = f"No {noun} differs significantly {where}."
+            return [found, *[too_few] * has_check] if leading else [none]
+        both = f"significant both by {first} and when whole documents are compared"
+        they = "This difference is" if leading == 1 else "These differences are"
         findings = [
-            found if leading else f"No {noun} is confirmed to differ {what}: none is {both}."
+            f"{found} {where}{how} {they} confirmed, which means {both}."
+            if leading
+            else f"No {noun} is confirmed to differ {where}: none is {both}."
         ]
         if by_page:
             findings.append(
-                f"{plural(by_page, f'other {noun}' if leading else noun)} "
-                f"{'is' if by_page == 1 else 'are'} significant by {first} only. Such a {noun} "
-                "differs between these bodies of text, but a few documents may be the cause."
+                f"{plural(by_page, f'other {noun}' if leading else noun)} {in_brief.are(by_page)} "
+                f"significant by {first} only. Such a {noun} differs between these bodies of text, "
+                "but a few documents may be the cause."
             )
         return findings
 
-    def _on_too_few_documents(self) -> list[str]:
-        if not self.check_facts or "confirmed" not in self.columns:
-            return []
+    def distinct_words(self) -> list[int]:
+        """The number of words in each `Tier`."""
+        return list(np.bincount(self.tiers, minlength=len(Tier)).tolist())
+
+    def describe_test(self, target: str | None = None) -> str:
+        """The test in brief, as a sentence. `target` is what a one-sided test looks for more in."""
+        options, unit = self.options, getattr(self, "unit", self.options.unit)
+        test = in_brief.test(
+            options,
+            phrases.statistic(options, unit),
+            in_brief.units(options, unit),
+            target or self.names[0],
+        )
+        return f"for {in_brief.frequent(self.words_tested, self.noun, options)}, {test}."
+
+    @property
+    def words_tested(self) -> int:
+        return len(self)
+
+    def on_test(self, opening: str) -> str:
+        """The summary's paragraph on the test."""
+        check = "As a check, whole documents were shuffled too." * self.has_p_documents
+        ways = in_brief.p_values(self.columns, self.options)
+        return in_brief.joined(opening, ways, check, in_brief.level(self.options, len(self)))
+
+    def tiered(self, sides: Mapping[str, Rows], asides: Mapping[str, Rows]) -> list[Block]:
+        """A block for each tier of each side, by a title such as "more frequent in A"."""
+        lead = "Confirmed, and" if self.can_confirm else "Significantly"
+        by_page = f"Significant by {self.first_test} only, and"
+        openings = dict(zip(Tier, (lead, by_page, "Not significant, but"), strict=True))
+        # Weaker tiers are shown where there is nothing better, or where two sides leave room.
+        usual = Tier.BY_PAGE_ONLY if len(sides) <= 2 else Tier.LEADING
+        # Someone who names a feature wants to see it, whatever became of it.
+        usual = Tier.NOT_SIGNIFICANT if self.options.features else usual
+        blocks, best_of_all = [], self.tiers.min(initial=Tier.NOT_SIGNIFICANT)
+        for tier, opening in openings.items():
+            for title, rows in (*sides.items(), *asides.items()):
+                tiers = self.tiers[rows]
+                best = tiers.min(initial=tier) if len(sides) <= 2 else best_of_all
+                is_shown = title in sides and tier <= max(usual, best)
+                blocks.append(Block(f"{opening} {title}", rows[tiers == tier], not is_shown))
+        return blocks
+
+    def fields(self) -> list[Field]:
+        columns, measures = self.columns, self.options.wanted_measures
+        found = [self.field("word")]
+        for role in self.parts:
+            found.append(self.field(f"count_{role}", shown="with room"))
+            names = (f"{name}_{role}" for name in ("per_million", "range", "dp"))
+            found += [self.field(name) for name in names if name in columns]
+        found.append(self.field("log_ratio"))
+        if not np.isnan(columns.get("log_ratio_low", np.nan)).all():
+            ends = self.field("log_ratio_low"), self.field("log_ratio_high")
+            meaning = "Its interval allows for the variation between texts."
+            found.append(fields.interval(*ends, meaning=meaning))
+        found.append(
+            self.field("g2", shown="always" if self.options.rank_by == "g2" else "with room")
+        )
+        asked = [*measures, *(["p_low", "p_high"] if "p_interval" in measures else [])]
+        return [*found, *(self.field(name) for name in asked if name in columns), *self.p_fields()]
+
+    def field(self, name: str, /, **settings: Any) -> Field:
+        field = super().field(name, **settings)
+        if name != "log_ratio":
+            return field
+        target, reference = (self.columns[f"count_{role}"] for role in self.parts)
+        why = "which was taken as 0.5, so its size says little"
+        return fields.on_zero(field, lambda rows: (target[rows] == 0) | (reference[rows] == 0), why)
+
+    def p_fields(self) -> list[Field]:
+        if not self.can_confirm:
+            unadjusted = (
+                [self.field("p_documents", shown="in the report")] if self.has_p_documents else []
+            )
+            return [*super().p_fields(), *unadjusted]
+        group = "p" if self.options.correction == "none" else "Adjusted p"
+        first = f"By {self.first_test.removeprefix('the ')}"
         return [
-            f"The documents are too few to confirm any {self.noun}, so these results are by "
-            f"{self.first_test} alone, and a single document may be the cause of a difference."
+            self.field("p", heading="Unadjusted p", shown="in the report"),
+            self.field("p_adjusted", heading=first, group=group),
+            self.field("p_documents_adjusted", heading="By document", group=group),
+            self.field("confirmed", shown="in the report"),
         ]
 
-    def lists(self, name: str, rows: NDArray[np.intp], top: int, more: str) -> dict[Tier, str]:
-        """For each tier, a table of the first of these rows, which all favour one side."""
-        titles = {
-            Tier.LEADING: f"{more.capitalize()} frequent in {name}",
-            Tier.BY_PAGE_ONLY: f"By {self.first_test} only, {more} frequent in {name}",
-            Tier.NOT_SIGNIFICANT: f"Not significant, but {more} frequent in {name}",
-        }
-        has_findings = self.tiers[rows].min(initial=Tier.NOT_SIGNIFICANT) < Tier.NOT_SIGNIFICANT
-        # Someone who names a feature wants to see it, whatever became of it.
-        if has_findings and not self.options.features:
-            del titles[Tier.NOT_SIGNIFICANT]
-        return {
-            tier: self.leaders(title, rows[self.tiers[rows] == tier][:top], self._headings)
-            for tier, title in titles.items()
-        }
-
-    @cached_property
-    def _headings(self) -> dict[str, str]:
-        sides = ("group", "rest") if "group" in self.columns else ("target", "reference")
-        headings = dict(zip(("count_target", "count_reference"), sides, strict=True))
-        headings |= {"log_ratio": "log ratio", "g2": "G²", "p": "p", "p_adjusted": "adjusted"}
-        if self.can_confirm:
-            headings["p_documents_adjusted"] = "by document"
-        if (rank_by := self.options.rank_by) in self.columns:
-            headings.setdefault(rank_by, rank_by)
-        return headings
-
-    def legend(self) -> list[str]:
-        lines = []
-        if self.can_confirm:
-            lines.append(
-                f"“Adjusted” is p by {self.first_test} after the correction for testing many "
-                f"{self.noun}s, and “by document” is the same when whole documents are shuffled."
+    @property
+    def meanings(self) -> dict[str, str]:
+        target, reference = self.parts.values()
+        pooled = (
+            ""
+            if "log_ratio_crude" not in self.columns
+            else (
+                f" It compares texts {phrases.held_fixed(self.options)}, while the rates are "
+                "overall."
             )
-        return [*lines, *self.bounds()]
-
-    def bounds(self) -> list[str]:
-        """What the sign before a p means, if any has it."""
-        lines = []
-        shown = self.columns.keys() & {"p", "p_adjusted", "p_documents_adjusted"}
-        if any(is_bound(self.columns, name, slice(None)).any() for name in shown):
-            lines.append(
-                "≤ marks a p that may be far smaller, because none of the random shuffles gave so "
-                "large a difference."
-            )
-        return lines
+        )
+        found = super().meanings | {
+            "range": f"Range is the number of documents that have the {self.noun}.",
+            "dp": "DP runs from 0, for an even spread over the documents, towards 1.",
+            "log_ratio": f"A Log Ratio of 1 means twice the rate in {target}, and -1 twice the "
+            f"rate in {reference}.{pooled}",
+            "p_documents_adjusted": f"A {self.noun} is confirmed if it is significant both by "
+            f"{self.first_test} and by document.",
+        }
+        return found | {"p_adjusted": ""} if self.options.correction == "none" else found
 
     def check_sentences(self) -> Iterator[str]:
         """The part of the methods paragraph on the check by document."""
         if not self.has_p_documents:
             return
         facts = max(self.check_facts, key=lambda facts: facts.most_draws)
-        yield phrases.check_by_document(facts, self.options, f"each {self.noun} also got a p")
-        yield phrases.grading(self.check_facts, self.options)
+        yield phrases.check_by_document(facts, self.options, f"we also tested each {self.noun}")
+        yield phrases.grading(self.check_facts, self.options, self.noun)
         yield guarding(self.check_facts, "this check")
         if self.can_confirm:
             yield (
                 f"A {self.noun} counted as confirmed if it was significant in both tests, after "
-                "the correction in each, for the same side."
+                "the correction in each, and both found it more frequent in the same corpus."
             )

@@ -28,7 +28,7 @@ class Allowances:
     guard_decided: bool = False
 
     def sentences(self) -> Iterator[str]:
-        """For the summary and the methods paragraph alike."""
+        """For the methods paragraph."""
         if self.is_graded:
             yield (
                 f"For the test by document, the documents' means were rounded to {_STEPS:,} equal "
@@ -37,9 +37,17 @@ class Allowances:
         if self.has_guard:
             larger = "was" if self.guard_decided else "was not"
             yield (
-                "One side's means rest on less text and so vary more. The p by document is "
-                "therefore the larger of the test's own p and that of a normal approximation "
-                f"which allows for this. Here the approximation {larger} the larger."
+                "The means of one corpus rested on less text, and so varied more. The p by "
+                "document was therefore the larger of the permutation p and that of a normal "
+                f"approximation which allows for this. The approximation {larger} the larger."
+            )
+
+    def notes(self) -> Iterator[str]:
+        """What a reader of the summary needs of that."""
+        if self.guard_decided:
+            yield (
+                "The documents of one corpus are shorter, so their scores vary more. The p by "
+                "document comes from an approximate test that allows for this."
             )
 
 

@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import format_table, listing, plural, some_of
-from lexperm.analyses.pairs import brief_names
+from lexperm._base.wording import listing, plural, score
+from lexperm.analyses.pairs import brief_names, how_many_differ, pair_fields
 from lexperm.analyses.richness.options import RichnessOptions
-from lexperm.counting.counts import Side
-from lexperm.results import phrases, tabulation
-from lexperm.results.cells import cells
+from lexperm.analyses.richness.tables import of_scores
+from lexperm.results import fields, in_brief, phrases, tabulation
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
+from lexperm.results.display import Block, Display, Field
+from lexperm.results.names import brief
+from lexperm.results.notes import concerning
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.corrections import adjust
@@ -28,7 +30,6 @@ if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
 
 Pairs = Mapping[tuple[str, str], "Richness"]
-_MOST_PAIR_NOTES = 6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,8 +45,6 @@ class GroupRichness(Result):
     notes: tuple[str, ...]
     pairs: Pairs = field(metadata=NO_SETTING)
     """Each pair's own result, by the names of its first and second corpus."""
-    measured: str = field(metadata=NO_SETTING)
-    """The measure, in words."""
 
     figures: ClassVar = {
         "richness": "The scores of each corpus. Each box holds the middle half of them.",
@@ -54,11 +53,19 @@ class GroupRichness(Result):
 
     @classmethod
     def of(
-        cls, corpora: Sequence[Corpus], pairs: Pairs, measured: str, notes: Sequence[str]
+        cls, corpora: Sequence[Corpus], pairs: Pairs, notes: Sequence[str], labels: tuple[str, ...]
     ) -> GroupRichness:
-        options = next(iter(pairs.values())).options
-        notes = (*notes, *_on_pairs(pairs))
-        return cls(_table(pairs, _test(options)), options, tuple(corpora), notes, pairs, measured)
+        options, keys = next(iter(pairs.values())).options, brief_names(corpora)
+        names = dict(zip(keys, labels or brief(keys), strict=True))
+        own = {f"{names[a]} with {names[b]}": result.notes for (a, b), result in pairs.items()}
+        notes = (*notes, *concerning(own))
+        return cls(
+            _table(pairs, _test(options)), options, tuple(corpora), notes, pairs, labels=labels
+        )
+
+    @property
+    def title(self) -> str:
+        return f"Lexical richness: each pair of {len(self.corpora):,} corpora"
 
     @property
     def values(self) -> dict[str, Floats]:
@@ -68,71 +75,87 @@ class GroupRichness(Result):
         return {first: self.pairs[first, others[0]].values_target} | values
 
     def findings(self) -> list[str]:
-        means = {name: float(values.mean()) for name, values in self.values.items()}
+        means = dict(zip(self.names, (own.mean() for own in self.values.values()), strict=True))
         low, high = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
-        found = int(self.columns["confirmed"].sum())
-        sentence = (
-            f"Of the {len(self):,} pairs of corpora, {f'{found:,}' if found else 'none'} "
-            f"{'differ' if found > 1 else 'differs'} significantly in {self.options.name}"
-        )
+        found, measure = int(self.columns["confirmed"].sum()), self.options.formula.title
+        sentence = f"{how_many_differ(found, len(self))} in {measure}"
         if self.options.unit == "page":
-            by_page = int((self.columns["p_adjusted"] <= self.options.alpha).sum())
-            sentence += f" both by page and by document ({by_page:,} by page alone)"
+            by_page = int((self.columns["p_adjusted"] <= self.options.alpha).sum()) - found
+            sentence += " both by page and when whole documents are compared"
+            if by_page:
+                others = plural(by_page, "other pair" if found else "pair")
+                sentence += f". {others} {in_brief.are(by_page)} significant by page only"
         return [
-            f"{sentence}. The mean is highest in {high} ({means[high]:.4g}) and lowest in {low} "
-            f"({means[low]:.4g})."
+            f"{sentence}. The mean is highest in {high} ({score(means[high])}) and lowest in {low} "
+            f"({score(means[low])})."
         ]
 
     def description(self) -> list[str]:
         test = _test(self.options)
+        how = in_brief.test(test, "difference in means", f"{test.unit}s")
+        ways, level = in_brief.p_values(self.columns, test), in_brief.level(test, len(self))
         return [
-            f"Measure: {self.measured}.",
-            phrases.on_null(test, test.unit),
-            f"{phrases.level(test)} for {len(self):,} pairs.",
+            in_brief.joined(f"Test: for each pair, {how}.", ways, level),
+            in_brief.null(test, test.unit),
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        if not top:
-            return []
-        means = (
-            [name, f"{len(values):,}", f"{values.mean():.5g}", f"{np.median(values):.5g}"]
-            for name, values in self.values.items()
-        )
-        headings = {name: name for name in ("first", "second", "difference", "p")}
-        headings["p_adjusted"] = "adjusted"
-        if self.options.unit == "page":
-            headings["p_documents_adjusted"] = "adjusted, by document"
-        rows = np.argsort(-np.abs(self.columns["difference"]), kind="stable")[:top]
-        body = zip(*(cells(self.columns, name, rows) for name in headings), strict=True)
-        title = f"The {plural(top, 'pair')} furthest apart:\n" if top < len(self) else ""
-        return [
-            format_table(["", f"{self.options.unit}s", "mean", "median"], means),
-            title + format_table([*headings.values()], body, left=2),
+    def tables(self, top: int | None = None) -> list[Display]:
+        values = dict(zip(self.names, self.values.values(), strict=True))
+        scores = of_scores("The scores of each corpus", values, self.corpora, self.options)
+        pairs = replace(self.display(), title="The pairs, from the furthest apart")
+        return [scores, pairs.printed(top)]
+
+    def blocks(self) -> list[Block]:
+        return [Block("", np.argsort(-np.abs(self.columns["difference"]), kind="stable"))]
+
+    def fields(self) -> list[Field]:
+        names = dict(zip(brief_names(self.corpora), self.names, strict=True))
+        meaning = "The difference is the first corpus's mean minus the second's."
+        found = [
+            *pair_fields(self.columns, names),
+            fields.of_numbers("Difference", self.columns["difference"], score, meaning=meaning),
+            self.field("p", heading="Unadjusted p", shown="with room"),
         ]
+        if self.options.unit != "page":
+            return [*found, self.field("p_adjusted")]
+        blank = "It is blank where the documents are too few." * bool(
+            np.isnan(self.columns["p_documents"]).any()
+        )
+        return [
+            *found,
+            self.field("p_adjusted", heading="By page", group="Adjusted p"),
+            self.field(
+                "p_documents_adjusted", heading="By document", group="Adjusted p", meaning=blank
+            ),
+        ]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {"p_adjusted": in_brief.adjusted(_test(self.options), len(self))}
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         test, results = _test(self.options), self.pairs.values()
-        yield f"We compared each pair of {listing(phrases.side(Side.of(c)) for c in self.corpora)}."
+        yield f"We compared each pair of {listing(map(phrases.side, self.labelled()))}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
-        yield f"Lexical richness was measured as {self.measured}."
+        yield f"Lexical richness was measured as {self.options.described}."
         yield "No page crossed a document, and incomplete pages were left out."
-        statistic = phrases.test(test, "the difference in means", cite)
+        statistic = phrases.test(test, "difference in means", cite)
         yield f"We compared the scores of the {test.unit}s with {statistic}."
         yield phrases.null_hypothesis(test, test.unit)
         yield phrases.p_values(self.columns, test, cite)
         yield phrases.correction(test, plural(len(self), "pair"), cite)
         if test.unit == "page":
             yield (
-                "A difference counted as confirmed if it also passed that correction, for the same "
-                "side, when whole documents were shuffled."
+                "A difference counted as confirmed if it also passed that correction, in the same "
+                "direction, when whole documents were shuffled."
             )
         yield phrases.copies(self.corpora, test)
         if any(result.allowances.is_graded for result in results):
             yield "Where that made p exact, the documents' means were rounded to equal steps."
         if any(result.allowances.has_guard for result in results):
             yield (
-                "Where one side's means rested on less text, the p by document was the larger of "
-                "the test's own p and that of a normal approximation which allows for this."
+                "Where one corpus's means rested on less text, the p by document was the larger of "
+                "the permutation p and that of a normal approximation which allows for this."
             )
 
 
@@ -168,15 +191,3 @@ def _table(pairs: Pairs, options: Options) -> Table:
     return columns | {
         "confirmed": passes & (columns["direction"] == columns["direction_documents"])
     }
-
-
-def _on_pairs(pairs: Pairs) -> Iterator[str]:
-    """The notes of single pairs, of which the most widely shared come first."""
-    whose: dict[str, list[str]] = {}
-    for (first, second), result in pairs.items():
-        for note in result.notes:
-            whose.setdefault(note, []).append(f"{first} with {second}")
-    for note, names in sorted(whose.items(), key=lambda item: -len(item[1]))[:_MOST_PAIR_NOTES]:
-        yield note if len(names) == len(pairs) else f"For {some_of(names, 3)}: {note}"
-    if (more := len(whose) - _MOST_PAIR_NOTES) > 0:
-        yield f"Single pairs have {plural(more, 'more note')}. Test a pair alone to see its own."

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from lexperm._base.checks import check_choice, whole_number
+from lexperm._base.wording import plural
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.stats import rules
 from lexperm.stats.options import Alternative, FromArguments, Method, Options, Resamples
@@ -20,6 +21,7 @@ _LONGEST_SCRAP = 50
 class Formula:
     """A measure whose numerator the core counts, in whole numbers if it can."""
 
+    title: str
     description: str
     denominator: Callable[[Any, int], Any] = lambda tokens, window: tokens
     undefined: str = ""
@@ -28,19 +30,28 @@ class Formula:
 
 
 RICHNESS = {
-    "ttr": Formula("type-token ratio", falls_with_length=True),
-    "hapax": Formula("share of tokens whose word occurs once", falls_with_length=True),
+    "ttr": Formula("type-token ratio", "the type-token ratio", falls_with_length=True),
+    "hapax": Formula(
+        "share of hapaxes", "the share of tokens whose word occurs once", falls_with_length=True
+    ),
     "yule_k": Formula(
+        "Yule's K",
         "Yule's K (higher is more repetitive)",
         lambda tokens, _: (tokens > 1) * tokens**2 / 10_000,
         "of one token",
     ),
     "mattr": Formula(
-        "moving-average type-token ratio over {window:,} tokens",
+        "MATTR",
+        "the moving-average type-token ratio over {window:,} tokens",
         lambda tokens, window: window * (tokens - window + 1),
         "shorter than the window of {window:,} tokens",
     ),
-    "mtld": Formula("MTLD", lambda tokens, _: tokens**0, "without a repeated word"),
+    "mtld": Formula(
+        "MTLD",
+        "the measure of textual lexical diversity (MTLD)",
+        lambda tokens, _: tokens**0,
+        "without a repeated word",
+    ),
 }
 
 
@@ -96,7 +107,15 @@ class RichnessOptions(FromArguments):
         if isinstance(self.measure, str):
             return RICHNESS[self.measure]
         undefined = "for which the function gave no finite number"
-        return Formula("{name}", lambda tokens, _: tokens**0, undefined)
+        return Formula(self.name, "{name}", lambda tokens, _: tokens**0, undefined)
+
+    @property
+    def described(self) -> str:
+        """What is measured, and on what."""
+        name = self.formula.description.format(window=self.window, name=self.name)
+        page = f"page of {plural(self.page_size, 'token')}"
+        where = f"on each {page}" if self.unit == "page" else f"as each document's mean per {page}"
+        return f"{name}, {where}"
 
     def fitted(self, sides: Sequence[Sequence[int]]) -> RichnessOptions:
         """These options with pages that are short enough for documents of these lengths.

@@ -7,12 +7,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lexperm._base.wording import format_table, plural, some_of, state_p
+from lexperm._base.wording import Note, capitalized, plural, score, some_of, state_p
 from lexperm.analyses.pairs import brief_names, naming_pair, read_for_pairs
 from lexperm.analyses.richness.documents import Allowances, test_means
 from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.scores import Scores
+from lexperm.analyses.richness.tables import of_scores
 from lexperm.analyses.two_samples import PermutationResult, test_values
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import ROLES, notes_on, roles
@@ -20,11 +21,13 @@ from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.counting.units import TooShortError, group_labels
 from lexperm.reading.files.listing import Source
-from lexperm.results import notes, phrases, tabulation
+from lexperm.results import fields, in_brief, notes, phrases, tabulation
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
+from lexperm.results.display import Display, Field
 from lexperm.results.lengths import on_lengths
+from lexperm.results.names import brief, check_names, renamed
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.design import Design
@@ -72,43 +75,83 @@ class Richness(Result, PermutationResult):
     def mean_reference(self) -> float:
         return float(self.values_reference.mean())
 
+    @property
+    def title(self) -> str:
+        return "Lexical richness: " + " against ".join(self.names)
+
+    def findings(self) -> list[str]:
+        options, means = self.options, [self.mean_target, self.mean_reference]
+        measure, (first, second) = f"The mean {options.formula.title}", self.names
+        figures = f"{score(means[0])} against {score(means[1])}"
+        p = state_p(*p_at(self.columns, "p", 0))
+        within = f", {phrases.held_fixed(options.test)}" if options.test.held_fixed else ""
+        figures = f"overall {figures}" if within else figures
+        if self.pvalue > options.alpha:
+            claim = {"greater": "higher", "less": "lower"}.get(options.alternative, "different")
+            where = (
+                f"in {first} than in {second}"
+                if claim != "different"
+                else f"in {first} and {second}"
+            )
+            return [f"{measure} is not significantly {claim} {where}{within} ({figures}; {p})."]
+        way = "higher" if self.direction == "target" else "lower"
+        found = f"{measure} is {way} in {first} than in {second}{within} ({figures}; {p})."
+        return [in_brief.joined(found, self._on_check() if self.unit == "page" else "")]
+
+    def _on_check(self) -> str:
+        """Whether the documents bear out a difference between the pages."""
+        if self.p_documents is None:
+            return "The documents are too few to confirm this, so a single one may be the cause."
+        p = state_p(*p_at(self.columns, "p_documents", 0))
+        if {self.direction, *self.columns["direction_documents"]} == set(ROLES):
+            return f"But when whole documents are compared, the difference is reversed ({p})."
+        if self.p_documents > self.options.alpha:
+            return (
+                "This is significant by page only, and not when whole documents are compared "
+                f"({p}), so a few documents may be the cause."
+            )
+        return f"This is confirmed when whole documents are compared ({p})."
+
     def description(self) -> list[str]:
-        return [f"Measure: {describe_measure(self.options)}."]
-
-    def printed_tables(self, top: int) -> list[str]:
-        rows = [
-            [
-                f"{role.capitalize()}{side.name and ': ' + side.name}",
-                f"{side.tokens:,}",
-                f"{len(values):,}",
-                *(f"{figure(values):.5g}" for figure in (np.mean, np.median, np.min, np.max)),
-            ]
-            for role, side, values in [
-                ("target", self.target, self.values_target),
-                ("reference", self.reference, self.values_reference),
-            ]
+        test = self.options.test
+        how = in_brief.test(test, "difference in means", f"{self.unit}s", self.names[0])
+        ways = in_brief.p_values(self.columns, test)
+        return [
+            *in_brief.pair(self.names, self.target, self.reference),
+            in_brief.joined(f"Test: {how}.", ways, in_brief.level(test, 1)),
+            in_brief.null(test, self.unit),
         ]
-        header = ["", "tokens", f"{self.unit}s", "mean", "median", "least", "most"]
-        return [format_table(header, rows)]
 
-    def legend(self) -> list[str]:
-        lines = [f"Target minus reference: {PermutationResult.__str__(self)}."]
+    def tables(self, top: int | None = None) -> list[Display]:
+        values = dict(zip(self.names, (self.values_target, self.values_reference), strict=True))
+        tests = [f"{state_p(*p_at(self.columns, 'p', 0))} by {self.unit}"]
         if self.unit == "page" and self.p_documents is not None:
-            is_reversed = {self.direction, *self.columns["direction_documents"]} == set(ROLES)
-            side = ", but for the other side" if is_reversed else ""
-            p = state_p(*p_at(self.columns, "p_documents", 0))
-            lines.append(f"When whole documents are shuffled, {p}{side}.")
-        return [*lines, phrases.on_null(self.options.test, self.unit)]
+            tests.append(f"{state_p(*p_at(self.columns, 'p_documents', 0))} by document")
+        remark = f"The difference in means is {score(self.statistic)} ({', '.join(tests)})."
+        return [
+            replace(of_scores(self.title, values, self.corpora, self.options), remarks=[remark])
+        ]
+
+    def fields(self) -> list[Field]:
+        columns = self.columns
+        found = [fields.of_texts("Measure", [capitalized(self.options.formula.title)])]
+        for role, name in self.parts.items():
+            found.append(self.field(f"units_{role}", heading=f"{self.unit.capitalize()}s"))
+            found.append(fields.of_numbers("Mean", columns[f"mean_{role}"], score, group=name))
+        found.append(fields.of_numbers("Difference", columns["difference"], score))
+        found.append(self.field("p", heading=f"p by {self.unit}"))
+        has_check = self.unit == "page" and self.p_documents is not None
+        return [*found, *[self.field("p_documents")] * has_check]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options, unit = self.options, self.unit
-        yield phrases.compared(self.target, self.reference)
+        yield phrases.compared(*self.labelled())
         yield phrases.tokenization(self.corpora[0].tokenizer)
-        yield f"Lexical richness was measured as {describe_measure(options)}."
+        yield f"Lexical richness was measured as {options.described}."
         yield "No page crossed a document, and incomplete pages were left out."
         yield (
             f"We compared the scores of {self.target.units:,} against {self.reference.units:,} "
-            f"{unit}s with {phrases.test(options.test, 'the difference in means', cite)}."
+            f"{unit}s with {phrases.test(options.test, 'difference in means', cite)}."
         )
         yield phrases.null_hypothesis(options.test, unit)
         yield phrases.p_values(self.columns, options.test, cite)
@@ -130,6 +173,7 @@ def richness(
     reference: Corpus | Source | None = None,
     *,
     by: str | None = None,
+    names: Sequence[str] | None = None,
     measure: RichnessMeasure = RichnessOptions.measure,
     window: int = RichnessOptions.window,
     unit: Unit = Options.unit,
@@ -154,6 +198,7 @@ def richness(
         target: A corpus or a path. Without a reference, a list of them or a dict by name.
         reference: The same, to compare it with.
         by: The metadata column to split the target by, in place of a reference.
+        names: What to call the corpora, with one name for each.
         measure: "ttr", "hapax", "yule_k", "mattr" or "mtld"; or a function from a page's tokens to
             a number, or to None where the page has no score.
         window: The tokens in a window of MATTR.
@@ -177,19 +222,21 @@ def richness(
     5
     """
     settings = RichnessOptions.of(locals())
+    labels = check_names(names, None if reference is None else 2)
     corpora = read_for_pairs(target, reference, by, settings.threads)
+    corpora = renamed(corpora, names) if len(corpora) > 2 else corpora
     if len(corpora) > 2 and alternative != "two-sided":
         raise ValueError(f"alternative={alternative!r} needs two corpora, not {len(corpora)}")
     settings, scores = score_pair(corpora, settings)
     remarks = [*notes_on(corpora, keep_copies), *on_scores(corpora, scores, settings)]
     if len(corpora) == 2:
-        return _of_pair((corpora[0], corpora[1]), scores, settings, remarks)
-    names, pairs = brief_names(corpora), {}
+        return _of_pair((corpora[0], corpora[1]), scores, settings, remarks).named(names)
+    keys, pairs = brief_names(corpora), {}
     for a, b in combinations(range(len(corpora)), 2):
-        with naming_pair(names, a, b):
+        with naming_pair(keys, a, b):
             pair = _of_pair((corpora[a], corpora[b]), [scores[a], scores[b]], settings, [])
-        pairs[names[a], names[b]] = pair
-    return GroupRichness.of(corpora, pairs, describe_measure(settings), remarks)
+        pairs[keys[a], keys[b]] = pair
+    return GroupRichness.of(corpora, pairs, remarks, labels)
 
 
 def _of_pair(
@@ -211,7 +258,7 @@ def _of_pair(
         remarks += on_lengths(Facts(design, 1), settings.test, unit)
         scores = [pages.by_document() for pages in scores]
     if by_document is not None:
-        remarks += allowances.sentences()
+        remarks += allowances.notes()
     values = [scored.values for scored in scores]
     sides = [Side.of(corpus, len(side)) for corpus, side in zip(corpora, values, strict=True)]
     return Richness(
@@ -268,20 +315,13 @@ def test_scores(
     return replace(tested, statistic=statistic), design, Allowances()
 
 
-def describe_measure(options: RichnessOptions) -> str:
-    name = options.formula.description.format(window=options.window, name=options.name)
-    page = f"page of {plural(options.page_size, 'token')}"
-    where = f"on each {page}" if options.unit == "page" else f"as each document's mean per {page}"
-    return f"{name}, {where}"
-
-
 def on_scores(
     corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
 ) -> Iterator[str]:
     """What has no score, and why."""
-    for role, corpus, scored in zip(roles(corpora), corpora, scores, strict=True):
-        where = f"Not scored in the {role}" if role in ROLES else f"Not scored in {corpus.name}"
-        least = options.page_size
+    least, ends = options.page_size, 0
+    called = brief([corpus.name for corpus in corpora])
+    for name, corpus, scored in zip(called, corpora, scores, strict=True):
         lengths = np.diff(corpus.offsets)
         is_short = lengths[scored.undefined] < least
         for documents, noun, reason in [
@@ -291,9 +331,13 @@ def on_scores(
             if documents.size:
                 names = some_of(map(corpus.names.__getitem__, documents.tolist()), 5)
                 source = "in " if noun == "page" else ""
-                yield f"{where}: {plural(documents.size, noun)} {reason} ({source}{names})."
-        if ends := int((lengths[lengths >= least] % least).sum()):
-            yield f"{where}: {plural(ends, 'token')} on the incomplete last pages of documents."
+                found = f"{documents.size:,} in {name} ({source}{names})"
+                yield Note.of(f"There is no score for {noun}s {reason}", [found])
+        ends += int((lengths[lengths >= least] % least).sum())
+    if ends:
+        yield (
+            f"The documents' incomplete last pages have no score ({plural(ends, 'token')} in all)."
+        )
 
 
 def _why_undefined(options: RichnessOptions) -> str:

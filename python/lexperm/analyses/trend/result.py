@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import listing, plural
 from lexperm.analyses.concordance import Concordance, Selection, Sort
 from lexperm.analyses.trend import sentences
 from lexperm.analyses.trend.variable import Variable
@@ -16,12 +16,13 @@ from lexperm.corpora.queries import Index
 from lexperm.counting.counts import Numbers, Side
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.postings import Postings
-from lexperm.results import phrases
+from lexperm.results import fields, in_brief, phrases
 from lexperm.results.citations import Citations
+from lexperm.results.display import Block, Field
 from lexperm.results.words import WordResult
 from lexperm.stats.trend import CONFIDENCE, TrendFacts
-from lexperm.stats.trend_design import ends
 
+_WAYS = {"rising": "rise", "falling": "fall"}
 _SCORES = {"mean_difference": "rate", "rank": "rank by rate", "presence": "presence"}
 
 
@@ -50,14 +51,14 @@ class Trend(WordResult):
         return [self.corpus] if self.corpus else []
 
     @property
+    def own_names(self) -> list[str]:
+        return [self.texts.name]
+
+    @property
     def test(self) -> TrendFacts:
         (facts,) = self.facts
         assert isinstance(facts, TrendFacts)
         return facts
-
-    @property
-    def main_columns(self) -> list[str]:
-        return [name for name in super().main_columns if name not in ("direction", "z")]
 
     def leading_rows(self, direction: str, top: int) -> NDArray[np.intp]:
         """The first rows that are "rising" or "falling", if that side was tested."""
@@ -86,7 +87,7 @@ class Trend(WordResult):
         return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
 
     def indexes(self) -> list[Index]:
-        name = self.texts.name or "the corpus"
+        (name,) = self.full_names
         across, marks = self.options.cross_sentences, self.options.cross_punctuation
         return [Index(corpus, name, across, cross_punctuation=marks) for corpus in self.sources]
 
@@ -100,7 +101,9 @@ class Trend(WordResult):
 
     @property
     def title(self) -> str:
-        return f"Trends over {self.over.name}" + (self.texts.name and f": {self.texts.name}")
+        return f"Trends over {self.over.name}" + f": {self.names[0]}" * bool(
+            self.texts.name or self.labels
+        )
 
     def settings(self) -> dict[str, object]:
         from lexperm.analyses.trend.words import trend
@@ -112,61 +115,69 @@ class Trend(WordResult):
         )
 
     def description(self) -> list[str]:
-        texts, options, over = self.texts, self.options, self.over
+        options, over, texts = self.options, self.over, self.texts
         size = f"{plural(texts.tokens, 'token')} in {plural(len(over.values), self.unit)}"
-        moved = f"{self.unit}s"
-        if options.cluster:
-            moved = f"{len(self.test.trend.values):,} clusters, one for each {options.cluster}"
+        test = sentences.on_shuffling(over, options, self.unit, _SCORES[options.statistic])
         return [
-            f"Corpus: {texts.name and texts.name + ', '}{size}, over {over.described()}.",
-            f"Test: a trend in each {self.noun}'s {_SCORES[options.statistic]}, "
-            f"{sentences.TAILS[options.alternative]}, by shuffling {over.name} between {moved}. "
-            f"{sentences.on_ways(self.columns)}.",
+            in_brief.texts("Corpus", self.names[0], texts, f"{size}, over {over.described()}"),
+            *self.on_phrases(),
+            f"Test: for {in_brief.frequent(len(self), self.noun, options)}, {test}. "
+            f"{sentences.on_ways(self.columns)}. {in_brief.level(options, len(self))}",
             sentences.on_null(over, options, self.unit),
         ]
 
     def findings(self) -> list[str]:
-        directions = self.columns["direction"][self.is_significant]
-        text = (
-            f"{phrases.level(self.options)}: {len(directions):,} of {plural(len(self), self.noun)}"
-        )
-        each = (f"{(directions == way).sum():,} {way}" for way in ("rising", "falling"))
-        return [f"{text}, {' and '.join(each)}." if len(directions) else f"{text}."]
+        directions, noun = self.columns["direction"][self.is_significant], self.noun
+        over = f"significantly over {self.over.name} in {self.names[0]}"
+        if not len(directions):
+            return [f"No {noun} rises or falls {over}."]
+        if len(directions) == 1:
+            (word,) = self.columns["word"][self.is_significant]
+            others = f" No other {noun} changes significantly." * (len(self) > 1)
+            return [f"The {noun} “{word}” {_WAYS.get(directions[0], 'change')}s {over}.{others}"]
+        counts = {verb: int((directions == way).sum()) for way, verb in _WAYS.items()}
+        each = listing(f"{n:,} {verb}{'s' * (n == 1)}" for verb, n in counts.items())
+        return [f"{len(directions):,} of the {len(self):,} {noun}s change {over}: {each}."]
 
-    def printed_tables(self, top: int) -> list[str]:
-        headings = {"count": "count", "per_million_first": "first", "per_million_last": "last"}
-        headings |= {"factor": "factor", "factor_low": "low", "factor_high": "high"}
-        headings |= {"p": "p", "p_adjusted": "adjusted"}
-        lists = [
-            self.leaders(
-                way.capitalize() + remark, rows[self.is_significant[rows] == passes], headings
-            )
-            for passes, remark in [(True, ""), (False, ", but not significant")]
-            for way in ("rising", "falling")
-            for rows in [self.leading_rows(way, top)]
+    def blocks(self) -> list[Block]:
+        directions, passes = self.columns["direction"], self.is_significant
+        found = [
+            Block(f"Significantly {way}", np.flatnonzero(passes & (directions == way)))
+            for way in _WAYS
         ]
-        return [*lists, self.make_up(self.leading(top))]
+        rest = np.flatnonzero(~passes | (directions == "neither"))
+        is_aside = bool(passes.any() and not self.options.features)
+        return [*found, Block("No significant trend", rest, is_aside)]
 
-    def legend(self) -> list[str]:
-        first, last = (self.over.stretch(self.over.values[end]) for end in ends(self.over.values))
-        lines = [
-            f"First and last are the rates per million tokens in {first} and in {last}. The factor "
-            f"is what the rate is multiplied by {self.over.span}, and low to high is its "
-            f"{CONFIDENCE:.0%} interval."
-        ]
-        if at_floor := int(self.columns["at_floor"].sum()):
-            lines.append(
-                "≤ No shuffle was as extreme, so the true p may be smaller "
-                f"({plural(at_floor, self.noun)})."
-            )
-        return lines
+    def fields(self) -> list[Field]:
+        names = "word", "count", "range", "per_million_first", "per_million_last", "factor"
+        limits = self.field("factor_low"), self.field("factor_high")
+        change = fields.interval(*limits, group=f"Change {self.over.span}")
+        return [*map(self.field, names), change, *self.p_fields()]
 
-    def guide(self) -> list[str]:
-        return self.legend()
+    def field(self, name: str, /, **settings: Any) -> Field:
+        if name.startswith("per_million"):
+            period = sentences.periods(self.over)[name.removeprefix("per_million_")]
+            meaning = f"The rates are those of the first and the last fifth of the {self.unit}s."
+            settings = {"heading": period, "group": "Per million", "meaning": meaning} | settings
+        if name != "factor":
+            return super().field(name, **settings)
+        field = super().field(name, **{"group": f"Change {self.over.span}"} | settings)
+        slopes, why = self.columns["slope"], "since all its tokens lie at one end"
+        return fields.on_zero(field, lambda rows: np.isinf(slopes[rows]), why)
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return super().meanings | {
+            "range": f"Range is the number of {self.unit}s that have the {self.noun}, out of "
+            f"{len(self.over.values):,}.",
+            "factor": f"The factor by which the rate changes {self.over.span} is 2 for a "
+            "doubling, and 0.5 for a halving.",
+        }
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options, over, unit = self.options, self.over, self.unit
-        texts = phrases.side(self.texts, "the corpus")
+        texts = phrases.corpus(*self.labelled([self.texts]))
         yield f"We looked for trends over {over.described()} in {texts}."
         yield phrases.tokenization(self.corpus.tokenizer if self.corpus else None)
         yield phrases.copies(self.sources, options)
@@ -180,7 +191,7 @@ class Trend(WordResult):
         if self.test.drift > 1:
             yield (
                 f"Because lengths changed with {over.name}, each p was the larger of the "
-                f"permutation p and that of a length guard: an approximate test of the mean "
+                f"permutation p and that of an approximate test of the mean "
                 f"{over.name} of the {self.noun}'s tokens against that of all tokens, with their "
                 f"number divided by their dispersion between {unit}s."
             )

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lexperm._base.wording import plural, some_of, state_p
+from lexperm._base.wording import capitalized, plural, score, some_of, state_p
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.trend import sentences, variable
@@ -14,17 +14,19 @@ from lexperm.analyses.trend.variable import Variable
 from lexperm.analyses.trend.words import read_dated
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import notes_on
+from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.units import TooShortError, filled_documents, group_labels
 from lexperm.reading.files.listing import Source
-from lexperm.results import phrases, tabulation
+from lexperm.results import fields, in_brief, phrases, tabulation
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
+from lexperm.results.display import Field
 from lexperm.results.result import Result
 from lexperm.stats import rules
 from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.pvalues import Floats
-from lexperm.stats.trend import CONFIDENCE, TrendFacts, test_scores
+from lexperm.stats.trend import TrendFacts, test_scores
 from lexperm.stats.trend_design import TrendDesign, ends
 
 
@@ -53,34 +55,56 @@ class RichnessTrend(Result):
     @property
     def measure(self) -> str:
         """What was measured, in words."""
-        options = self.options
-        name = options.formula.description.format(window=options.window, name=options.name)
-        return f"{name}, as each document's mean per page of {plural(options.page_size, 'token')}"
+        return replace(self.options, unit="document").described
 
     def description(self) -> list[str]:
         over, options = self.over, self.options.test
+        size = f"{plural(len(self.scores), 'scored document')}, over {over.described()}"
         return [
+            in_brief.texts("Corpus", self.names[0], Side.of(self.corpus), size),
             f"Measure: {self.measure}.",
-            f"Test: a trend in {plural(len(self.scores), 'document')} over {over.described()}, "
-            f"{sentences.TAILS[options.alternative]}. {sentences.on_ways(self.columns)}.",
+            f"Test: {sentences.on_shuffling(over, options, 'document', 'the scores')}. "
+            f"{sentences.on_ways(self.columns)}. {in_brief.level(options, 1)}",
             sentences.on_null(over, options, "document"),
         ]
 
     def findings(self) -> list[str]:
         row, over = {name: cells.item() for name, cells in self.columns.items()}, self.over
-        first, last = (over.stretch(over.values[end]) for end in ends(over.values))
-        is_significant = row["p"] <= self.options.alpha
-        verdict = f"The score is {row['direction']}" if is_significant else "No trend is shown"
-        interval = f"{CONFIDENCE:.0%} interval {row['change_low']:.3g} to {row['change_high']:.3g}"
+        first, last = sentences.periods(over).values()
+        verdict = "shows no significant trend"
+        if row["p"] <= self.options.alpha:
+            verdict = "rises" if row["direction"] == "rising" else "falls"
         return [
-            f"{verdict} ({state_p(*p_at(self.columns, 'p', 0))}). The fitted change is "
-            f"{row['change']:+.3g} {over.span} ({interval}). The mean is {row['mean_first']:.4g} "
-            f"in {first}, and {row['mean_last']:.4g} in {last}."
+            f"The mean {self.options.formula.title} {verdict} over {over.name} in {self.names[0]} "
+            f"({state_p(*p_at(self.columns, 'p', 0))}). It is {score(row['mean_first'])} in "
+            f"{first}, and {score(row['mean_last'])} in {last}."
+        ]
+
+    def fields(self) -> list[Field]:
+        columns, change = self.columns, f"Change {self.over.span}"
+        fifths = "The means are those of the first and the last fifth of the documents."
+        low, high = (
+            fields.of_numbers("", columns[f"change_{end}"], score) for end in ("low", "high")
+        )
+        return [
+            fields.of_texts("Measure", [capitalized(self.options.formula.title)]),
+            self.field("documents"),
+            *(
+                fields.of_numbers(
+                    period, columns[f"mean_{end}"], score, group="Mean", meaning=fifths
+                )
+                for end, period in sentences.periods(self.over).items()
+            ),
+            fields.of_numbers("Estimate", columns["change"], score, group=change),
+            fields.interval(low, high, group=change),
+            self.field("p"),
         ]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         over, options, facts = self.over, self.options.test, self._facts
-        yield f"We looked for a trend over {over.described()} in {phrases.corpus(self.corpus)}."
+        yield (
+            f"We looked for a trend over {over.described()} in {phrases.corpus(*self.labelled())}."
+        )
         yield phrases.tokenization(self.corpus.tokenizer)
         yield phrases.copies(self.sources, options)
         yield f"Lexical richness was measured as {self.measure}, without incomplete pages."

@@ -14,15 +14,19 @@ from lexperm.results.notes import on_floors, on_strata
 from lexperm.stats import corrections
 from lexperm.stats.options import Options
 from lexperm.stats.trend import TrendFacts
-from lexperm.stats.trend_design import LEVELS
+from lexperm.stats.trend_design import LEVELS, ends
 
 DIRECTIONS = np.array(["neither", "rising", "falling"], dtype=object)
 """The name of each side that `PValues.sides` numbers."""
-TAILS = {"two-sided": "two-sided", "greater": "for a rise only", "less": "for a fall only"}
+TAILS = {
+    "two-sided": "two-sided",
+    "greater": "one-sided, for a rise",
+    "less": "one-sided, for a fall",
+}
 _WAYS = {
     "exact": "exact",
-    "saddlepoint": "from the saddlepoint approximation",
-    "sample": "sampled",
+    "saddlepoint": "closely approximated",
+    "sample": "estimated from random shuffles",
 }
 
 
@@ -34,12 +38,30 @@ def supposed(variable: Variable, options: Options, unit: str) -> str:
 
 
 def on_null(variable: Variable, options: Options, unit: str) -> str:
-    advice = "" if options.cluster else " If authors have several texts each, use cluster=."
+    advice = " If an author has several texts, the cluster option keeps them together."
     return (
         f"Null hypothesis: {supposed(variable, options, unit)}. Texts that are close in "
-        f"{variable.name} are often alike, so a small p shows that usage was not the same "
-        f"throughout, but not that it changed steadily or will go on changing.{advice}"
+        f"{variable.name} are often alike. So a small p shows that usage was not the same "
+        "throughout, but not that it changed steadily or will go on changing."
+        + advice
+        * (not options.cluster)
     )
+
+
+def on_shuffling(variable: Variable, options: Options, unit: str, score: str) -> str:
+    """The test in brief, as a clause."""
+    values = "values" if variable.name == "value" else f"values of {variable.name}"
+    together = f", with those of one {options.cluster} counted as one" if options.cluster else ""
+    return (
+        f"the {values} were shuffled between the {unit}s{together}, to see how "
+        f"often chance alone gives so strong a trend in {score} ({TAILS[options.alternative]})"
+    )
+
+
+def periods(variable: Variable) -> dict[str, str]:
+    """What to call the first and the last fifth of the documents."""
+    stretches = (variable.stretch(variable.values[end]) for end in ends(variable.values))
+    return dict(zip(("first", "last"), stretches, strict=True))
 
 
 def ways(columns: Table) -> list[tuple[int, str]]:
@@ -49,7 +71,7 @@ def ways(columns: Table) -> list[tuple[int, str]]:
 
 
 def on_ways(columns: Table, verbs: tuple[str, str] = ("is", "are")) -> str:
-    """Such as "Of the p-values, 20 are exact and 1 is sampled"."""
+    """Such as "Of the p-values, 20 are exact and 1 is closely approximated"."""
     counted = ways(columns)
     if len(counted) == 1:
         (number, way), (one, many) = counted[0], verbs
@@ -64,9 +86,8 @@ def notes(facts: TrendFacts, variable: Variable, options: Options, unit: str) ->
         lengths = f"{unit}s or clusters" if options.cluster else f"{unit}s"
         yield (
             f"The length of the {lengths} changes with {variable.name}, by a factor of "
-            f"{facts.drift:.2f}, which shuffling alone could mistake for a trend. So each p is the "
-            "larger of the test's own p and that of the length guard, an approximate test "
-            "that allows for length."
+            f"{facts.drift:.2f}, which shuffling alone could mistake for a trend. So p is never "
+            "smaller than that of a second, approximate test that allows for length."
         )
     floor, limit = min(options.sides * math.exp(-design.ln_arrangements), 1), None
     if floor * corrections.divisor(options.correction, facts.family) > options.alpha:
@@ -74,7 +95,7 @@ def notes(facts: TrendFacts, variable: Variable, options: Options, unit: str) ->
         if floor <= options.alpha:
             reach = f"which may be too large to pass the correction for {facts.family:,} tests"
         limit = (
-            f"With only {plural(len(design.values), moved)}, {options.tails} p cannot go below "
+            f"With only {plural(len(design.values), moved)}, a {options.tails} p cannot go below "
             f"{floor:.2g}, {reach}."
         )
     yield from on_floors(facts, options, limit)
@@ -104,16 +125,11 @@ def on_test(
             values += " in each stratum" * (len(facts.trend.groups.strata) > 1)
         unless = "Unless p was exact, scores" if options.statistic == "presence" else "Scores"
         yield (
-            f"{unless} were rounded to at most {LEVELS} grades{values}, which leaves a "
+            f"{unless} were rounded to at most {LEVELS} levels{values}, which leaves a "
             "permutation test valid."
         )
     if (columns["method"] == "saddlepoint").any():
         yield f"The approximation was the double saddlepoint {cite('Skovgaard 1987')}."
-    if shuffles := phrases.sampling(columns)[1]:
-        yield (
-            f"A sampled p was (hits + 1) / (shuffles + 1) from {shuffles} random shuffles "
-            f"(seed {options.seed})."
-        )
-    yield "Ties were counted as hits" + (
-        ", and the smaller tail was doubled." if options.sides == 2 else "."
-    )
+    if phrases.sampling(columns)[0]:
+        yield f"Where shuffles were drawn, p was {phrases.estimated(columns, options, cite)}."
+    yield phrases.ties(options)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import format_table, listing, plural, some_of, state_p
-from lexperm.analyses.pairs import naming_pair, read_for_pairs
+from lexperm._base.wording import listing, plural, some_of, state_p
+from lexperm.analyses.pairs import how_many_differ, naming_pair, pair_fields, read_for_pairs
 from lexperm.analyses.vocabularies.openings import Openings, told_apart
 from lexperm.analyses.vocabularies.options import DistanceOptions, PairCorrection, Shuffling
 from lexperm.corpora.sources import notes_on
@@ -20,10 +20,12 @@ from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.stretches import Stretches
-from lexperm.results import notes, phrases, tabulation
-from lexperm.results.cells import cells, p_at
+from lexperm.results import fields, in_brief, notes, phrases, tabulation
+from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
+from lexperm.results.display import Block, Display, Field
+from lexperm.results.names import brief, check_names, renamed
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats import corrections
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
     from lexperm.reading.files.listing import Source
 
 _LEADING_WORDS = 8
+_WORDS_IN_PAPERS = 25
 _SIDES = "first", "second"
 
 
@@ -95,8 +98,15 @@ class Distance(Result):
     _vocabularies: _Vocabularies
 
     @property
-    def names(self) -> list[str]:
+    def _keys(self) -> list[str]:
+        """What the table calls each corpus."""
         return self._vocabularies.openings.names
+
+    @property
+    def title(self) -> str:
+        if len(self) == 1:
+            return f"The distance between {listing(self.names)}"
+        return f"The distances between {len(self.corpora):,} corpora"
 
     @property
     def is_significant(self) -> NDArray[np.bool_]:
@@ -112,12 +122,13 @@ class Distance(Result):
 
     def carriers(self, first: str | None = None, second: str | None = None) -> Table:
         """The columns of `words`, as NumPy arrays."""
-        names = self.names
+        names = self._keys
+        places = {name: place for own in (names, self.names) for place, name in enumerate(own)}
         if first is None and second is None and len(names) == 2:
             first, second = names
-        if first not in names or second not in names or first == second:
+        if first not in places or second not in places or places[first] == places[second]:
             raise ValueError(f"name two of the corpora, which are {some_of(map(repr, names))}")
-        pair = names.index(first), names.index(second)
+        pair = places[first], places[second]
         return self._vocabularies.carriers(self._vocabularies.measured(pair))
 
     @property
@@ -129,65 +140,94 @@ class Distance(Result):
             "dendrogram": "The corpora, joined in the order of their mean excess distance.",
         }
 
-    @property
-    def main_columns(self) -> list[str]:
-        return [name for name in super().main_columns if len(self) > 1 or name != "p_adjusted"]
-
     def findings(self) -> list[str]:
         columns, names = self.columns, self.names
         if len(self) == 1:
             verdict = "differ" if self.is_significant[0] else "do not differ significantly"
             return [
                 f"The vocabularies of {listing(names)} {verdict}: their distance is "
-                f"{columns['distance'][0]:.3f}, where shuffled texts give "
+                f"{columns['distance'][0]:.3f}, where chance alone would give "
                 f"{columns['expected'][0]:.3f} ({state_p(*p_at(columns, 'p', 0))})."
             ]
         found = int(self.is_significant.sum())
-        sentence = (
-            f"Of the {len(self):,} pairs of corpora, {f'{found:,}' if found else 'none'} "
-            f"{'differ' if found > 1 else 'differs'} significantly in vocabulary."
-        )
+        sentence = f"{how_many_differ(found, len(self))} in vocabulary."
         if found:
-            rows = columns["excess"].argmax(), columns["excess"].argmin()
-            far, near = (f"{columns['first'][row]} and {columns['second'][row]}" for row in rows)
-            sentence += f" Beside shuffled texts, {far} are furthest apart, and {near} are closest."
+            rows = np.array([columns["excess"].argmax(), columns["excess"].argmin()])
+            far, near = map(
+                listing, zip(*(own.cells(rows) for own in self.fields()[:2]), strict=True)
+            )
+            sentence += f" Allowing for chance, {far} are furthest apart, and {near} are closest."
         return [sentence]
 
     def description(self) -> list[str]:
         test, tokens = self.options.test, sum(corpus.n_tokens for corpus in self.corpora)
+        how = in_brief.shuffling(test, "distance")
+        ways, level = in_brief.p_values(self.columns, test), in_brief.level(test, len(self))
         return [
-            "Measure: the Jensen-Shannon distance between the rates of all words, from 0 (the "
-            "same rates) to 1 (no word in common).",
-            self._vocabularies.openings.used(tokens),
-            phrases.on_null(test, "document"),
-            *([f"{phrases.level(test)} for {len(self):,} pairs."] if len(self) > 1 else []),
+            *(in_brief.pair(self.names, *map(Side.of, self.corpora)) if len(self) == 1 else []),
+            "Measure: the Jensen-Shannon distance between the rates of all words. "
+            + self._vocabularies.openings.used(tokens),
+            in_brief.joined(f"Test: {how}.", ways, level),
+            in_brief.null(test, "document"),
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        if not top:
-            return []
-        if len(self) == 1:
-            words = self.carriers()
-            sides = zip(self.names, (_SIDES, _SIDES[::-1]), leading_rows(words, top), strict=True)
-            return [_table_of_words(words, *side) for side in sides if side[2].size]
-        rows = np.argsort(-self.columns["excess"], kind="stable")[:top]
-        names = ["first", "second", "distance", "expected", "excess", "p", "p_adjusted"]
-        body = zip(*(cells(self.columns, name, rows) for name in names), strict=True)
-        title = f"The {plural(top, 'pair')} furthest apart:\n" if top < len(self) else ""
-        return [title + format_table([*names[:-1], "adjusted"], body, left=2)]
+    def tables(self, top: int | None = None) -> list[Display]:
+        if len(self) > 1:
+            return super().tables(top)
+        words, parts = self.carriers(), dict(zip(_SIDES, self.names, strict=True))
+        columns = [fields.of_column(words, "word")]
+        for side, name in parts.items():
+            for stem, heading in [("count", "Count"), ("per_million", "Per million")]:
+                columns.append(
+                    fields.of_column(words, f"{stem}_{side}", heading=heading, group=name)
+                )
+        meaning = (
+            f"Counts and rates are from {self._vocabularies.openings.describe()}. A word's share "
+            "is its part of the squared distance."
+        )
+        columns.append(fields.of_numbers("Share", words["share"], ".1%", meaning=meaning))
+        sides = zip(self.names, leading_rows(words, len(words["word"])), strict=True)
+        blocks = [Block(f"More frequent in {name}", rows) for name, rows in sides]
+        carriers = Display("The words that add most to the distance", columns, blocks)
+        return [*super().tables(top), carriers.printed(top or _WORDS_IN_PAPERS)]
 
-    def guide(self) -> list[str]:
+    def blocks(self) -> list[Block]:
+        return [Block("", np.argsort(-self.columns["excess"], kind="stable"))]
+
+    def fields(self) -> list[Field]:
+        group = "Words that set it apart"
         return [
-            "Two samples of one kind of text never have quite the same words, so read each "
-            "distance beside the one that is expected of shuffled texts. The excess is the "
-            "difference. The last columns name the words that add most to the distance, on the "
-            "side that uses them more."
+            *pair_fields(self.columns, dict(zip(self._keys, self.names, strict=True))),
+            self.field("distance"),
+            self.field("expected"),
+            self.field("excess"),
+            *map(self.field, ["p", "p_adjusted"][: min(len(self), 2)]),
+            *(
+                self.field(
+                    f"words_{side}",
+                    heading=f"{side.capitalize()} corpus",
+                    group=group,
+                    shown="in the report",
+                )
+                for side in _SIDES
+            ),
         ]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {
+            "distance": "The distance runs from 0, for the same words at the same rates, to 1, for "
+            "no word in common.",
+            "expected": "Two samples of one kind of text never have quite the same words, and the "
+            "expected distance is what shuffled texts give.",
+            "excess": "The excess is the distance beyond that.",
+            "p_adjusted": in_brief.adjusted(self.options.test, len(self)),
+        }
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         test = self.options.test
         which = "each pair of " if len(self) > 1 else ""
-        yield f"We compared {which}{listing(phrases.side(Side.of(c)) for c in self.corpora)}."
+        yield f"We compared {which}{listing(map(phrases.side, self.labelled()))}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield self._vocabularies.openings.sentence()
         yield (
@@ -211,6 +251,7 @@ def distance(
     other: Corpus | Source | None = None,
     *,
     by: str | None = None,
+    names: Sequence[str] | None = None,
     stretch: int | None = None,
     strata: ColumnNames = None,
     controls: ColumnNames = None,
@@ -232,6 +273,7 @@ def distance(
             corpus to split.
         other: The second of two.
         by: The metadata column to split one corpus by.
+        names: What to call the corpora, with one name for each.
         stretch: The tokens to take from the start of each document. Shorter documents are left
             out. By default, the length that nine documents in ten reach.
         strata: Metadata columns. Documents are shuffled only among those with the same values.
@@ -250,7 +292,8 @@ def distance(
     ('president=Bush', 'president=Clinton')
     """
     options = DistanceOptions.of(locals())
-    groups = told_apart(read_for_pairs(corpora, other, by, options.threads))
+    labels = check_names(names, None if other is None else 2)
+    groups = told_apart(renamed(read_for_pairs(corpora, other, by, options.threads), names))
     sizes = [np.diff(group.offsets) for group in groups]
     stretches = Stretches.of(groups, sizes, options.stretch, options.test)
     openings = Openings(groups, stretches, options.test)
@@ -267,7 +310,7 @@ def distance(
     remarks = [
         *notes_on(groups, keep_copies),
         *openings.notes(),
-        *_on_designs(table, designs, options.test),
+        *_on_designs(table, labels or brief(openings.names), designs, options.test),
     ]
     return Distance(
         table,
@@ -277,6 +320,7 @@ def distance(
         tuple(remarks),
         tuple(Facts(design, len(pairs)) for design in designs),
         vocabularies,
+        labels=labels,
     )
 
 
@@ -315,16 +359,6 @@ def leading_rows(words: Table, top: int) -> list[NDArray[np.intp]]:
     return [np.flatnonzero(is_own)[:top] for is_own in (lead > 0, lead < 0)]
 
 
-def _table_of_words(words: Table, name: str, sides: Sequence[str], rows: NDArray[np.intp]) -> str:
-    body = (
-        [words["word"][row]]
-        + [f"{words[f'per_million_{side}'][row]:,.0f}" for side in sides]
-        + [f"{words['share'][row]:.1%}"]
-        for row in rows.tolist()
-    )
-    return format_table([f"More frequent in {name}", "per million", "against", "share"], body)
-
-
 def _strata_of_pairs(options: Options) -> str:
     if not options.controls:
         return ""
@@ -336,7 +370,9 @@ def _floors(designs: Sequence[Design]) -> list[float]:
     return [design.smallest_p(1 + all(n == 2 * k for n, k in design.strata)) for design in designs]
 
 
-def _on_designs(table: Table, designs: Sequence[Design], options: Options) -> Iterator[str]:
+def _on_designs(
+    table: Table, called: Sequence[str], designs: Sequence[Design], options: Options
+) -> Iterator[str]:
     """Which strata were formed, and which pairs have too few texts to be found different."""
     if len(designs) == 1:
         yield from notes.on_strata(designs[0], options, "document")
@@ -350,7 +386,8 @@ def _on_designs(table: Table, designs: Sequence[Design], options: Options) -> It
             "corpora differ."
         )
     elif few:
-        names = some_of((f"{table['first'][row]} with {table['second'][row]}" for row in few), 3)
+        pairs = list(combinations(called, 2))
+        names = some_of((" with ".join(pairs[row]) for row in few), 3)
         yield (
             f"There are so few {moved} to shuffle in {plural(len(few), 'pair')} that even a large "
             f"distance may not pass the correction: {names}."

@@ -12,6 +12,7 @@ from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import distinct_names
 from lexperm.counting.stretches import Stretches
 from lexperm.counting.units import group_labels
+from lexperm.results.names import brief
 from lexperm.stats.design import Design
 from lexperm.stats.options import Options
 
@@ -59,7 +60,7 @@ class Openings:
         share = self.stretches.length * sum(map(len, self.stretches.documents)) / total
         part = f"{share:.0%}" if share >= 0.01 else "less than 1%"
         return (
-            f"So that length cannot pass for a difference, the test uses {self.describe()}. "
+            f"So that length cannot pass for a difference, only {self.describe()} count. "
             f"That is {part} of all {self.noun}."
         )
 
@@ -67,22 +68,22 @@ class Openings:
         """The same for a methods paragraph."""
         short = sum(map(len, self.stretches.too_short))
         left_out = f", and left out {plural(short, 'document')} with fewer" if short else ""
-        return f"To give every unit the same size, we used {self.describe()}{left_out}."
+        return f"To give every text the same size, we used {self.describe()}{left_out}."
 
     def notes(self) -> Iterator[str]:
         """What gave no stretch."""
         stretches = self.stretches
         short = [
-            f"{corpus.names[document]} of {name}"
+            f"{corpus.names[document]} in {name}"
             for corpus, name, too_short in zip(
-                self.corpora, self.names, stretches.too_short, strict=True
+                self.corpora, brief(self.names), stretches.too_short, strict=True
             )
             for document in too_short.tolist()
         ]
         if short:
             yield (
                 f"Left out: {plural(len(short), 'document')} with fewer than {stretches.length:,} "
-                f"{self.noun} ({some_of(short, 5)}). A shorter stretch keeps more."
+                f"{self.noun} ({some_of(short, 5)}). A shorter stretch would keep more."
             )
         if small := stretches.small_clusters:
             yield (

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import format_table, some_of, state_p
+from lexperm._base.wording import some_of, state_p
 from lexperm.analyses.vocabularies.openings import Openings, told_apart
 from lexperm.analyses.vocabularies.options import Counted, Per, ProductivityOptions, Shuffling
 from lexperm.corpora.queries import Index, Matches, notes_on_misses, parse_query
@@ -19,10 +19,12 @@ from lexperm.counting.counts import Side
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.stretches import Stretches
-from lexperm.results import notes, phrases, tabulation
+from lexperm.results import fields, in_brief, notes, phrases, tabulation
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
+from lexperm.results.display import Display, Field, all_rows
+from lexperm.results.names import check_names
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.options import Alternative, Options, Resamples
@@ -37,6 +39,12 @@ if TYPE_CHECKING:
 
 _CURVE_POINTS = 30
 _BAND_DRAWS = 2_048
+_HEADINGS = {
+    "documents": "Documents used",
+    "matches": "All matches",
+    "types": "Types",
+    "hapaxes": "Hapaxes",
+}
 _MEANINGS = {"types": "different words", "hapaxes": "words that occur only once"}
 
 
@@ -64,8 +72,8 @@ class Productivity(Result):
     }
 
     @property
-    def names(self) -> list[str]:
-        return self._openings.names
+    def title(self) -> str:
+        return f"The productivity of “{self.query}”: " + " against ".join(self.names)
 
     def growth(self) -> pl.DataFrame:
         """The growth curves: at each size, both corpora's mean count and the ends of the band.
@@ -93,10 +101,6 @@ class Productivity(Result):
         columns["low"], columns["high"] = np.array(band).T
         return columns
 
-    @property
-    def main_columns(self) -> list[str]:
-        return [name for name in super().main_columns if name not in ("measure", "per")]
-
     def findings(self) -> list[str]:
         columns, options = self.columns, self.options
         target, reference = self.names
@@ -107,52 +111,85 @@ class Productivity(Result):
         else:
             verdict = f"does not have significantly {claim or 'more or fewer'}"
         finding = f"“{self.query}” {verdict} {options.measure} in {target} than in {reference}"
-        figures = f"{counts[0]} against {counts[1]} in {columns['tokens'][0]:,} {options.per}"
+        figures = f"{counts[0]} against {counts[1]} in {self._size}"
         p = state_p(*p_at(columns, "p", 0))
         if not options.test.held_fixed:
             return [f"{finding}: {figures} ({p})."]
         return [
             f"{finding}, {phrases.held_fixed(options.test)} ({p}). In all it has {figures}, where "
-            f"shuffled texts give a difference of {_count(columns['expected_difference'][0])}."
+            f"chance alone would give a difference of {_count(columns['expected_difference'][0])}."
         ]
 
     def description(self) -> list[str]:
         options, totals = self.options, [self.columns[f"matches_{role}"][0] for role in ROLES]
         if options.per == "tokens":
             totals = [corpus.n_tokens for corpus in self.corpora]
+        test = options.test
+        how = in_brief.test(test, f"difference in {options.measure}", "documents", self.names[0])
         return [
-            f"Measure: the {options.measure} of the query, which are its "
-            f"{_MEANINGS[options.measure]}. The corpus with more texts gives its mean over all "
-            "choices of as many texts as the other has.",
-            self._openings.used(sum(totals)),
-            phrases.on_null(options.test, "document"),
+            *in_brief.pair(self.names, *map(Side.of, self.corpora)),
+            in_brief.joined(self._commonest(), self._openings.used(sum(totals))),
+            in_brief.joined(
+                f"Test: {how}.", in_brief.p_values(self.columns, test), in_brief.level(test, 1)
+            ),
+            in_brief.null(test, "document"),
         ]
 
-    def printed_tables(self, top: int) -> list[str]:
-        names = "documents", "matches", "types", "hapaxes"
-        rows = [
-            [side_name, *(_count(self.columns[f"{name}_{role}"][0]) for name in names)]
-            for role, side_name in zip(ROLES, self.names, strict=True)
-        ]
-        header = ["", "documents used", "all matches", "types", "hapaxes"]
-        return [format_table(header, rows)]
-
-    def legend(self) -> list[str]:
-        """The commonest words that the query found, which shows whether it found what was meant."""
+    def _commonest(self) -> str:
+        """The words that the query found most, which shows whether it found what was meant."""
         measured = self._measured
         counts = measured.matrix.totals(measured.design.is_target, self.options.threads).sum(0)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-        return [f"The query found {some_of(self._forms[n] for n in order)}."] if order else []
+        return f"Counted: “{self.query}”, which found {some_of(self._forms[n] for n in order)}."
+
+    def tables(self, top: int | None = None) -> list[Display]:
+        columns = [fields.of_texts("Corpus", self.names)]
+        for name, heading in _HEADINGS.items():
+            values = [self.columns[f"{name}_{role}"][0] for role in ROLES]
+            group = f"In {self._size}" if name in _MEANINGS else ""
+            meaning = self.meanings.get(name, "")
+            spec = ",.0f" if np.allclose(values, np.round(values)) else ",.1f"
+            columns.append(fields.of_numbers(heading, values, spec, group=group, meaning=meaning))
+        p = state_p(*p_at(self.columns, "p", 0))
+        remark = f"For the difference in {self.options.measure}, {p}."
+        return [Display(self.title, columns, all_rows(len(ROLES)), [remark])]
+
+    def fields(self) -> list[Field]:
+        figures = (
+            fields.of_numbers(
+                heading,
+                self.columns[f"{name}_{role}"],
+                _count,
+                group=corpus,
+                meaning=self.meanings.get(name, ""),
+            )
+            for role, corpus in self.parts.items()
+            for name, heading in _HEADINGS.items()
+        )
+        return [self.field("query"), *figures, self.field("p")]
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {
+            "hapaxes": "Types are different words, and hapaxes are those that occur only once. "
+            f"Both are counted in {self._size}. For the corpus with more documents, they are means "
+            "over all choices of as many documents as the other has."
+        }
+
+    @property
+    def _size(self) -> str:
+        """How much text is compared, such as "30,000 tokens"."""
+        return f"{self.columns['tokens'][0]:,} {self.options.per}"
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options, test = self.options, self.options.test
         towards = {"greater": ", for more in the target", "less": ", for fewer in the target"}
-        yield phrases.compared(*map(Side.of, self.corpora))
+        yield phrases.compared(*self.labelled())
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield self._openings.sentence()
         yield (
             f"We counted the {options.measure} ({_MEANINGS[options.measure]}) of the query "
-            f"“{self.query}” at {self.columns['tokens'][0]:,} {options.per}, by accumulating "
+            f"“{self.query}” at {self._size}, by accumulating "
             f"whole texts {cite('Säily and Suomela 2009')}; where a corpus had more, we took the "
             "mean over all choices of its texts."
         )
@@ -172,6 +209,7 @@ def productivity(
     reference: Corpus | Source,
     query: str,
     *,
+    names: Sequence[str] | None = None,
     measure: Counted = ProductivityOptions.measure,
     per: Per = ProductivityOptions.per,
     stretch: int | None = None,
@@ -194,6 +232,7 @@ def productivity(
         target: A corpus or a path.
         reference: The same, to compare it with.
         query: Such as "*ness", "un*" or "as * as".
+        names: What to call the two corpora in the summary, tables and plots.
         measure: What is tested: "types", or "hapaxes", which are the types that occur once.
         per: What is made equal: the "tokens" of running text, or the query's own "matches".
         stretch: The tokens or matches to take from the start of each document. Documents with
@@ -214,6 +253,7 @@ def productivity(
     30000
     """
     options = ProductivityOptions.of(locals())
+    labels = check_names(names, 2)
     corpora = told_apart(read_pair(target, reference, options.threads))
     indexes = [Index(corpus, corpus.name, threads=options.threads) for corpus in corpora]
     parsed = parse_query(query, indexes)
@@ -251,6 +291,7 @@ def productivity(
         openings,
         measured,
         forms,
+        labels=labels,
     )
 
 

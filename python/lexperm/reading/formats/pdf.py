@@ -36,7 +36,7 @@ def _pages(source: Input) -> list[str]:
     try:
         from pypdfium2 import PdfDocument, PdfiumError
     except ImportError:
-        raise ValueError(f"reading {name} needs: pip install 'lexperm[documents]'") from None
+        raise ValueError(f"reading {name} needs pypdfium2: pip install pypdfium2") from None
     try:
         with closing(PdfDocument(source.content(LARGEST_DOCUMENT).getvalue())) as document:
             if len(document) > MOST_PAGES:

@@ -16,12 +16,10 @@ _NOTES = ("/footnotes", "/endnotes")
 
 def read_document(source: Input) -> Iterator[Text]:
     """The body with its tables and text boxes, and then the footnotes and endnotes."""
+    import docx
+    from docx.oxml import parse_xml
+
     name = source.file.name
-    try:
-        import docx
-        from docx.oxml import parse_xml
-    except ImportError:
-        raise ValueError(f"reading {name} needs: pip install 'lexperm[documents]'") from None
     content = source.content(LARGEST_DOCUMENT)
     if content.read(2) != b"PK":
         raise _unreadable(name)

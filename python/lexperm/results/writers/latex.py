@@ -1,0 +1,120 @@
+"""LaTeX tables in the style of booktabs, which may run over several pages."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from lexperm._base.wording import printable
+from lexperm.results.display import Display, Field
+from lexperm.results.writers import Excerpt, open_text
+from lexperm.results.writers.typeset import Number, lines, widths
+
+_TEXT = str.maketrans(
+    {char: f"\\{char}" for char in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\textquotedbl{}",
+        "χ": r"$\chi$",
+        "²": r"\textsuperscript{2}",
+        "≤": r"$\leq$",
+        "∞": r"$\infty$",
+        "†": r"\dag{}",
+        "‡": r"\ddag{}",
+        # At the start of a row, these would be read as options of the line break before it.
+        "[": "{[}",
+        "*": "{*}",
+    }
+)
+_LIGATURE = re.compile(r"([-',])(?=\1)")
+_NEGATIVE = re.compile(r"(?<= )-(?=\d)")
+_NUMBER = str.maketrans({",": "{,}", " ": r"\ ", "%": r"\%", "≤": r"{\leq}", "∞": r"\infty"})
+_SIZES = [(75, "small"), (115, "footnotesize")]
+"""The most characters that fit between margins of an inch, in each size of type."""
+
+
+def write_latex(excerpt: Excerpt, path: Path) -> None:
+    with open_text(path) as file:
+        file.write("% Needs \\usepackage[T1]{fontenc} and \\usepackage{booktabs,longtable}.\n")
+        file.write(
+            "% Letters of other scripts need XeLaTeX or LuaLaTeX and a font that has them.\n"
+        )
+        for display in excerpt.tables():
+            file.writelines(f"{line}\n" for line in _table(display))
+
+
+def _table(display: Display) -> Iterator[str]:
+    fields, sizes = display.fields, widths(display)
+    across = sum(sizes) + len(sizes)
+    size = next((name for most, name in _SIZES if across <= most), "scriptsize")
+    columns = "".join(r"p{0.6\linewidth}" if field.wraps else field.align[0] for field in fields)
+    header = [r"\toprule", *_header(display, sizes), r"\midrule"]
+    yield rf"\begingroup\{size}\setlength{{\tabcolsep}}{{{5 if size == 'small' else 3}pt}}"
+    # A table that is wider than the text juts out equally on both sides.
+    yield r"\setlength{\LTleft}{0pt plus 1fill minus 1fill}\setlength{\LTright}{\LTleft}"
+    yield r"\setlength{\LTcapwidth}{\linewidth}"
+    yield rf"\begin{{longtable}}{{{columns}}}"
+    yield from [rf"\caption{{{_text(display.title)}}} \\", *header, r"\endfirsthead"]
+    yield from [*header, r"\endhead", r"\bottomrule", r"\endfoot"]
+    spellings: list[Callable[[str], str]] = [
+        cache(partial(_number, field)) if field.keys else _text for field in fields
+    ]
+    for number, block in enumerate(display.blocks):
+        yield from [r"\addlinespace"] * bool(number)
+        if block.heading:
+            yield rf"\multicolumn{{{len(fields)}}}{{l}}{{\textit{{{_text(block.heading)}}}}} \\*"
+        for line in lines(display, block):
+            yield _row(spell(cell) for spell, cell in zip(spellings, line, strict=True))
+    yield r"\end{longtable}"
+    if caption := display.caption:
+        yield (
+            rf"\vspace{{-\LTpost}}\smallskip\noindent\textit{{Note.}} {_text(caption)}\par\bigskip"
+        )
+    yield r"\endgroup"
+
+
+def _header(display: Display, sizes: list[int]) -> Iterator[str]:
+    if named := [places for name, places in display.groups if name]:
+        yield _row(
+            rf"\multicolumn{{{len(places)}}}{{c}}{{{_stacked(name, room, 'c')}}}" if name else ""
+            for name, places in display.groups
+            for room in [sum(sizes[place] + 2 for place in places)]
+        )
+        yield "".join(rf"\cmidrule(lr){{{places.start + 1}-{places.stop}}}" for places in named)
+    pairs = zip(display.fields, sizes, strict=True)
+    yield _row(_stacked(field.heading, size + 2, field.align[0]) for field, size in pairs)
+
+
+def _stacked(text: str, width: int, align: str) -> str:
+    """A heading in lines of about this many characters."""
+    parts = list(map(_text, textwrap.wrap(text, width, break_long_words=False)))
+    body = r" \\ ".join(parts)
+    return (
+        body
+        if len(parts) < 2
+        else rf"\begin{{tabular}}[b]{{@{{}}{align}@{{}}}}{body}\end{{tabular}}"
+    )
+
+
+def _row(cells: Iterable[str]) -> str:
+    return rf"{' & '.join(cells)} \\"
+
+
+def _text(text: str) -> str:
+    return _NEGATIVE.sub("$-$", _LIGATURE.sub(r"\1{}", printable(text).translate(_TEXT)))
+
+
+def _number(field: Field, text: str) -> str:
+    if text.isalpha() or not text:
+        return text
+    digits, exponent, mark = Number.of(text, field)
+    power = exponent and rf" \times 10^{{{exponent}}}"
+    hanging = mark and rf"\rlap{{{_text(mark)}}}"
+    return f"${digits.translate(_NUMBER)}{power}${hanging}"

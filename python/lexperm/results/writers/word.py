@@ -1,0 +1,152 @@
+"""Word documents, whose tables have three rules and no grid, as journals ask."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import docx
+from docx.document import Document
+from docx.enum.section import WD_ORIENT
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Cm, Emu, Pt
+from docx.text.paragraph import Paragraph
+
+from lexperm._base.wording import printable
+from lexperm.results.display import Display, Field
+from lexperm.results.writers import Excerpt
+from lexperm.results.writers.typeset import Number, lines, widths
+
+USUAL_TOP = 50
+"""The rows of each block, unless the user chooses. Nobody edits thousands of rows in Word."""
+_MOST_ROWS = 10_000
+_PAGE = Cm(21), Cm(29.7)
+_MARGIN = Cm(2)
+_TYPE = Pt(9)
+_CHARACTER = 0.52 * _TYPE
+_PADDING = Pt(3)
+_RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
+_RULED = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="RuledTable">
+<w:name w:val="Ruled Table"/><w:tblPr>
+<w:tblBorders><w:top {_RULE}/><w:bottom {_RULE}/></w:tblBorders>
+<w:tblCellMar><w:left w:w="{_PADDING.twips}" w:type="dxa"/>
+<w:right w:w="{_PADDING.twips}" w:type="dxa"/></w:tblCellMar>
+</w:tblPr></w:style>"""
+_UNDERLINED = f"<w:tcBorders {nsdecls('w')}><w:bottom {_RULE}/></w:tcBorders>"
+_REPEATED = f"<w:trPr {nsdecls('w')}><w:tblHeader/></w:trPr>"
+_ALIGNMENTS = {
+    "left": WD_ALIGN_PARAGRAPH.LEFT,
+    "center": WD_ALIGN_PARAGRAPH.CENTER,
+    "right": WD_ALIGN_PARAGRAPH.RIGHT,
+}
+
+
+def write_docx(excerpt: Excerpt, path: Path) -> None:
+    displays = excerpt.tables(USUAL_TOP)
+    if (rows := sum(map(len, displays))) > _MOST_ROWS:
+        raise ValueError(
+            f"a Word document takes at most {_MOST_ROWS:,} rows, and these tables have {rows:,}; "
+            "choose fewer with top or head, or save them as .xlsx"
+        )
+    needs = [[size * _CHARACTER + 2 * _PADDING for size in widths(own)] for own in displays]
+    document, room = _document(max(map(sum, needs), default=0))
+    document.core_properties.title = printable(excerpt.result.title)[:255]
+    for number, (display, need) in enumerate(zip(displays, needs, strict=True), 1):
+        title = document.add_paragraph(style="Table Title")
+        title.add_run(f"Table {number}. ").bold = True
+        title.add_run(printable(display.title))
+        scale = min(room / sum(need), 1.5)
+        _add_table(document, display, [int(scale * width) for width in need])
+        if caption := display.caption:
+            note = document.add_paragraph(style="Table Note")
+            note.add_run("Note. ").italic = True
+            note.add_run(printable(caption).replace(" -", " −"))
+    document.save(str(path))
+
+
+def _document(widest: float) -> tuple[Document, int]:
+    """An empty document whose pages lie if they must, and the width between its margins."""
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    section, (width, height) = document.sections[0], _PAGE
+    if widest > width - 2 * _MARGIN:
+        section.orientation, width, height = WD_ORIENT.LANDSCAPE, height, width
+    section.page_width, section.page_height = width, height
+    section.left_margin = section.right_margin = _MARGIN
+    section.top_margin = section.bottom_margin = _MARGIN
+    for name, size, before, after in [
+        ("Table Title", Pt(10), 14, 6),
+        ("Table Text", _TYPE, 1, 1),
+        ("Table Note", _TYPE, 6, 6),
+    ]:
+        style: Any = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.font.name, style.font.size = "Times New Roman", size
+        spacing = style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+        spacing.keep_with_next = name == "Table Title"
+    document.styles.element.append(parse_xml(_RULED))
+    return document, width - 2 * _MARGIN
+
+
+def _add_table(document: Document, display: Display, sizes: Sequence[int]) -> None:
+    table, fields = document.add_table(0, len(sizes), "Ruled Table"), display.fields
+    table.autofit = False
+    for column, size in zip(table.columns, sizes, strict=True):
+        column.width = Emu(size)
+    if has_groups := any(name for name, _ in display.groups):
+        cells = _add_row(table)
+        for name, places in display.groups:
+            _write_heading(cells[places[0]].merge(cells[places[-1]]), name, "center")
+    for cell, field in zip(_add_row(table), fields, strict=True):
+        _write_heading(cell, field.heading, field.align)
+    for block in display.blocks:
+        if block.heading:
+            cells = _add_row(table)
+            title = _write_heading(cells[0].merge(cells[-1]), block.heading, "left")
+            title.runs[0].italic, title.paragraph_format.space_before = True, Pt(5)
+        for line in lines(display, block):
+            for cell, field, text in zip(_add_row(table), fields, line, strict=True):
+                _fill(cell.paragraphs[0], field, text)
+    _set(document, 1 + has_groups)
+
+
+def _add_row(table: Any) -> Sequence[Any]:
+    return list(table.add_row().cells)
+
+
+def _write_heading(cell: Any, text: str, align: str) -> Paragraph:
+    paragraph: Paragraph = cell.paragraphs[0]
+    paragraph.add_run(printable(text))
+    paragraph.alignment, paragraph.paragraph_format.keep_with_next = _ALIGNMENTS[align], True
+    return paragraph
+
+
+def _fill(paragraph: Paragraph, field: Field, text: str) -> None:
+    paragraph.alignment = _ALIGNMENTS[field.align]
+    if not field.keys:
+        paragraph.add_run(printable(text))
+        return
+    digits, exponent, mark = Number.of(text, field)
+    paragraph.add_run(_unbroken(digits + (exponent and " × 10")))
+    if raised := _unbroken(exponent + mark):
+        paragraph.add_run(raised).font.superscript = True
+
+
+def _unbroken(number: str) -> str:
+    return number.replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def _set(document: Document, header_rows: int) -> None:
+    """Finish the last table in its XML, for what python-docx lacks or does slowly cell by cell."""
+    table = document.element.body.findall(qn("w:tbl"))[-1]
+    style = {qn("w:val"): document.styles["Table Text"].style_id}
+    for properties in table.iter(qn("w:pPr")):
+        properties.insert(0, OxmlElement("w:pStyle", style))
+    for number, row in enumerate(table.findall(qn("w:tr"))[:header_rows], 1):
+        row.insert(0, parse_xml(_REPEATED))
+        for cell in row.findall(qn("w:tc")):
+            if number == header_rows or cell.find(f".//{qn('w:t')}") is not None:
+                cell.find(qn("w:tcPr")).append(parse_xml(_UNDERLINED))
+            cell.find(qn("w:tcPr")).append(OxmlElement("w:vAlign", {qn("w:val"): "bottom"}))
