@@ -11,6 +11,7 @@ from functools import cache
 from html import unescape
 from xml.etree import ElementTree
 
+import docx
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -27,7 +28,7 @@ from lexperm.results import writers
 from lexperm.results.result import Result
 from lexperm.results.writers import separated
 
-EXTENSIONS = ["csv", "tsv", "json", "parquet", "xlsx", "md", "tex", "html"]
+EXTENSIONS = ["csv", "tsv", "json", "parquet", "xlsx", "md", "tex", "docx", "html"]
 KINDS = samples.every_kind()
 
 
@@ -60,8 +61,11 @@ def test_every_result_saves_in_every_format_and_displays(kind, tmp_path):
     rows = sum(len(block) for blocks in shown for block in blocks)
     html = MarkdownIt().enable("table").render(paths["md"].read_text("utf-8"))
     assert html.count("<tr>") - html.count("<thead>") == rows
-    bodies = re.findall(r"(?s)\\endfoot\n(.*?)\\end\{longtable", paths["tex"].read_text("utf-8"))
+    bodies = re.findall(
+        r"(?s)\\endlastfoot\n(.*?)\\end\{longtable", paths["tex"].read_text("utf-8")
+    )
     assert "".join(bodies).count("\\\\\n") == rows
+    assert len(docx.Document(paths["docx"]).tables) == len(shown)
     assert "The analysis used lexperm" in paths["html"].read_text("utf-8")
     assert result._repr_html_().count("<tr>") == min(len(result), 20) + 1
     assert sorted(tmp_path.iterdir()) == sorted(paths.values())

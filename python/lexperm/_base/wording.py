@@ -38,7 +38,7 @@ class Note(str):
     @classmethod
     def of(cls, topic: str, items: Sequence[str], alone: str | None = None) -> "Note":
         """Such as "Skipped as hidden: a, b." It may have a fuller wording while it is `alone`."""
-        note = cls(alone or f"{topic}: {some_of(items)}.")
+        note = cls(alone or f"{topic}{': ' * bool(items)}{some_of(items)}.")
         note.topic, note.items = topic, items
         return note
 

@@ -148,7 +148,7 @@ class Sensitivity(Result):
             columns[name] = np.full(feature_of[-1] + 1, blank)
             columns[name][feature_of[tested]] = self.columns[name][tested]
         heading, group = (
-            (f"{int(unit):,}", "p by pages of so many tokens")
+            (f"{int(unit):,}", "p by page size in tokens")
             if unit.isdigit()
             else ("p by document", "")
         )

@@ -84,7 +84,7 @@ class Block:
         if self.total <= len(self.rows):
             return self.title
         part = f"first {len(self.rows):,} of {self.total:,}"
-        return f"{self.title} ({part})" if self.title else f"The {part}"
+        return f"{self.title} ({part})" if self.title else f"The {part} rows"
 
     def keep(self, rows: Rows) -> Block:
         return replace(self, rows=rows, total=max(self.total, len(self.rows)))

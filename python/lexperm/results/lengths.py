@@ -31,11 +31,12 @@ def on_lengths(
         few, many = sorted([targets, len(facts.design.is_target) - targets])
         if few == 1 < many:
             moved = unit if facts.design.cluster_of is None else options.cluster or "cluster"
-            yield (
+            limit = (
                 f"One corpus has a single {moved}, so {which} can show only whether that is "
-                f"unusual among the other {many:,}. It cannot show that further texts of its kind "
-                "would differ too."
+                "unusual among the other"
             )
+            caution = "It cannot show that further texts of its kind would differ too"
+            yield Note.of(f"{limit}s. {caution}", [], f"{limit} {many:,}. {caution}.")
 
 
 def guarding(tests: Iterable[Facts], test: str) -> str:

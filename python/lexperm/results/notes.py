@@ -54,10 +54,9 @@ def on_strata(design: Design, options: Options, unit: str, alike: str = "corpus"
     if options.controls or len(options.held_fixed) > 1:
         names = some_of((f"“{name.replace(JOINT, ', ')}”" for name in tokens), 4)
         columns = listing(options.held_fixed)
-        yield (
-            f"To hold {columns} fixed, the texts were sorted into {len(strata):,} sets (strata) "
-            f"and compared only within each: {names}."
-        )
+        formed = f"To hold {columns} fixed, the texts were sorted into"
+        within = "sets (strata) and compared only within each"
+        yield Note.of(f"{formed} {within}", [], f"{formed} {len(strata):,} {within}: {names}.")
     is_one_sided = [targets in (0, units) for units, targets in strata]
     if any(is_one_sided):
         share = sum(compress(tokens.values(), is_one_sided)) / sum(tokens.values())
@@ -77,7 +76,7 @@ def on_check(facts: Facts, options: Options) -> Iterator[str]:
         yield Note.of(
             "The documents are too few for any p by document to be significant, so none is given",
             [],
-            f"{on_floor(facts.design, options, 'document')}, so no p by document is given.",
+            f"{_on_floor(facts.design, options, 'document')}, so no p by document is given.",
         )
         return
     if facts.most_draws:
@@ -105,7 +104,7 @@ def on_design_limit(
         else f"which is above {options.alpha:g}"
     )
     text = (
-        f"{on_floor(design, options, unit)}, {too_large}. It would take {needed} {unit}s in each "
+        f"{_on_floor(design, options, unit)}, {too_large}. It would take {needed} {unit}s in each "
         f"corpus{free}."
     )
     if has_pages and unit in ("page", "document"):
@@ -122,7 +121,16 @@ def on_design_limit(
     return Note.of(f"The {unit}s are too few for a result to be significant on its own", [], text)
 
 
-def on_floor(design: Design, options: Options, unit: str) -> str:
+def on_too_few(design: Design, options: Options, unit: str) -> Iterator[str]:
+    """A note for a single test whose texts are too few for any p to be significant."""
+    if design.smallest_p(options.sides) > options.alpha:
+        topic = f"The {_what_moves(design, unit)}s are too few for any result to be significant"
+        yield Note.of(
+            topic, [], f"{_on_floor(design, options, unit)}, so it cannot be significant."
+        )
+
+
+def _on_floor(design: Design, options: Options, unit: str) -> str:
     targets, unit = int(design.is_target.sum()), _what_moves(design, unit)
     within = " in these strata" if len(design.strata) > 1 else ""
     return (

@@ -247,8 +247,7 @@ def _of_pair(
 ) -> Richness:
     tested, design, allowances = test_scores(corpora, scores, settings)
     unit = settings.unit
-    if design.smallest_p(settings.test.sides) > settings.alpha:
-        remarks.append(f"{notes.on_floor(design, settings.test, settings.unit)}.")
+    remarks += notes.on_too_few(design, settings.test, unit)
     by_document: PValues | None = tested._pvalues
     check_facts = None
     if unit == "page":

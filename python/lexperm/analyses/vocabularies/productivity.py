@@ -278,8 +278,7 @@ def productivity(
     measured = Measured(matrix, design, measure, min(map(stretches.units, [0, 1])))
     remarks = [*notes_on(corpora, keep_copies), *misses, *openings.notes()]
     remarks += notes.on_strata(design, options.test, "document")
-    if design.smallest_p(options.test.sides) > options.alpha:
-        remarks.append(f"{notes.on_floor(design, options.test, 'document')}.")
+    remarks += notes.on_too_few(design, options.test, "document")
     return Productivity(
         _row(query, measured, found, stretches, options),
         query,

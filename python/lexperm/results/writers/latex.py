@@ -9,7 +9,7 @@ from pathlib import Path
 from lexperm._base.wording import printable
 from lexperm.results.display import Display, Field
 from lexperm.results.writers import Excerpt, open_text
-from lexperm.results.writers.typeset import Number, lines, widths
+from lexperm.results.writers.typeset import Number, lines, pieces, widths
 
 _TEXT = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
@@ -26,6 +26,8 @@ _TEXT = str.maketrans(
         "²": r"\textsuperscript{2}",
         "≤": r"$\leq$",
         "∞": r"$\infty$",
+        "−": "$-$",
+        "×": r"$\times$",
         "†": r"\dag{}",
         "‡": r"\ddag{}",
         # At the start of a row, these would be read as options of the line break before it.
@@ -34,10 +36,12 @@ _TEXT = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-',])(?=\1)")
-_NEGATIVE = re.compile(r"(?<= )-(?=\d)")
-_NUMBER = str.maketrans({",": "{,}", " ": r"\ ", "%": r"\%", "≤": r"{\leq}", "∞": r"\infty"})
-_SIZES = [(75, "small"), (115, "footnotesize")]
-"""The most characters that fit between margins of an inch, in each size of type."""
+_STYLES = {"plain": "{}", "italic": r"\textit{{{}}}", "raised": r"\textsuperscript{{{}}}"}
+_NUMBER = str.maketrans(
+    {",": "{,}", "-": "{-}", " ": r"\ ", "%": r"\%", "≤": r"{\leq}", "∞": r"\infty"}
+)
+_SIZES = [(75, "small", 6), (100, "footnotesize", 5), (115, "footnotesize", 3)]
+"""The characters that fit between margins of an inch, by the type and the points of padding."""
 
 
 def write_latex(excerpt: Excerpt, path: Path) -> None:
@@ -53,16 +57,21 @@ def write_latex(excerpt: Excerpt, path: Path) -> None:
 def _table(display: Display) -> Iterator[str]:
     fields, sizes = display.fields, widths(display)
     across = sum(sizes) + len(sizes)
-    size = next((name for most, name in _SIZES if across <= most), "scriptsize")
+    size, padding = next((own[1:] for own in _SIZES if across <= own[0]), ("scriptsize", 3))
     columns = "".join(r"p{0.6\linewidth}" if field.wraps else field.align[0] for field in fields)
     header = [r"\toprule", *_header(display, sizes), r"\midrule"]
-    yield rf"\begingroup\{size}\setlength{{\tabcolsep}}{{{5 if size == 'small' else 3}pt}}"
+    yield rf"\begingroup\{size}\setlength{{\tabcolsep}}{{{padding}pt}}"
     # A table that is wider than the text juts out equally on both sides.
     yield r"\setlength{\LTleft}{0pt plus 1fill minus 1fill}\setlength{\LTright}{\LTleft}"
     yield r"\setlength{\LTcapwidth}{\linewidth}"
     yield rf"\begin{{longtable}}{{{columns}}}"
     yield from [rf"\caption{{{_text(display.title)}}} \\", *header, r"\endfirsthead"]
-    yield from [*header, r"\endhead", r"\bottomrule", r"\endfoot"]
+    yield from [*header, r"\endhead", r"\bottomrule", r"\endfoot", r"\bottomrule"]
+    if caption := display.caption:
+        # In the foot it stays on the table's page, and without a width it stretches no column.
+        note = rf"\parbox[t]{{\linewidth}}{{\smallskip\textit{{Note.}} {_prose(caption)}}}"
+        yield rf"\multicolumn{{{len(fields)}}}{{c}}{{\makebox[0pt]{{{note}}}}} \\"
+    yield r"\endlastfoot"
     spellings: list[Callable[[str], str]] = [
         cache(partial(_number, field)) if field.keys else _text for field in fields
     ]
@@ -72,12 +81,7 @@ def _table(display: Display) -> Iterator[str]:
             yield rf"\multicolumn{{{len(fields)}}}{{l}}{{\textit{{{_text(block.heading)}}}}} \\*"
         for line in lines(display, block):
             yield _row(spell(cell) for spell, cell in zip(spellings, line, strict=True))
-    yield r"\end{longtable}"
-    if caption := display.caption:
-        yield (
-            rf"\vspace{{-\LTpost}}\smallskip\noindent\textit{{Note.}} {_text(caption)}\par\bigskip"
-        )
-    yield r"\endgroup"
+    yield from [r"\end{longtable}", r"\endgroup"]
 
 
 def _header(display: Display, sizes: list[int]) -> Iterator[str]:
@@ -94,7 +98,7 @@ def _header(display: Display, sizes: list[int]) -> Iterator[str]:
 
 def _stacked(text: str, width: int, align: str) -> str:
     """A heading in lines of about this many characters."""
-    parts = list(map(_text, textwrap.wrap(text, width, break_long_words=False)))
+    parts = list(map(_prose, textwrap.wrap(text, width, break_long_words=False)))
     body = r" \\ ".join(parts)
     return (
         body
@@ -108,7 +112,11 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return _NEGATIVE.sub("$-$", _LIGATURE.sub(r"\1{}", printable(text).translate(_TEXT)))
+    return _LIGATURE.sub(r"\1{}", printable(text).translate(_TEXT))
+
+
+def _prose(text: str) -> str:
+    return "".join(_STYLES[style].format(_text(piece)) for style, piece in pieces(text))
 
 
 def _number(field: Field, text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from lexperm._base.wording import cell_width
 from lexperm.results.display import Block, Display, Field
@@ -11,6 +11,8 @@ _ROWS_AT_ONCE = 50_000
 _ROWS_MEASURED = 200
 _WIDEST_WRAPPED = 60
 _POWER = re.compile(r"e\+?(-?\d+)$")
+_IN_PROSE = re.compile(r"((?<![^ (])p(?![^ .,])|(?<=[=≤] \d\.\d)e-\d+)")
+_NEGATIVE = re.compile(r"(?<= )-(?=\d)")
 
 
 class Number(NamedTuple):
@@ -25,6 +27,17 @@ class Number(NamedTuple):
         bare = text.rstrip(field.trailing)
         digits, exponent, *_ = *_POWER.split(bare), ""
         return cls(digits, exponent and str(int(exponent)), text[len(bare) :])
+
+
+def pieces(prose: str) -> Iterator[tuple[Literal["plain", "italic", "raised"], str]]:
+    """A heading or a caption, with p in italics and its powers of ten raised."""
+    for number, piece in enumerate(_IN_PROSE.split(_NEGATIVE.sub("−", prose))):
+        if number % 2 == 0:
+            yield "plain", piece
+        elif piece == "p":
+            yield "italic", piece
+        else:
+            yield from [("plain", " × 10"), ("raised", piece.replace("e-", "−"))]
 
 
 def lines(display: Display, block: Block) -> Iterator[tuple[str, ...]]:

@@ -17,7 +17,7 @@ from docx.text.paragraph import Paragraph
 from lexperm._base.wording import printable
 from lexperm.results.display import Display, Field
 from lexperm.results.writers import Excerpt
-from lexperm.results.writers.typeset import Number, lines, widths
+from lexperm.results.writers.typeset import Number, lines, pieces, widths
 
 USUAL_TOP = 50
 """The rows of each block, unless the user chooses. Nobody edits thousands of rows in Word."""
@@ -25,8 +25,8 @@ _MOST_ROWS = 10_000
 _PAGE = Cm(21), Cm(29.7)
 _MARGIN = Cm(2)
 _TYPE = Pt(9)
-_CHARACTER = 0.52 * _TYPE
-_PADDING = Pt(3)
+_CHARACTER = 0.48 * _TYPE
+_PADDING = Pt(4)
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 _RULED = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="RuledTable">
 <w:name w:val="Ruled Table"/><w:tblPr>
@@ -34,7 +34,7 @@ _RULED = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId=
 <w:tblCellMar><w:left w:w="{_PADDING.twips}" w:type="dxa"/>
 <w:right w:w="{_PADDING.twips}" w:type="dxa"/></w:tblCellMar>
 </w:tblPr></w:style>"""
-_UNDERLINED = f"<w:tcBorders {nsdecls('w')}><w:bottom {_RULE}/></w:tcBorders>"
+_UNDERLINED = f"<w:{{0}} {nsdecls('w')}><w:bottom {_RULE}/></w:{{0}}>"
 _REPEATED = f"<w:trPr {nsdecls('w')}><w:tblHeader/></w:trPr>"
 _ALIGNMENTS = {
     "left": WD_ALIGN_PARAGRAPH.LEFT,
@@ -50,7 +50,7 @@ def write_docx(excerpt: Excerpt, path: Path) -> None:
             f"a Word document takes at most {_MOST_ROWS:,} rows, and these tables have {rows:,}; "
             "choose fewer with top or head, or save them as .xlsx"
         )
-    needs = [[size * _CHARACTER + 2 * _PADDING for size in widths(own)] for own in displays]
+    needs = [[(size + 0.7) * _CHARACTER + 2 * _PADDING for size in widths(own)] for own in displays]
     document, room = _document(max(map(sum, needs), default=0))
     document.core_properties.title = printable(excerpt.result.title)[:255]
     for number, (display, need) in enumerate(zip(displays, needs, strict=True), 1):
@@ -62,7 +62,7 @@ def write_docx(excerpt: Excerpt, path: Path) -> None:
         if caption := display.caption:
             note = document.add_paragraph(style="Table Note")
             note.add_run("Note. ").italic = True
-            note.add_run(printable(caption).replace(" -", " −"))
+            _write_prose(note, caption)
     document.save(str(path))
 
 
@@ -105,7 +105,9 @@ def _add_table(document: Document, display: Display, sizes: Sequence[int]) -> No
         if block.heading:
             cells = _add_row(table)
             title = _write_heading(cells[0].merge(cells[-1]), block.heading, "left")
-            title.runs[0].italic, title.paragraph_format.space_before = True, Pt(5)
+            title.paragraph_format.space_before = Pt(5)
+            for run in title.runs:
+                run.italic = True
         for line in lines(display, block):
             for cell, field, text in zip(_add_row(table), fields, line, strict=True):
                 _fill(cell.paragraphs[0], field, text)
@@ -118,9 +120,15 @@ def _add_row(table: Any) -> Sequence[Any]:
 
 def _write_heading(cell: Any, text: str, align: str) -> Paragraph:
     paragraph: Paragraph = cell.paragraphs[0]
-    paragraph.add_run(printable(text))
+    _write_prose(paragraph, text)
     paragraph.alignment, paragraph.paragraph_format.keep_with_next = _ALIGNMENTS[align], True
     return paragraph
+
+
+def _write_prose(paragraph: Paragraph, text: str) -> None:
+    for style, piece in pieces(printable(text)):
+        font = paragraph.add_run(piece).font
+        font.italic, font.superscript = style == "italic" or None, style == "raised" or None
 
 
 def _fill(paragraph: Paragraph, field: Field, text: str) -> None:
@@ -130,8 +138,10 @@ def _fill(paragraph: Paragraph, field: Field, text: str) -> None:
         return
     digits, exponent, mark = Number.of(text, field)
     paragraph.add_run(_unbroken(digits + (exponent and " × 10")))
-    if raised := _unbroken(exponent + mark):
-        paragraph.add_run(raised).font.superscript = True
+    if exponent:
+        paragraph.add_run(_unbroken(exponent)).font.superscript = True
+    if mark:
+        paragraph.add_run(mark)
 
 
 def _unbroken(number: str) -> str:
@@ -147,6 +157,9 @@ def _set(document: Document, header_rows: int) -> None:
     for number, row in enumerate(table.findall(qn("w:tr"))[:header_rows], 1):
         row.insert(0, parse_xml(_REPEATED))
         for cell in row.findall(qn("w:tc")):
-            if number == header_rows or cell.find(f".//{qn('w:t')}") is not None:
-                cell.find(qn("w:tcPr")).append(parse_xml(_UNDERLINED))
+            if number == header_rows:
+                cell.find(qn("w:tcPr")).append(parse_xml(_UNDERLINED.format("tcBorders")))
+            elif cell.find(f".//{qn('w:t')}") is not None:
+                # A paragraph's rule stops short of the next group's, and a cell's would not.
+                cell.find(f".//{qn('w:jc')}").addprevious(parse_xml(_UNDERLINED.format("pBdr")))
             cell.find(qn("w:tcPr")).append(OxmlElement("w:vAlign", {qn("w:val"): "bottom"}))
