@@ -86,7 +86,7 @@ def test_phrases_can_be_named():
         ({"words": [], "richness": []}, "nothing to test"),
         ({"words": ["a"], "min_count": 3}, "min_count"),
         ({"page_sizes": [0]}, "page_sizes must be a whole number"),
-        ({"method": "asymptotic"}, "does not apply to every unit"),
+        ({"method": "asymptotic"}, "so it takes no method"),
     ],
 )
 def test_bad_options_are_named(options, message):

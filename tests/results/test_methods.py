@@ -42,7 +42,7 @@ def test_the_length_guard_and_sampled_checks_are_reported():
         samples.texts(2, "land", 10, 110) + samples.texts(4, "land", 10, 70)
     )
     by_page = lp.compare(long, short).methods()
-    assert "There, p was exact. So that p could be exact, rates were rounded" in by_page
+    assert "There, p was exact. For an exact test, rates were rounded" in by_page
     by_g2 = lp.compare(long, short, statistic="g2").methods()
     assert "otherwise estimated from up to 100,000 shuffles (seed 0)" in by_g2
     assert "this check was paired with" in by_page

@@ -91,7 +91,7 @@ def test_westfall_young_by_document_is_that_of_the_grades():
 
 def test_westfall_young_refuses_a_statistic_that_is_no_sum():
     counts, options = [[1, 2], [3, 4], [5, 1]], {"statistic": "g2", "correction": "westfall-young"}
-    with pytest.raises(ValueError, match="units of unequal size"):
+    with pytest.raises(ValueError, match="texts of unequal size"):
         lp.compare_counts(counts, [1, 0, 0], **options)
 
 

@@ -73,7 +73,7 @@ def test_a_word_past_the_budget_is_sampled_or_refused():
     arguments = counts, np.arange(60) < 30, ["wide", "narrow"], 2 * 10**9
     table = lp.compare_counts(*arguments).table
     assert dict(table["word", "method"].rows()) == {"wide": "sample", "narrow": "exact"}
-    with pytest.raises(ValueError, match=r"out of reach for 'wide'.*budget"):
+    with pytest.raises(ValueError, match=r"out of reach for 'wide'.*too long"):
         lp.compare_counts(*arguments, method="exact")
 
 

@@ -97,7 +97,7 @@ def test_impossible_designs_name_the_cause():
         lp.compare_counts(counts, labels, cluster=list("abbc"))
     with pytest.raises(ValueError, match="cluster 'a' has documents in more than one stratum"):
         lp.compare_counts(counts, labels, cluster=list("aabc"), strata=[1, 2, 1, 2])
-    with pytest.raises(ValueError, match="no stratum has units of both"):
+    with pytest.raises(ValueError, match="no stratum has texts of both"):
         lp.compare_counts(counts, labels, strata=labels)
     with pytest.raises(ValueError, match="row 2 has no value for stratum"):
         lp.compare_counts(counts, labels, strata=[1, 2, None, 2])

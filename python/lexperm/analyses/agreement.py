@@ -136,7 +136,9 @@ def agreement(
     if not (isinstance(first, Comparison) and isinstance(second, Comparison)):
         raise ValueError("agreement takes two results of compare or compare_counts")
     if alpha is None and first.options.alpha != second.options.alpha:
-        raise ValueError("the two results have different levels, so name one with alpha=")
+        raise ValueError(
+            "the two results have different levels of significance, so name one with alpha="
+        )
     alpha = first.options.alpha if alpha is None else alpha
     check_share("alpha", alpha)
     check_flag("adjusted", adjusted)

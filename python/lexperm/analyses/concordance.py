@@ -266,7 +266,9 @@ def search_of(source: Result | Corpus | Source) -> Search:
     if isinstance(source, WordResult) and source.indexes():
         return source.search()
     if source.sources and all(isinstance(corpus, Corpus) for corpus in source.sources):
-        raise ValueError(f"look the word up in a corpus of this {type(source).__name__} instead")
+        raise ValueError(
+            "this result has no lines of its own; look the word up in one of its corpora"
+        )
     raise ValueError("this result holds only counts; read the corpus, and look the word up there")
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm._base.wording import times
 from lexperm._base.workers import Workers
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.matrix import Matrix
@@ -62,7 +63,10 @@ class Trial:
         """The trial of the words that are frequent enough."""
         numbers = counts.frequent(options.min_count)
         if not numbers.size:
-            raise ValueError(f"no word has the min_count of {options.min_count or 1:,} tokens")
+            raise ValueError(
+                f"nothing occurs at least {times(options.min_count or 1)}; choose a smaller "
+                "min_count"
+            )
         return cls(counts, numbers, options, client)
 
     @property

@@ -76,7 +76,7 @@ class Sensitivity(Result):
 
     @property
     def title(self) -> str:
-        return "Sensitivity to the size of a page: " + " against ".join(self.names)
+        return f"Sensitivity to the size of a page, for {listing(self.names)}"
 
     @property
     def noun(self) -> str:
@@ -114,11 +114,8 @@ class Sensitivity(Result):
         """A row for each word or measure, and a column for each unit."""
         bounds, is_word, depends = self._features()
         firsts, feature_of = bounds[:-1], np.repeat(np.arange(len(is_word)), np.diff(bounds))
-        signs = np.where(
-            self.columns["direction"] == "target",
-            1,
-            -1 * (self.columns["direction"] == "reference"),
-        )
+        directions = self.columns["direction"]
+        signs = (directions == "target").astype(int) - (directions == "reference")
         agreed = np.trunc(np.bincount(feature_of, signs) / np.diff(bounds))
         sides = {1: self.names[0], -1: self.names[1], 0: "neither throughout"}
         feature = self.field("feature")
@@ -138,21 +135,14 @@ class Sensitivity(Result):
     def _at(self, unit: str, feature_of: Rows) -> Field:
         """The field of each feature's p at one unit, which is blank where it was not tested."""
         tested = np.flatnonzero(self.columns["unit"] == unit)
+        blanks = {"p": np.nan, "log10_p": np.nan, "at_floor": False, "significant": False}
         columns = {}
-        for name, blank in [
-            ("p", np.nan),
-            ("log10_p", np.nan),
-            ("at_floor", False),
-            ("significant", False),
-        ]:
+        for name, blank in blanks.items():
             columns[name] = np.full(feature_of[-1] + 1, blank)
             columns[name][feature_of[tested]] = self.columns[name][tested]
-        heading, group = (
-            (f"{int(unit):,}", "p by page size in tokens")
-            if unit.isdigit()
-            else ("p by document", "")
-        )
-        p = fields.of_column(columns, "p", heading=heading, group=group)
+        p = fields.of_column(columns, "p", heading="p by document")
+        if unit.isdigit():
+            p = replace(p, heading=f"{int(unit):,}", group="p by page size in tokens")
         name = phrases.CORRECTIONS[self.options.correction].name
         meaning = (
             f"{SIGNIFICANT} marks a p that is significant at {self.options.alpha:g} with {name}, "

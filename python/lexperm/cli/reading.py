@@ -56,13 +56,20 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "columns": _LIST | {"help": "The columns of a vertical file, such as form,lemma,tag."},
     "layer": {
         "type": click.Choice(TOKEN_CHOICES["layer"]),
-        "help": "What to count in annotated files; text tokenizes them anew.  [default: form]",
+        "help": "What to count in annotated files; text ignores the annotation.  [default: form]",
     },
     "pos": _LIST | {"help": "Count only these parts of speech, such as NOUN,ADJ or 'NN*'."},
     "lemmatize": {"metavar": "LANGUAGE", "help": "Count lemmas from simplemma, such as en."},
-    "lemma_list": {"metavar": "FILE", "help": "Lines of a form and its lemma, which come first."},
+    "lemma_list": {
+        "metavar": "FILE",
+        "help": "A file of forms with their lemmas, which overrule --lemmatize.",
+    },
     "stop_words": {"metavar": "FILE", "help": "Remove the words in this file."},
-    "min_length": {"type": click.IntRange(1), "metavar": "N", "help": "Remove shorter words."},
+    "min_length": {
+        "type": click.IntRange(1),
+        "metavar": "N",
+        "help": "Remove words with fewer characters.",
+    },
     "keep_case": _FLAG | {"help": "Do not put words in lower case."},
     "keep_numbers": _FLAG | {"help": "Count numbers."},
     "keep_punctuation": _FLAG | {"help": "Count punctuation, symbols and emoji."},
@@ -77,13 +84,17 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "apostrophes": {
         "type": click.Choice(TOKEN_CHOICES["apostrophes"]),
-        "help": "Read curly apostrophes as straight, cut there, or neither.  [default: unify]",
+        "help": "Make curly apostrophes straight, split words at apostrophes, or keep them as they "
+        "are.  [default: unify]",
     },
     "normalization": {
         "type": click.Choice(TOKEN_CHOICES["normalization"]),
         "help": "The Unicode normal form.  [default: nfc]",
     },
-    "language": {"metavar": "CODE", "help": "Whose rules of letter case apply, such as tr."},
+    "language": {
+        "metavar": "CODE",
+        "help": "Follow this language's rules for upper and lower case, such as tr.",
+    },
     "token_pattern": {"metavar": "REGEX", "help": "Count the matches of this pattern as tokens."},
 }
 OPTIONS = [option(name, **settings) for name, settings in _OPTIONS.items()]

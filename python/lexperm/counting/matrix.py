@@ -30,7 +30,10 @@ class Matrix:
         if not is_sparse:
             counts = np.asarray(counts)
         if counts.ndim != 2:
-            raise ValueError(f"counts must be a matrix of units by features, not {counts.shape}")
+            raise ValueError(
+                "counts must be a matrix with a row for each text and a column for each word, not "
+                f"of shape {counts.shape}"
+            )
         if is_sparse:
             counts = counts.tocsc()
             if not counts.has_canonical_format:

@@ -219,7 +219,7 @@ def grading(tests: Iterable[Facts], options: Options, noun: str) -> str:
         scores, units = f"the clusters' sums of {scores}", "clusters"
     capped = "" if options.statistic == "rank" else " (with outliers capped)"
     return (
-        f"So that p could be exact, {scores} were rounded to a scale from 0 to 31{capped}, for "
+        f"For an exact test, {scores} were rounded to a scale from 0 to 31{capped}, for "
         f"each {noun} that occurred in more than {min(limits)} {units}. The rounding took no "
         "account of the groups."
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -194,7 +195,7 @@ class Result:
     def field(self, name: str, /, **settings: Any) -> Field:
         """One of the `columns` for people, with any changes to its settings."""
         stem, part = split(name)
-        group = self.parts.get(part, "")
+        group = re.sub("^the ", "The ", self.parts.get(part, ""))
         usual = {"heading": heading(stem if group else name), "group": group}
         meaning = self.meanings.get(stem if group else name, "")
         return of_column(self.columns, name, **usual | {"meaning": meaning} | settings)

@@ -45,13 +45,13 @@ def t_test(
     design = problem.design
     if len(design.strata) > 1 or design.cluster_of is not None or problem.statistic == "g2":
         raise ValueError(
-            f"method={options.method!r} takes no strata, no clusters and no G² of unequal units; "
-            "method='auto' does"
+            f"method={options.method!r} takes no strata, no clusters and no G² of texts of unequal "
+            "length; method='auto' does"
         )
     n, n_target = design.strata[0]
     units = np.array([[n_target], [n - n_target]])
     if n < 3 or (options.method == "welch" and units.min() < 2):
-        raise ValueError(f"there are too few units for method={options.method!r}")
+        raise ValueError(f"there are too few pages or documents for method={options.method!r}")
     means, squares = _core.moments(problem, workers).reshape(-1, 2, 2).T
     difference = np.where(sides == 0, 0.0, means[0] - means[1])
 

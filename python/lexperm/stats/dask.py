@@ -44,9 +44,7 @@ def connect(address: str | None) -> Iterator[Client | None]:
     try:
         from distributed import Client
     except ImportError:
-        raise ImportError(
-            "a scheduler needs Dask: install lexperm with its extra [cluster]"
-        ) from None
+        raise ImportError("a scheduler needs Dask: pip install distributed") from None
     with Client(address, timeout=10, set_as_default=False) as client:
         yield client
 

@@ -43,7 +43,7 @@ class Design:
         """The design of rows with these labels, and these names of strata and clusters."""
         design = cls.grouped(is_target, strata, clusters, sizes)
         if strata is not None and design.arrangements == 1:
-            raise ValueError("no stratum has units of both corpora, so nothing can be shuffled")
+            raise ValueError("no stratum has texts of both corpora, so nothing can be shuffled")
         return design
 
     @classmethod

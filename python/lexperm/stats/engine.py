@@ -103,7 +103,7 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
     if problem.statistic != "sum":
         raise ValueError(
             "the Westfall-Young correction cannot take clusters with unequal numbers of documents, "
-            "or statistic='g2' on units of unequal size; correction='holm-tarone' takes any units"
+            "or statistic='g2' on texts of unequal size; correction='holm-tarone' takes both"
         )
     # Every shuffle needs a tail, which only whole numbers give quickly.
     if has_rates := problem.scoring.endswith("rate"):
@@ -116,8 +116,8 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
             ln_p = np.maximum(ln_p, pvalues.ln_guard)
         if np.isnan(ln_p).any():
             raise ValueError(
-                "the Westfall-Young correction needs every word's exact p, and some are past the "
-                "budget of work; correction='holm-tarone' also takes sampled p"
+                "the Westfall-Young correction needs every word's exact p, and some would take "
+                "too long; correction='holm-tarone' also takes a p that is estimated"
             )
         observed = (ln_p, options.alternative)
         hits = _core.min_p_hits(problem, observed, EXACT_BUDGET, seed, draws, workers)
@@ -138,8 +138,8 @@ def _budget(problem: Problem, options: Options) -> float:
 def out_of_reach(rows: NDArray[np.intp], name_of: Callable[[int], str]) -> ValueError:
     others = f" and {rows.size - 1:,} more" if rows.size > 1 else ""
     return ValueError(
-        f"an exact p is out of reach for {name_of(int(rows[0]))}{others}: it would take more "
-        "than the budget of work; method='auto' finds a p for every word"
+        f"an exact p is out of reach for {name_of(int(rows[0]))}{others}: it would take too "
+        "long; method='auto' finds a p for every word"
     )
 
 

@@ -97,7 +97,7 @@ class Measured:
         if options.method == "exact":
             raise ValueError(
                 f"an exact p is out of reach: there are more than {MOST_LISTED['exact']:,} "
-                "ways to deal these texts; method='auto' draws some of them at random"
+                "ways to deal these texts; method='auto' tries some of them at random"
             )
         cap = engine.draw_cap(options, family)
         first = engine.FIRST_DRAWS if options.n_resamples == "auto" else cap

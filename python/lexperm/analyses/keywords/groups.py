@@ -86,11 +86,6 @@ class GroupComparison(Keywords):
     def parts(self) -> dict[str, str]:
         return {"target": "the group", "reference": "the rest"}
 
-    def distinct_words(self) -> list[int]:
-        words = self.columns["word"]
-        leading, by_page = (set(words[self.tiers == tier].tolist()) for tier in list(Tier)[:2])
-        return [len(leading), len(by_page - leading), self.words_tested - len(leading | by_page)]
-
     def findings(self) -> list[str]:
         counts = [sum(self._leading_counts(group)) for group in self.groups]
         ranked = sorted(zip(self.names, counts, strict=True), key=lambda pair: -pair[1])
@@ -130,8 +125,7 @@ class GroupComparison(Keywords):
         if name == "group":
             names = dict(zip(self.own_names, self.names, strict=True))
             return fields.of_names("Group", self.columns[name], names, **settings)
-        field = super().field(name, **settings)
-        return replace(field, group=field.group.replace("the ", "The "))
+        return super().field(name, **settings)
 
     def tables(self, top: int | None = None) -> list[Display]:
         leading = "Confirmed" if self.can_confirm else "Significant"

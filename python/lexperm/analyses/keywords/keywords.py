@@ -80,7 +80,7 @@ class Keywords(WordResult):
 
     def state_findings(self, where: str, shares: str) -> list[str]:
         """The findings, given where words differ and how the leading ones fall to the sides."""
-        noun, first, (leading, by_page, _) = self.noun, self.first_test, self.distinct_words()
+        noun, first, (leading, by_page) = self.noun, self.first_test, self.distinct_words()
         found = f"{plural(leading, noun)} {'differs' if leading == 1 else 'differ'}"
         how = f": {shares}."
         if not self.can_confirm:
@@ -107,9 +107,11 @@ class Keywords(WordResult):
             )
         return findings
 
-    def distinct_words(self) -> list[int]:
-        """The number of words in each `Tier`."""
-        return list(np.bincount(self.tiers, minlength=len(Tier)).tolist())
+    def distinct_words(self) -> tuple[int, int]:
+        """How many words lead, and how many others are significant by page only."""
+        words = self.columns["word"]
+        leading, by_page = (set(words[self.tiers == tier].tolist()) for tier in list(Tier)[:2])
+        return len(leading), len(by_page - leading)
 
     def describe_test(self, target: str | None = None) -> str:
         """The test in brief, as a sentence. `target` is what a one-sided test looks for more in."""
@@ -178,10 +180,8 @@ class Keywords(WordResult):
 
     def p_fields(self) -> list[Field]:
         if not self.can_confirm:
-            unadjusted = (
-                [self.field("p_documents", shown="in the report")] if self.has_p_documents else []
-            )
-            return [*super().p_fields(), *unadjusted]
+            names = ["p_documents"] * self.has_p_documents
+            return [*super().p_fields(), *(self.field(own, shown="in the report") for own in names)]
         group = "p" if self.options.correction == "none" else "Adjusted p"
         first = f"By {self.first_test.removeprefix('the ')}"
         return [
@@ -194,14 +194,8 @@ class Keywords(WordResult):
     @property
     def meanings(self) -> dict[str, str]:
         target, reference = self.parts.values()
-        pooled = (
-            ""
-            if "log_ratio_crude" not in self.columns
-            else (
-                f" It compares texts {phrases.held_fixed(self.options)}, while the rates are "
-                "overall."
-            )
-        )
+        within = phrases.held_fixed(self.options) if "log_ratio_crude" in self.columns else ""
+        pooled = within and f" It compares texts {within}, while the rates are overall."
         found = super().meanings | {
             "range": f"Range is the number of documents that have the {self.noun}.",
             "dp": "DP runs from 0, for an even spread over the documents, towards 1.",

@@ -117,7 +117,9 @@ def on_test(
         )
     yield phrases.strata([facts], options)
     yield f"The null hypothesis was that {supposed(variable, options, unit)}."
-    yield f"{on_ways(columns, ('was', 'were'))}."
+    sampled = phrases.sampling(columns)[0]
+    if sampled < len(columns["p"]):
+        yield f"{on_ways(columns, ('was', 'were'))}."
     if facts.is_graded:
         values = ""
         if facts.trend.levels is not facts.trend.unrounded:
@@ -130,6 +132,7 @@ def on_test(
         )
     if (columns["method"] == "saddlepoint").any():
         yield f"The approximation was the double saddlepoint {cite('Skovgaard 1987')}."
-    if phrases.sampling(columns)[0]:
-        yield f"Where shuffles were drawn, p was {phrases.estimated(columns, options, cite)}."
+    if sampled:
+        which = "Each p" if sampled == len(columns["p"]) else "Where shuffles were needed, p"
+        yield f"{which} was {phrases.estimated(columns, options, cite)}."
     yield phrases.ties(options)

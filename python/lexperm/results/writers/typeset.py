@@ -37,7 +37,8 @@ def pieces(prose: str) -> Iterator[tuple[Literal["plain", "italic", "raised"], s
         elif piece == "p":
             yield "italic", piece
         else:
-            yield from [("plain", " × 10"), ("raised", piece.replace("e-", "−"))]
+            yield "plain", " × 10"
+            yield "raised", piece.replace("e-", "−")
 
 
 def lines(display: Display, block: Block) -> Iterator[tuple[str, ...]]:

@@ -25,7 +25,7 @@ def write_xlsx(excerpt: Excerpt, path: Path) -> None:
     if excerpt.length > _MOST_ROWS:
         raise ValueError(
             f"a worksheet holds {_MOST_ROWS:,} rows, and this table has {excerpt.length:,}; "
-            "save it as .csv or .parquet, or choose a head"
+            "save it as .csv or .parquet, or keep fewer rows with head"
         )
     packed = io.BytesIO()
     # XlsxWriter leaves its scratch files behind if it fails, and they are as large as the table.
