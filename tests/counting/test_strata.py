@@ -85,6 +85,8 @@ def test_dates_are_numbers_in_any_spelling():
     days = [date(2020, 1, 1) + timedelta(day) for day in range(16)]
     assert formed(day=days).tolist() == formed(day=map(str, days)).tolist()
     assert formed(day=days)[0] == "day 2020-01-01 to 2020-01-04"
+    months = [f"{2020 + month // 12}-{month % 12 + 1:02}" for month in range(16)]
+    assert formed(month=months)[0] == "month 2020-01-01 to 2020-04-01"
 
 
 def test_a_cluster_is_placed_by_its_mean():

@@ -13,7 +13,7 @@ from lexperm.counting.matrix import Matrix, as_numbers, check_counts
 from lexperm.counting.options import UnitOptions
 from lexperm.counting.strata import Metadata
 from lexperm.counting.units import Units
-from lexperm.reading.columns import is_frame
+from lexperm.reading.columns import cells_of, is_frame
 from lexperm.reading.metadata.aligning import aligned
 from lexperm.reading.notes import Notes
 
@@ -58,7 +58,7 @@ class Given(Counts):
             for side in range(sides)
         ]
         named = {
-            name: _one_per_row(name, by_row[name], n_rows, object)[kept].tolist()
+            name: cells_of(_one_per_row(name, by_row[name], n_rows, object)[kept])
             for name in columns
         }
         groups = Metadata(named, lambda row: f"row {kept[row]}", str).groups(options, numbers)

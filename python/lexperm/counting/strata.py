@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 from functools import reduce
 from numbers import Real
 from typing import Any
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 
 from lexperm.counting.options import UnitOptions, column_names
 from lexperm.counting.propensity import propensity
+from lexperm.reading.dates import as_moment
 from lexperm.reading.labels import key
 
 Labels = NDArray[np.str_]
@@ -37,12 +37,13 @@ class Metadata:
     """Some documents' values in the columns that a test names, and how to name a document."""
 
     columns: Mapping[str, list[Any]]
+    """None stands for a missing value."""
     name_of: Callable[[int], str]
     spell: Callable[[object], str] = key
     """By default, two corpora's labels match despite their case and spaces."""
 
     def labels(self, column: str) -> Labels:
-        labels = ["" if _is_missing(value) else self.spell(value) for value in self.columns[column]]
+        labels = ["" if value is None else self.spell(value) for value in self.columns[column]]
         if "" in labels:
             raise ValueError(f"{self.name_of(labels.index(''))} has no value for {column}")
         return np.array(labels)
@@ -52,10 +53,9 @@ class Metadata:
         values, is_many = self.columns[column], len(set(self.labels(column))) > _FEW_VALUES
         if is_many and all(isinstance(value, Real) for value in values):
             return np.array(values, np.float64)
-        with suppress(ValueError):
-            if is_many and all(isinstance(value, date | str) for value in values):
-                days = [date.fromisoformat(str(value)[:10]) for value in values]
-                return np.array(days, "datetime64[D]")
+        with suppress(TypeError, ValueError):
+            if is_many:
+                return np.array([as_moment(value).date() for value in values], "datetime64[D]")
         return None
 
     def groups(
@@ -135,9 +135,3 @@ def _share_mixed(strata: Labels, outcome: NDArray[Any]) -> float:
     _, first, stratum_of = np.unique(strata, return_index=True, return_inverse=True)
     is_mixed = np.bincount(stratum_of, outcome != outcome[first][stratum_of]) > 0
     return float(is_mixed[stratum_of].mean())
-
-
-def _is_missing(value: object) -> bool:
-    # NaN is unequal to itself, and pandas's NA is neither equal nor unequal.
-    is_itself = value == value
-    return value is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)

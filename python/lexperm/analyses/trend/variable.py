@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from numbers import Real
 from typing import Any, Literal
 
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from lexperm._base.wording import plural, some_of
 from lexperm.reading.columns import cells_of
+from lexperm.reading.dates import as_moment
 from lexperm.reading.labels import key
 from lexperm.stats.pvalues import Floats
 
@@ -162,13 +162,7 @@ def _takes(convert: Callable[[Any], float], cell: object) -> bool:
 
 
 def _in_years(cell: Any) -> float:
-    """A date, or its ISO 8601 spelling. A month counts from its first day."""
-    if isinstance(cell, str):
-        text = cell.strip()
-        cell = datetime.fromisoformat(f"{text}-01" if re.fullmatch(r"\d{4}-\d\d", text) else text)
-    if not isinstance(cell, date):
-        raise TypeError(cell)
-    moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
+    moment = as_moment(cell)
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=UTC)
     return _EPOCH.year + (moment - _EPOCH) / _YEAR
