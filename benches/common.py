@@ -139,11 +139,26 @@ def describe_machine():
     print(platform.platform(), f"{os.cpu_count()} cores", *_core.instruction_sets(), sep=", ")
 
 
-def peak_megabytes(command):
-    """The peak resident memory of a command, on Linux. A child's starts from its parent's."""
+def versions():
+    """The name and the environment of this version, and of the one that LEXPERM_RELEASED names."""
+    return [("this version", {}), ("0.1.0", {"PYTHONPATH": os.environ["LEXPERM_RELEASED"]})]
+
+
+def measure(command, environment=None):
+    """The seconds and the peak resident megabytes of a command, on Linux."""
+    # A child's peak starts from its parent's, so the parent must be small.
     script = (
-        "import resource, subprocess, sys;"
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    return int(subprocess.check_output([sys.executable, "-c", script, *command])) * 1024 / 1e6
+    command, environment = (
+        [sys.executable, "-c", script, *command],
+        os.environ | (environment or {}),
+    )
+    time, kilobytes = map(float, subprocess.check_output(command, env=environment).split())
+    return time, kilobytes * 1024 / 1e6
+
+
+def peak_megabytes(command):
+    return measure(command)[1]

@@ -28,8 +28,8 @@ BATCH = 256
 def main():
     folders = common.folders(__doc__)
     common.describe_machine()
-    if released := os.environ.get("LEXPERM_RELEASED"):
-        against_released(folders, released)
+    if "LEXPERM_RELEASED" in os.environ:
+        against_released(folders)
         return
     speech_job()
     grades_against_rates(folders)
@@ -158,7 +158,7 @@ def grades_against_rates(folders):
         )
 
 
-def against_released(folders, released):
+def against_released(folders):
     script = (
         "import sys, time, lexperm as lp; corpora = [lp.Corpus.read(x) for x in sys.argv[1:]];"
         "start = time.perf_counter(); result = lp.compare(*corpora, unit='document', threads=2);"
@@ -166,7 +166,7 @@ def against_released(folders, released):
         " (result.columns['method'] == 'sample').sum())"
     )
     times = []
-    for name, path in [("this version", {}), ("0.1.0", {"PYTHONPATH": released})]:
+    for name, path in common.versions():
         command = [sys.executable, "-c", script, *folders]
         time, words, sampled = map(
             float, subprocess.check_output(command, env=os.environ | path).split()

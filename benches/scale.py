@@ -1,10 +1,11 @@
-"""Far past the paper's job: more pages, 100 million tokens in memory, a billion streamed."""
+"""Far past the paper's job: more pages, and a billion tokens streamed.
+
+LEXPERM_RELEASED names a folder with version 0.1.0, from `pip install --target`.
+"""
 
 import gzip
-import itertools
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import common
@@ -14,7 +15,7 @@ from scipy import sparse
 
 import lexperm as lp
 
-FILE_TOKENS = 2_000_000
+PASSAGE_TOKENS, PASSAGES = 5_000, 10_000
 
 
 def main():
@@ -22,11 +23,8 @@ def main():
     common.describe_machine()
     corpora = [lp.Corpus.read(path) for path in folders]
     more_pages(*common.count_matrix(corpora, 250)[:2])
-    usual = seconds(lambda: lp.compare(*folders).table) / sum(own.n_tokens for own in corpora)
-    print(f"the two folders, from paths to table: {usual * 1e9:.0f} ns a token")
     with tempfile.TemporaryDirectory() as scratch:
-        in_memory(Path(scratch) / "memory")
-        streamed(Path(scratch) / "stream", usual)
+        streamed(write_corpora(Path(scratch)))
 
 
 def more_pages(counts, is_target):
@@ -45,50 +43,42 @@ def more_pages(counts, is_target):
         )
 
 
-def write_corpora(root, tokens, document_tokens, vocabulary, distinct_files=25):
-    """Two folders of packed Zipfian text. To spare the disk, most files are links to a few."""
+def write_corpora(root, tokens=10**9, vocabulary=2_500_000):
+    """Two folders of packed Zipfian text, in about 50,000 documents.
+
+    To spare hours of writing, a document is 2 to 6 passages drawn from 10,000 for its side.
+    """
     words, rng = np.array(common.zipf_words(vocabulary), dtype=object), np.random.default_rng(0)
     for side in ("target", "reference"):
         (root / side).mkdir(parents=True)
-        paths = [root / side / f"{i:05}.txt.gz" for i in range(tokens // 2 // document_tokens)]
-        distinct = paths[: distinct_files * FILE_TOKENS // document_tokens]
-        for path in distinct:
-            text = " ".join(words[common.zipf_ranks(rng, document_tokens, vocabulary)].tolist())
-            path.write_bytes(gzip.compress(text.encode(), compresslevel=1))
-        for path, original in zip(paths[len(distinct) :], itertools.cycle(distinct)):
-            path.hardlink_to(original)
+        ranks = (common.zipf_ranks(rng, PASSAGE_TOKENS, vocabulary) for _ in range(PASSAGES))
+        passages = [gzip.compress(" ".join([*words[own], ""]).encode(), 1) for own in ranks]
+        chosen = rng.integers(PASSAGES, size=tokens // 2 // PASSAGE_TOKENS)
+        ends = np.cumsum(rng.integers(2, 7, len(chosen)))
+        for number, own in enumerate(np.split(chosen, ends[ends < len(chosen)])):
+            (root / side / f"{number:05}.txt.gz").write_bytes(b"".join(passages[n] for n in own))
         # The reference has the same words at other ranks.
         words[1000:] = rng.permutation(words[1000:])
     return [root / "target", root / "reference"]
 
 
-def run(call, folders):
-    """The seconds and the peak megabytes of one comparison, in a process of its own."""
+def streamed(folders):
+    """The default comparison, which in 0.1.0 was by page alone."""
     script = (
-        f"import sys, lexperm as lp; a, b = sys.argv[1:]; result = {call};"
-        "assert set(result.columns['method']) == {'exact'};"
-        "print(f'  {len(result):,} words, all exact', file=sys.stderr)"
+        "import sys, numpy as np, lexperm as lp; *folders, saved = sys.argv[1:];"
+        "columns = lp.compare(*folders).columns; assert set(columns['method']) == {'exact'};"
+        "np.savez(saved, **{name: columns[name] for name in ('log10_p', 'p_documents')})"
     )
-    start = time.perf_counter()
-    peak = common.peak_megabytes([sys.executable, "-c", script, *folders])
-    return time.perf_counter() - start, peak
-
-
-def in_memory(root, tokens=10**8):
-    time, peak = run(
-        "lp.compare(*map(lp.Corpus.read, (a, b)))", write_corpora(root, tokens, 20_000, 1_000_000)
-    )
-    print(
-        f"{tokens:,} in memory: {time:.1f} s, {peak * 1e6 / tokens:.1f} bytes a token (target 12)"
-    )
-
-
-def streamed(root, usual, tokens=10**9):
-    time, peak = run("lp.compare(a, b)", write_corpora(root, tokens, FILE_TOKENS, 2_500_000))
-    print(f"{tokens:,} tokens streamed: {time:.0f} s, {peak:,.0f} MB (target 2,000)")
-    print(
-        f"  {time * 1e9 / tokens:.0f} ns a token, {time / tokens / usual:.2f}x the usual (target 2)"
-    )
+    runs = []
+    for name, environment in common.versions():
+        saved = folders[0].with_name(f"{name}.npz")
+        time, peak = common.measure([sys.executable, "-c", script, *folders, saved], environment)
+        runs.append((time, np.load(saved)))
+        print(f"{name}: {time:.0f} s, {peak:,.0f} MB (target 2,000)", flush=True)
+    (ours, table), (theirs, expected) = runs
+    assert np.allclose(np.sort(table["log10_p"]), np.sort(expected["log10_p"]), 1e-8, 1e-8)
+    assert not np.isnan(table["p_documents"]).any()
+    common.report(f"a billion tokens, {len(table['log10_p']):,} words", ours, theirs, 1)
 
 
 if __name__ == "__main__":
