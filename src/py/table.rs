@@ -2,11 +2,12 @@
 
 use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyString;
 
 use super::{Output, PyWorkers};
 use crate::table::ranking;
-use crate::table::separated::{self, Cells};
+use crate::table::rows::{self, Column, Frame, Values};
 
 #[pyfunction]
 fn order_rows<'py>(
@@ -19,60 +20,84 @@ fn order_rows<'py>(
 }
 
 #[derive(FromPyObject)]
-enum Column<'py> {
+enum PyValues<'py> {
     Floats(Array<'py, f64>),
-    Truths(Array<'py, bool>),
-    Texts(Array<'py, Py<PyAny>>),
-    Integers(Array<'py, i64>, Option<Array<'py, bool>>),
+    Integers(Array<'py, i64>),
+    Truths(Array<'py, bool>, [PyBackedStr; 2]),
+    /// With the function that spells a text which is not plain.
+    Texts(Array<'py, Py<PyAny>>, Bound<'py, PyAny>),
 }
 
-impl Column<'_> {
-    fn cells(&self, field: &Bound<'_, PyAny>) -> PyResult<Cells<'_>> {
+#[derive(FromPyObject)]
+struct PyFrame(Vec<PyBackedStr>, PyBackedStr);
+
+#[derive(FromPyObject)]
+struct PyColumn<'py>(PyValues<'py>, PyFrame, Array<'py, i64>, PyValues<'py>);
+
+impl PyValues<'_> {
+    fn view(&self) -> PyResult<Values<'_>> {
         Ok(match self {
-            Self::Floats(values) => Cells::Floats(values.as_slice()?),
-            Self::Truths(values) => Cells::Truths(values.as_slice()?),
-            Self::Texts(texts) => fields(texts.as_slice()?, field)?,
-            Self::Integers(values, is_null) => {
-                let is_null = is_null.as_ref().map(Array::as_slice).transpose()?;
-                Cells::Integers(values.as_slice()?, is_null)
+            Self::Floats(values) => Values::Floats(values.as_slice()?),
+            Self::Integers(values) => Values::Integers(values.as_slice()?),
+            Self::Truths(values, [no, yes]) => {
+                Values::Truths(values.as_slice()?, [no.as_bytes(), yes.as_bytes()])
             }
+            Self::Texts(texts, spell) => spelled(texts.as_slice()?, spell)?,
         })
     }
 }
 
-/// Letters and digits are safe for every reader. Python's `field` deals with any other text.
-fn fields(texts: &[Py<PyAny>], field: &Bound<'_, PyAny>) -> PyResult<Cells<'static>> {
-    let (mut bytes, mut fields) = (Vec::new(), Vec::with_capacity(texts.len()));
-    let mut own = 0..0;
+impl PyFrame {
+    fn view(&self) -> Frame<'_> {
+        Frame {
+            before: self.0.iter().map(|piece| piece.as_bytes()).collect(),
+            after: self.1.as_bytes(),
+        }
+    }
+}
+
+impl PyColumn<'_> {
+    fn view(&self) -> PyResult<Column<'_>> {
+        let exceptions = (self.2.as_slice()?, self.3.view()?);
+        Ok(Column { values: self.0.view()?, frame: self.1.view(), exceptions })
+    }
+}
+
+/// Letters, digits and spaces are safe in every format, and need not be spelled by Python.
+fn spelled(texts: &[Py<PyAny>], spell: &Bound<'_, PyAny>) -> PyResult<Values<'static>> {
+    const LONGEST_PLAIN: usize = 1000;
+    let is_plain = |text: &str| {
+        text.len() <= LONGEST_PLAIN && text.chars().all(|c| c.is_alphanumeric() || c == ' ')
+    };
+    let (mut bytes, mut ranges, mut own) = (Vec::new(), Vec::with_capacity(texts.len()), 0..0);
     for (row, text) in texts.iter().enumerate() {
         if row == 0 || !text.is(&texts[row - 1]) {
-            let (text, start) = (text.bind(field.py()), bytes.len());
+            let (text, start) = (text.bind(spell.py()), bytes.len());
             match text.cast::<PyString>().ok().and_then(|text| text.to_str().ok()) {
-                Some(words) if words.chars().all(|c| c.is_alphanumeric() || c == ' ') => {
-                    bytes.extend(words.as_bytes());
-                }
-                _ => bytes.extend(field.call1((text,))?.cast::<PyBytes>()?.as_bytes()),
+                Some(plain) if is_plain(plain) => bytes.extend(plain.as_bytes()),
+                _ => bytes.extend(spell.call1((text,))?.extract::<&[u8]>()?),
             }
             own = start..bytes.len();
         }
-        fields.push(own.clone());
+        ranges.push(own.clone());
     }
-    Ok(Cells::Texts(bytes, fields))
+    Ok(Values::Texts(bytes, ranges))
 }
 
 #[pyfunction]
-fn separated_lines<'py>(
-    columns: Vec<Column<'py>>,
-    rows: usize,
-    separator: char,
-    field: &Bound<'py, PyAny>,
+fn write_rows<'py>(
+    py: Python<'py>,
+    columns: Vec<PyColumn>,
+    line: PyFrame,
+    separator: &str,
+    numbers: (usize, usize),
 ) -> PyResult<Output<'py, u8>> {
-    let cells = columns.iter().map(|column| column.cells(field)).collect::<PyResult<Vec<_>>>()?;
-    let py = field.py();
-    Ok(py.detach(|| separated::lines(&cells, rows, separator as u8)).into_pyarray(py))
+    let columns = columns.iter().map(PyColumn::view).collect::<PyResult<Vec<_>>>()?;
+    let write = || rows::write(&columns, &line.view(), separator.as_bytes(), numbers.0..numbers.1);
+    Ok(py.detach(write).into_pyarray(py))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(order_rows, module)?)?;
-    module.add_function(wrap_pyfunction!(separated_lines, module)?)
+    module.add_function(wrap_pyfunction!(write_rows, module)?)
 }

@@ -1,4 +1,4 @@
 //! The loops over the rows of a finished table.
 
 pub mod ranking;
-pub mod separated;
+pub mod rows;

@@ -95,7 +95,7 @@ def write_half(excerpt, draft):
     draft.write_text("half")
     write(excerpt, draft)
 write, workbook.write_xlsx = workbook.write_xlsx, write_half
-workbook._values = lambda *_: signal.raise_signal(signal.SIGTERM)
+workbook._with_rows = lambda *_: signal.raise_signal(signal.SIGTERM)
 {saving}
 """
     outcome = run([sys.executable, "-c", script])

@@ -1,33 +1,52 @@
 """JSON and Parquet, which keep every value as it is and carry the run's settings."""
 
 import json
-import math
+from dataclasses import dataclass
 from pathlib import Path
 
-from lexperm.results.cells import spell_each
-from lexperm.results.writers import Excerpt, open_text
+import numpy as np
+
+from lexperm.results.columns import Table
+from lexperm.results.writers import Excerpt
+from lexperm.results.writers.rows import Frame, Layout
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def write_json(excerpt: Excerpt, path: Path) -> None:
-    def members(name: str, rows: slice) -> list[str]:
-        values, key = excerpt.columns[name][rows], f"{_encode(name)}: "
-        if values.dtype == object:
-            return [key + _encode(text) for text in values.tolist()]
-        return spell_each(values, lambda value: key + _number(value), null=f"{key}null")
-
     result = excerpt.result
-    with open_text(path) as file:
-        file.write(
-            f'{{"settings": {json.dumps(result.settings(), ensure_ascii=False, indent=1)},\n'
-        )
-        file.write(f'"methods": {_encode(result.methods())},\n"rows": [')
-        for rows in excerpt.batches():
-            records = zip(*(members(name, rows) for name in excerpt.names), strict=True)
-            file.write(",\n" if rows.start else "\n")
-            file.write(",\n".join(f"{{{', '.join(record)}}}" for record in records))
-        file.write("\n]}\n")
+    settings = json.dumps(result.settings(), ensure_ascii=False, indent=1)
+    opening = f'{{"settings": {settings},\n"methods": {_encode(result.methods())},\n"rows": ['
+    with path.open("wb") as file:
+        file.write(opening.encode(errors="backslashreplace"))
+        for number, rows in enumerate(_Records(excerpt.columns).write(excerpt)):
+            file.write(rows if number else rows[1:])  # No comma goes before the first.
+        file.write(b"\n]}\n")
+
+
+@dataclass
+class _Records(Layout):
+    columns: Table
+    line = (",\n{",), "}"
+    separator = ", "
+    truths = "false", "true"
+
+    def frame(self, name: str, kind: str) -> Frame:
+        quote = '"' * (kind == "O")
+        return [f"{_encode(name)}: {quote}"], quote
+
+    def text(self, text: str) -> str:
+        return _encode(text)[1:-1]
+
+    def null(self, name: str) -> str:
+        return f"{_encode(name)}: null"
+
+    def exceptions(self, name: str, rows: slice) -> dict[int, str]:
+        # JSON has no infinite number, and both Python and JavaScript convert this string to one.
+        values = self.columns[name][rows]
+        endless = np.flatnonzero(np.isinf(values)).tolist() if values.dtype.kind == "f" else []
+        cells = [f'{_encode(name)}: "{sign}Infinity"' for sign in ("", "-")]
+        return {row: cells[int(values[row] < 0)] for row in endless}
 
 
 def write_parquet(excerpt: Excerpt, path: Path) -> None:
@@ -46,10 +65,3 @@ def write_parquet(excerpt: Excerpt, path: Path) -> None:
     table = pa.table({name: array(name) for name in excerpt.names}, metadata=about)
     with path.open("wb") as file:
         pyarrow.parquet.write_table(table, file, compression="zstd")
-
-
-def _number(value: float) -> str:
-    if isinstance(value, bool):
-        return _encode(value)
-    # JSON has no infinite number, and both Python and JavaScript convert this string to one.
-    return f'"{json.dumps(value)}"' if math.isinf(value) else repr(value)

@@ -2,15 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from lexperm import _core
-from lexperm._base.workers import Workers
 from lexperm.results.writers import Excerpt
+from lexperm.results.writers.rows import Layout
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
 # Also the separators that a spreadsheet in another locale would split at.
@@ -29,27 +25,26 @@ def write_tsv(excerpt: Excerpt, path: Path) -> None:
 def separated(
     excerpt: Excerpt, separator: str, defuse: Callable[[str], str]
 ) -> Iterator[memoryview]:
-    """Whole lines in UTF-8: numbers with every digit, and text as `defuse` makes it safe."""
-    needs_quotes = (_NEEDS_QUOTES_IN_TSV if separator == "\t" else _NEEDS_QUOTES).search
-
-    def field(text: str | None) -> bytes:
-        text = defuse(text or "")
-        text = '"{}"'.format(text.replace('"', '""')) if needs_quotes(text) else text
-        return text.encode(errors="backslashreplace")  # A file's name may be no Unicode.
-
-    def lines(rows: slice) -> memoryview:
-        columns = [_for_core(excerpt.columns[name][rows]) for name in excerpt.names]
-        return _core.separated_lines(columns, rows.stop - rows.start, separator, field).data
-
-    yield memoryview(separator.encode().join(map(field, excerpt.names)) + b"\n")
-    yield from Workers.for_rows(excerpt.length, excerpt.threads).map(lines, excerpt.batches())
+    """Whole lines in UTF-8, with text as `defuse` makes it safe for its reader."""
+    layout = _Separated(separator, defuse)
+    header = separator.join(map(layout.text, excerpt.names))
+    yield memoryview(f"{header}\n".encode(errors="backslashreplace"))
+    yield from layout.write(excerpt)
 
 
-def _for_core(values: NDArray[Any]) -> object:
-    if values.dtype.kind in "iu":
-        is_null = np.ma.getmaskarray(values).copy() if hasattr(values, "mask") else None
-        return np.ascontiguousarray(values, np.int64), is_null
-    return np.ascontiguousarray(values, np.float64 if values.dtype.kind == "f" else None)
+@dataclass
+class _Separated(Layout):
+    separator: str
+    defuse: Callable[[str], str]
+    line = (), "\n"
+    truths = "FALSE", "TRUE"  # The one spelling that R, Excel, pandas and Polars all read.
+
+    def text(self, text: str) -> str:
+        text, needs_quotes = (
+            self.defuse(text),
+            _NEEDS_QUOTES_IN_TSV if self.separator == "\t" else _NEEDS_QUOTES,
+        )
+        return '"{}"'.format(text.replace('"', '""')) if needs_quotes.search(text) else text
 
 
 def _write_file(excerpt: Excerpt, path: Path, separator: str) -> None:

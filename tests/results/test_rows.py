@@ -1,9 +1,12 @@
-"""The core's lines and order of rows, against Python's and NumPy's."""
+"""The core's rows and their order, against Python, NumPy and the formats' own readers."""
 
 import csv
 import io
+import json
 
 import numpy as np
+import openpyxl
+import samples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -38,6 +41,22 @@ def test_numbers_are_written_as_python_writes_them():
 def test_any_text_reads_back(texts):
     rows = read_back(text=np.array(texts * 2, object), n=np.arange(2 * len(texts)))
     assert [text for text, _ in rows] == [text or "" for text in texts * 2]
+
+
+def test_a_workbook_and_json_keep_every_value_in_its_place(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexperm.results.writers._ROWS_AT_ONCE", 2)
+    result = samples.comparison_of([" a b ", "a<b&c", '"', "007", "я"])
+    result.save(tmp_path / "table.xlsx")
+    result.save(tmp_path / "table.json")
+    sheet = openpyxl.load_workbook(tmp_path / "table.xlsx", read_only=True)["Table"]
+    header, *rows = sheet.iter_rows()
+    assert [cell.value for cell in header] == result.table.columns
+    assert rows[0][result.table.columns.index("p")].number_format.endswith(";0.0000")
+    records = json.loads((tmp_path / "table.json").read_text("utf-8"))["rows"]
+    for expected, row, record in zip(result.table.rows(), rows, records, strict=True):
+        for found, endless in [([cell.value for cell in row], "∞"), (record.values(), "Infinity")]:
+            spelled = {np.inf: endless, -np.inf: f"-{endless}"}
+            assert list(found) == [spelled.get(value, value) for value in expected]
 
 
 def test_rows_are_ordered_as_numpy_orders_them():
