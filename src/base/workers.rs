@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rayon::slice::ParallelSliceMut;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -35,35 +36,16 @@ impl Workers<'_> {
         start: impl Fn() -> S + Sync,
         step: impl Fn(&mut S, usize) + Sync,
     ) -> Result<Vec<S>, Interrupted> {
-        let next = AtomicUsize::new(0);
-        let states = Mutex::new(Vec::new());
-        let work = |poll: &dyn Fn(f64) -> Result<(), Interrupted>| {
-            let (mut state, mut polled) = (start(), Instant::now());
-            while let task = next.fetch_add(1, Relaxed)
-                && task < tasks
-            {
-                step(&mut state, task);
-                if polled.elapsed() >= POLL_INTERVAL {
-                    polled = Instant::now();
-                    poll(task as f64 / tasks as f64).inspect_err(|_| next.store(tasks, Relaxed))?;
-                }
-            }
-            states.lock().expect("no thread panics with the lock").push(state);
-            Ok(())
-        };
+        self.crew(tasks).fold(tasks, self.poll, start, step)
+    }
+
+    /// Threads for a series of steps, none of which has more than so many tasks.
+    pub fn crew(&self, tasks: usize) -> Crew {
         // The pool is the call's own because rayon's global one hangs in a forked child.
         // If the system has no threads to give, the calling thread does everything.
         let helpers = self.threads.min(tasks).saturating_sub(1);
-        let pool =
-            (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build());
-        match pool {
-            Some(Ok(pool)) => pool.in_place_scope(|scope| {
-                scope.spawn_broadcast(|_, _| _ = work(&|_| Ok(())));
-                work(self.poll)
-            }),
-            _ => work(self.poll),
-        }?;
-        Ok(states.into_inner().expect("no thread panics with the lock"))
+        let pool = (helpers > 0).then(|| ThreadPoolBuilder::new().num_threads(helpers).build());
+        Crew { helpers: pool.and_then(Result::ok) }
     }
 
     /// `f` of each number in `0..items`, in order. A task is `batch` neighbouring items.
@@ -90,19 +72,90 @@ impl Workers<'_> {
         items: impl Iterator<Item = T>,
         f: impl Fn(usize, T) + Sync,
     ) -> Result<(), Interrupted> {
-        let items: Vec<_> = items.map(|item| Mutex::new(Some(item))).collect();
-        let item = |task: usize| items[task].lock().ok()?.take();
-        self.fold(items.len(), || (), |(), task| f(task, item(task).expect("one taker"))).map(drop)
+        let items: Vec<_> = items.enumerate().collect();
+        self.crew(items.len()).each_polled(items, self.poll, |(n, item)| f(n, item)).map(drop)
     }
 
     /// Sorts by an order in which only identical items are equal. It cannot be interrupted.
     pub fn sort<T: Send>(&self, items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Sync) {
         const ITEMS_PER_THREAD: usize = if cfg!(test) { 100 } else { 1 << 14 };
         let threads = self.threads.min(items.len() / ITEMS_PER_THREAD);
-        match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
+        match (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()) {
             Some(Ok(pool)) => pool.install(|| items.par_sort_unstable_by(&order)),
             _ => items.sort_unstable_by(order),
         }
+    }
+}
+
+/// The calling thread with its helpers. By default it has none.
+#[derive(Default)]
+pub struct Crew {
+    helpers: Option<ThreadPool>,
+}
+
+impl Crew {
+    /// The threads, the calling one included.
+    pub fn size(&self) -> usize {
+        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
+    }
+
+    /// `f` of each item, in order, for work that is too short to need interrupting.
+    pub fn each<I: Send, T: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        f: impl Fn(I) -> T + Sync,
+    ) -> Vec<T> {
+        self.each_polled(items, &|_| Ok(()), f).expect("nobody watches")
+    }
+
+    /// `f` of each item, in order.
+    pub fn each_polled<I: Send, T: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        poll: &dyn Fn(f64) -> Result<(), Interrupted>,
+        f: impl Fn(I) -> T + Sync,
+    ) -> Result<Vec<T>, Interrupted> {
+        let cells: Vec<_> = items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
+        let step = |task: usize| {
+            let (item, result) = &mut *cells[task].lock().expect("a cell has one task");
+            *result = item.take().map(&f);
+        };
+        let step: &(dyn Fn(usize) + Sync) = &step;
+        self.fold(cells.len(), poll, || (), |(), task| step(task))?;
+        Ok(cells.into_iter().filter_map(|cell| cell.into_inner().ok()?.1).collect())
+    }
+
+    fn fold<S: Send>(
+        &self,
+        tasks: usize,
+        poll: &dyn Fn(f64) -> Result<(), Interrupted>,
+        start: impl Fn() -> S + Sync,
+        step: impl Fn(&mut S, usize) + Sync,
+    ) -> Result<Vec<S>, Interrupted> {
+        let next = AtomicUsize::new(0);
+        let states = Mutex::new(Vec::new());
+        let work = |poll: &dyn Fn(f64) -> Result<(), Interrupted>| {
+            let (mut state, mut polled) = (start(), Instant::now());
+            while let task = next.fetch_add(1, Relaxed)
+                && task < tasks
+            {
+                step(&mut state, task);
+                if polled.elapsed() >= POLL_INTERVAL {
+                    polled = Instant::now();
+                    poll(task as f64 / tasks as f64).inspect_err(|_| next.store(tasks, Relaxed))?;
+                }
+            }
+            states.lock().expect("no thread panics with the lock").push(state);
+            Ok(())
+        };
+        match &self.helpers {
+            Some(helpers) if tasks > 1 => helpers.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, _| _ = work(&|_| Ok(())));
+                work(poll)
+            }),
+            _ => work(poll),
+        }?;
+        Ok(states.into_inner().expect("no thread panics with the lock"))
     }
 }
 

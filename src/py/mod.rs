@@ -9,6 +9,7 @@ mod queries;
 mod sequences;
 mod table;
 mod text;
+mod texts;
 mod trend;
 mod variation;
 mod vocabulary;
@@ -87,6 +88,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     sequences::register(module)?;
     table::register(module)?;
     text::register(module)?;
+    texts::register(module)?;
     trend::register(module)?;
     variation::register(module)?;
     vocabulary::register(module)?;

@@ -1,41 +1,20 @@
 //! Bindings of the tokenizer.
 
+use std::sync::Arc;
+
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
-use pyo3::types::{PyBytes, PyList, PyString};
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyList, PyString};
 use regex::RegexBuilder;
 
+pub use super::texts::Text;
+use super::texts::Texts;
 use super::{Output, PyWorkers, level};
 use crate::text::{self, Apostrophes, Garbled, Normalization, Rules};
 
 type Spans<'py> = Bound<'py, PyArray2<i64>>;
-
-/// A string as UTF-8. Unlike `&str`, it leaves no cached copy in the caller's string.
-pub struct Text(PyBackedBytes);
-
-impl FromPyObject<'_, '_> for Text {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let string = object.cast::<PyString>()?;
-        // Half an emoji, as in a truncated post, becomes one question mark.
-        let bytes = string.encode_utf8().or_else(|_| {
-            let str_type = object.py().get_type::<PyString>();
-            let encoded = str_type.call_method1("encode", (string, "utf-8", "replace"))?;
-            PyResult::Ok(encoded.cast_into::<PyBytes>()?)
-        })?;
-        Ok(Self(bytes.into()))
-    }
-}
-
-impl Text {
-    pub fn as_str(&self) -> &str {
-        // SAFETY: the bytes are immutable, and Python's own UTF-8 encoder made them.
-        unsafe { str::from_utf8_unchecked(&self.0) }
-    }
-}
 
 /// The fields of Python's `Tokenizer` that the core applies.
 #[derive(FromPyObject)]
@@ -136,17 +115,12 @@ impl Encoder {
         Self(text::Encoder::new(rules.0.clone(), garbled))
     }
 
-    fn add_text(&mut self, utf8: &[u8]) -> PyResult<()> {
-        let text = simdutf8::basic::from_utf8(utf8);
-        self.0.add_text(text.map_err(|why| PyValueError::new_err(why.to_string()))?);
-        Ok(())
+    fn add_text(&mut self, part: Text) {
+        self.0.add_text(Arc::new(vec![part]));
     }
 
-    fn add_documents(&mut self, texts: Vec<Text>) {
-        for text in &texts {
-            self.0.add_text(text.as_str());
-            self.0.end_document();
-        }
+    fn add_documents(&mut self, texts: &Texts, length: usize) {
+        self.0.add_documents(&texts.all, texts.places.clone(), length);
     }
 
     #[pyo3(signature = (tokens, gaps=None))]
@@ -168,17 +142,25 @@ impl Encoder {
         self.0.waiting()
     }
 
-    fn encode(&mut self, py: Python<'_>, workers: PyWorkers) -> PyResult<()> {
+    fn encode(&mut self, py: Python<'_>, most: usize, workers: PyWorkers) -> PyResult<()> {
         let level = level()?;
-        workers.run(py, |workers| self.0.encode(level, workers))
+        workers.run(py, |workers| self.0.encode(most, level, workers))
     }
 
     fn new_forms<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         PyList::new(py, self.0.new_forms())
     }
 
-    fn rewrite(&mut self, words: Vec<Option<PyBackedStr>>) {
-        self.0.rewrite(words.iter().map(Option::as_deref));
+    fn rewrite(
+        &mut self,
+        py: Python<'_>,
+        words: Vec<Option<PyBackedStr>>,
+        workers: PyWorkers,
+    ) -> PyResult<()> {
+        workers.run(py, |workers| {
+            self.0.rewrite(words.iter().map(Option::as_deref), workers);
+            Ok(())
+        })
     }
 
     fn take_seen(&mut self) -> (Option<(usize, String)>, Vec<usize>) {
@@ -195,11 +177,20 @@ impl Encoder {
     }
 
     fn n_words(&self) -> usize {
-        self.0.vocabulary().words(0).len()
+        self.0.vocabulary().len()
+    }
+
+    fn n_documents(&self) -> usize {
+        self.0.n_documents()
+    }
+
+    fn expect(&mut self, bytes: usize) {
+        self.0.expect(bytes);
     }
 
     fn vocabulary<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, self.0.vocabulary().words(0))
+        let words = self.0.vocabulary();
+        PyList::new(py, words.at(0..words.len()))
     }
 
     fn forget_pieces(&mut self) {

@@ -1,172 +1,238 @@
-//! Tokenizes on many threads, yet numbers words in the order of their first appearance.
+//! Tokenizes one task's text, while other threads do the same and none writes to the lexicon.
 //!
-//! Threads only read the cache, and leave a blank for whatever would add to it or to the
-//! vocabulary. One thread then fills the blanks in order.
+//! A draft keeps what it learns in a lexicon of its own, and numbers its new forms as if no other
+//! draft had any. [`Lexicon::merge`] then gives the numbers that one pass would have given.
 
-use std::mem::take;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 
 use super::batch::Output;
-use super::cache::{Cache, LONGEST_PIECE};
-use super::gaps::{gap, usual_gap};
-use super::hyphens::hard_break;
-use super::pieces::{for_each_piece, marks, runs};
+use super::gaps::{PUNCTUATION, gap};
+use super::lexicon::{LAST, Lexicon, PHRASE, Phrase, is_own_form, key_of_form};
+use super::pieces::{BLOCKS_AT_ONCE, MOST_PIECES, Window};
 use super::rules::Rules;
-use super::vocabulary::Vocabulary;
+use super::sheet::{Part, Sheet};
+use super::table::{ABSENT, Key};
 use super::watch::{Garbled, Seen};
 
-/// Justified print breaks a word every few hundred bytes. Compounds that happen to end a line
-/// are far rarer.
-const BYTES_PER_BREAK: usize = 2000;
+/// Longer pieces, such as a clause in Chinese, rarely come twice.
+const LONGEST_PIECE: usize = 64;
 
-/// The ranges are bytes of [`Draft::texts`].
-enum Blank {
-    /// A piece that the cache lacked.
-    Piece(Range<usize>),
-    /// A token of text that is never cached.
-    Word(Range<usize>),
-    Garbled(Range<usize>),
-    Hyphenated,
-    DocumentEnd,
+/// The tokens of some text, and what was new in it.
+#[derive(Default)]
+pub struct Draft {
+    pub output: Output,
+    pub learned: Lexicon,
+    pub seen: Seen,
 }
 
-/// The tokens of some text, with blanks.
-pub struct Draft<'a> {
-    rules: &'a Rules,
-    garbled: &'a Garbled,
-    known: Output,
-    /// Each blank, after so many known tokens and this gap.
-    blanks: Vec<(usize, u8, Blank)>,
-    texts: String,
+/// Writes a draft.
+pub struct Writer<'a> {
+    pub rules: &'a Rules,
+    pub garbled: &'a Garbled,
+    pub known: &'a Lexicon,
+    pub draft: &'a mut Draft,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(rules: &'a Rules, garbled: &'a Garbled) -> Self {
-        Self { rules, garbled, known: Output::default(), blanks: Vec::new(), texts: String::new() }
-    }
-
-    pub fn add_text(&mut self, level: Level, text: &str, cache: &Cache) {
-        let rules = self.rules;
-        if rules.pattern.is_some() {
-            return self.add_uncached(text);
-        }
-        let find_marks = |text| dispatch!(level, simd => marks(simd, text));
-        let marks = find_marks(text);
-        if !marks.is_empty() || rules.join_hyphens {
-            self.watch_hyphens(text, &marks);
-            let edited = rules.edit(text);
-            if edited.is_changed() {
-                return self.add_edited(level, &edited.text, &find_marks(&edited.text), cache);
-            }
-        }
-        self.add_edited(level, text, &marks, cache);
-    }
-
-    pub fn end_document(&mut self) {
-        self.leave(Blank::DocumentEnd);
-    }
-
-    /// Writes the tokens to `output`, and learns the pieces and forms that are new.
-    pub fn finish(
-        self,
-        cache: &mut Cache,
-        forms: &mut Vocabulary,
-        output: &mut Output,
-        seen: &mut Seen,
+impl Writer<'_> {
+    pub fn write<'a>(
+        &mut self,
+        parts: impl Iterator<Item = Part<&'a str>> + Clone,
+        sheet: &mut Sheet,
+        level: Level,
     ) {
-        let (known, mut start) = (&self.known.batch, 0);
-        for (end, gap, blank) in self.blanks {
-            output.extend(&known.tokens[start..end], &known.gaps[start..end]);
-            output.gap |= gap;
-            start = end;
-            let document = output.batch.ends.len();
-            let mut report = |text: &str| {
-                seen.garbled.get_or_insert_with(|| (document, text.into()));
-            };
-            match blank {
-                Blank::Piece(bytes) => {
-                    let text = &self.texts[bytes.clone()];
-                    let piece = cache.get(&self.texts, bytes).unwrap_or_else(|| {
-                        if self.garbled.is_in(text) {
-                            report(text);
-                        }
-                        cache.learn(text, self.rules, forms)
-                    });
-                    cache.write(piece, output);
-                }
-                Blank::Word(bytes) => output.push(forms.id(&self.texts[bytes]), 0),
-                Blank::Garbled(bytes) => report(&self.texts[bytes]),
-                Blank::Hyphenated => seen.hyphenated.push(document),
-                Blank::DocumentEnd => output.end_document(),
+        self.draft.output.clear();
+        self.draft.learned.clear();
+        if self.rules.pattern.is_none() {
+            sheet.fill(parts, self.rules, level, &mut self.draft.seen.hyphenated);
+            return self.add_sheet(sheet, level);
+        }
+        for part in parts {
+            self.add_uncached(part.text);
+            if part.ends_document {
+                self.draft.output.end_document();
             }
         }
-        output.extend(&known.tokens[start..], &known.gaps[start..]);
-        output.gap |= self.known.gap;
     }
 
-    /// The run of text around each of the `marks` is one piece.
-    fn add_edited(&mut self, level: Level, text: &str, marks: &[usize], cache: &Cache) {
-        let mut start = 0;
-        for run in runs(text, marks) {
-            self.add_pieces(level, &text[start..run.start], cache);
-            start = run.end;
-            self.add_piece(text, run, cache);
+    fn add_sheet(&mut self, sheet: &Sheet, level: Level) {
+        let (text, mut parts, mut window) = (&sheet.text, &sheet.parts[..], Window::new());
+        let (mut values, mut gaps) = ([0; MOST_PIECES], [0; MOST_PIECES]);
+        for first in (1..sheet.pieces.n_blocks()).step_by(BLOCKS_AT_ONCE) {
+            // One bit for each piece that is not one known token in the same part as the last.
+            let mut exceptions = [0; MOST_PIECES / 32];
+            dispatch!(level, simd => {
+                window.advance(simd, &sheet.pieces, first);
+                let values = &mut values[..window.spans().len()];
+                self.known.table.get_short(simd, text.as_bytes(), window.spans(), values);
+            });
+            let count = window.spans().len();
+            dispatch!(level, simd => flag_phrases(simd, &values[..count.next_multiple_of(32)], &mut exceptions));
+            gaps[..count].fill(0);
+            window.after_pauses().for_each(|piece| gaps[piece] = PUNCTUATION);
+            let mut later = parts;
+            for piece in window.after_unusual() {
+                let mut between = window.before(piece);
+                while later[0].text.end < between.end {
+                    (between.start, later) = (later[0].text.end + 1, &later[1..]);
+                    exceptions[piece / 32] |= 1 << (piece % 32);
+                }
+                gaps[piece] = gap(text, between);
+            }
+            let mut written = 0;
+            for piece in places_of(&exceptions).take_while(|&piece| piece < count) {
+                let span = window.before(piece).end..window.spans()[piece][1] as usize;
+                let mut catch_up = |output: &mut Output, values: &[u32]| {
+                    output.extend(&values[written..piece], &gaps[written..piece]);
+                    written = piece;
+                };
+                if parts[0].text.end < span.start {
+                    catch_up(&mut self.draft.output, &values);
+                    self.end_parts(text, window.before(piece), &mut parts);
+                }
+                if values[piece] == ABSENT && span.len() <= LONGEST_PIECE {
+                    values[piece] = self.learn(text, span.clone());
+                }
+                if values[piece] >= PHRASE {
+                    catch_up(&mut self.draft.output, &values);
+                    written += 1;
+                    self.draft.output.gap |= gaps[piece];
+                    match values[piece] {
+                        ABSENT => self.add_uncached(&text[span]),
+                        phrase => self.add_phrase(Phrase::of(phrase)),
+                    }
+                }
+            }
+            self.draft.output.extend(&values[written..count], &gaps[written..count]);
         }
-        self.add_pieces(level, &text[start..], cache);
+        self.end_parts(text, window.last_end()..text.len(), &mut parts);
     }
 
-    fn add_pieces(&mut self, level: Level, text: &str, cache: &Cache) {
-        let (rules, mut previous) = (self.rules, 0);
-        dispatch!(level, simd => for_each_piece(simd, text, rules, #[inline(always)] |span| {
-            let usual = usual_gap(&text.as_bytes()[previous..span.start]);
-            self.known.gap |= usual.unwrap_or_else(|| gap(text, previous..span.start));
-            previous = span.end;
-            self.add_piece(text, span, cache);
-        }));
-        self.known.gap |= gap(text, previous..text.len());
+    /// Ends the parts that end `between` two pieces.
+    fn end_parts(
+        &mut self,
+        text: &str,
+        mut between: Range<usize>,
+        parts: &mut &[Part<Range<usize>>],
+    ) {
+        while let [part, rest @ ..] = parts
+            && part.text.end < between.end
+        {
+            if part.ends_document {
+                self.draft.output.end_document();
+            } else {
+                self.draft.output.gap |= gap(text, between.start..part.text.end);
+            }
+            (between.start, *parts) = (part.text.end + 1, rest);
+        }
     }
 
-    #[inline(always)]
-    fn add_piece(&mut self, text: &str, span: Range<usize>, cache: &Cache) {
-        if span.len() > LONGEST_PIECE {
-            return self.add_uncached(&text[span]);
+    /// The value of a piece that is long, or that earlier rounds did not have.
+    #[inline(never)]
+    fn learn(&mut self, text: &str, span: Range<usize>) -> u32 {
+        let key = Key::padded(&text.as_bytes()[span.start..], span.len());
+        let value = match key {
+            Key::Short(_) => self.draft.learned.table.get(&key),
+            Key::Long(_) => self.get(&key),
+        };
+        if value != ABSENT {
+            return value;
         }
-        match cache.get(text, span.clone()) {
-            Some(piece) => cache.write(piece, &mut self.known),
-            None => self.leave_text(Blank::Piece, &text[span]),
+        let piece = &text[span];
+        if is_own_form(piece, self.garbled) {
+            return self.draft.learned.add_form(key, piece, self.known.forms.len());
         }
+        self.watch(piece);
+        let first = self.draft.learned.phrases.batch.tokens.len();
+        let gap_after = self.rules.edited_tokens(piece, |form, _, gap| {
+            let id = self.id(form);
+            self.draft.learned.phrases.push(id, gap);
+        });
+        let phrases = &mut self.draft.learned.phrases.batch;
+        let value = match &mut phrases.gaps[first..] {
+            [0] if gap_after == 0 => phrases.gaps.pop().and(phrases.tokens.pop()).expect("a token"),
+            [] => Phrase { first: None, gap_after }.value(),
+            [.., last] => {
+                *last |= LAST;
+                let first = Some(self.known.phrases.batch.tokens.len() + first);
+                Phrase { first, gap_after }.value()
+            }
+        };
+        self.draft.learned.table.insert(key, value);
+        value
+    }
+
+    fn add_phrase(&mut self, Phrase { first, gap_after }: Phrase) {
+        let Draft { output, learned, .. } = self.draft;
+        if let Some(first) = first {
+            let known = &self.known.phrases.batch;
+            let (phrases, first) = match first.checked_sub(known.tokens.len()) {
+                Some(first) => (&learned.phrases.batch, first),
+                None => (known, first),
+            };
+            for (&id, &gap) in phrases.tokens[first..].iter().zip(&phrases.gaps[first..]) {
+                output.push(id, gap & !LAST);
+                if gap & LAST != 0 {
+                    break;
+                }
+            }
+        }
+        output.gap |= gap_after;
     }
 
     #[inline(never)]
     fn add_uncached(&mut self, text: &str) {
-        if self.garbled.is_in(text) {
-            self.leave_text(Blank::Garbled, text);
-        }
-        let after = self.rules.edited_tokens(text, |word, _, gap| {
-            self.known.gap |= gap;
-            self.leave_text(Blank::Word, word);
+        self.watch(text);
+        let after = self.rules.edited_tokens(text, |form, _, gap| {
+            let id = self.id(form);
+            self.draft.output.push(id, gap);
         });
-        self.known.gap |= after;
+        self.draft.output.gap |= after;
     }
 
-    fn watch_hyphens(&mut self, text: &str, marks: &[usize]) {
-        let is_break =
-            |&&at: &&usize| text.as_bytes()[at] == b'-' && hard_break(text, at..at + 1).is_some();
-        let breaks = marks.iter().filter(is_break).count();
-        if !self.rules.join_hyphens && breaks > 1 && breaks * BYTES_PER_BREAK > text.len() {
-            self.leave(Blank::Hyphenated);
+    fn id(&mut self, form: &str) -> u32 {
+        let key = key_of_form(form, self.garbled);
+        match self.get(&key) {
+            ABSENT => self.draft.learned.add_form(key, form, self.known.forms.len()),
+            id => id,
         }
     }
 
-    #[inline(never)]
-    fn leave_text(&mut self, blank: fn(Range<usize>) -> Blank, text: &str) {
-        self.texts.push_str(text);
-        self.leave(blank(self.texts.len() - text.len()..self.texts.len()));
+    fn get(&self, key: &Key) -> u32 {
+        match self.known.table.get(key) {
+            ABSENT => self.draft.learned.table.get(key),
+            value => value,
+        }
     }
 
-    fn leave(&mut self, blank: Blank) {
-        self.blanks.push((self.known.batch.tokens.len(), take(&mut self.known.gap), blank));
+    fn watch(&mut self, text: &str) {
+        let Draft { seen, output, .. } = self.draft;
+        if seen.garbled.is_none() && self.garbled.is_in(text) {
+            seen.garbled = Some((output.batch.ends.len(), text.into()));
+        }
     }
+}
+
+/// Sets a bit for each value that is no form.
+#[inline(always)]
+fn flag_phrases<S: Simd>(simd: S, values: &[u32], flags: &mut [u32]) {
+    for (values, flags) in values.as_chunks::<32>().0.iter().zip(flags) {
+        for (values, eighth) in values.as_chunks::<8>().0.iter().zip(0..) {
+            *flags |= (u32x8::from_slice(simd, values).simd_ge(PHRASE).to_bitmask() as u32)
+                << (8 * eighth);
+        }
+    }
+}
+
+fn places_of(flags: &[u32]) -> impl Iterator<Item = usize> {
+    let (mut bits, mut next) = (0u32, 0);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            (bits, next) = (*flags.get(next)?, next + 1);
+        }
+        let place = 32 * (next - 1) + bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(place)
+    })
 }

@@ -2,22 +2,28 @@
 
 use std::mem::take;
 use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use fearless_simd::Level;
 
 use super::batch::{Batch, Output};
-use super::cache::Cache;
-use super::draft::Draft;
+use super::draft::{Draft, Writer};
 use super::gaps::gap_after;
+use super::lexicon::Lexicon;
+use super::parts::Cutting;
+use super::queue::{BYTES_PER_TOKEN, Queue, Task, Texts};
 use super::rewriter::Rewriter;
 use super::rules::Rules;
+use super::sheet::Sheet;
 use super::spans::align;
-use super::vocabulary::Vocabulary;
+use super::strings::Strings;
 use super::watch::{Garbled, Seen};
-use crate::base::workers::{Interrupted, Workers};
+use crate::base::workers::{Crew, Interrupted, Workers};
 
-/// The least text that a thread takes at a time.
-const TASK_BYTES: usize = if cfg!(test) { 200 } else { 1 << 15 };
+/// Threads wait for each other at the end of a round, so each should have many tasks in it.
+const MOST_TASKS_PER_THREAD: usize = 48;
+/// A batch keeps so much unused room, because the allocator reuses only what keeps its size.
+const SPARE_TOKENS: usize = 1 << 22;
 
 /// Takes documents part by part, and hands out their tokens batch by batch.
 #[derive(Default)]
@@ -25,15 +31,18 @@ pub struct Encoder {
     rules: Rules,
     garbled: Garbled,
     seen: Seen,
-    cache: Cache,
-    forms: Vocabulary,
-    /// The text that waits for [`Self::encode`].
-    text: String,
-    /// Its parts, and whether each ends its document.
-    parts: Vec<(Range<usize>, bool)>,
+    lexicon: Lexicon,
+    queue: Queue,
     tasks_done: usize,
     output: Output,
+    /// The tokens and document ends that were in the output after the last [`Self::encode`].
+    n_encoded: usize,
+    /// The documents that ended in earlier batches.
+    n_ended: usize,
     rewriter: Option<Rewriter>,
+    /// Memory to use again, which is faster than any that is fresh.
+    drafts: Vec<Draft>,
+    sheets: Mutex<Vec<Sheet>>,
 }
 
 impl Encoder {
@@ -42,11 +51,15 @@ impl Encoder {
         Self { rules, garbled, ..Self::default() }
     }
 
-    /// Adds to the open document. Where it comes in parts, each should start at white space.
-    pub fn add_text(&mut self, text: &str) {
-        let start = self.text.len();
-        self.text.push_str(text);
-        self.parts.push((start..self.text.len(), false));
+    /// Adds the first text to the open document. It is one part, as [`Cutting`] would cut it.
+    pub fn add_text(&mut self, text: Arc<dyn Texts>) {
+        self.queue.add_part(text);
+    }
+
+    /// Adds each of the texts at some places, in parts of at most so many bytes, and ends its document.
+    pub fn add_documents(&mut self, texts: &Arc<dyn Texts>, places: Range<usize>, length: usize) {
+        let cutting = Cutting { length, whole_lines: self.rules.pattern.is_some() };
+        self.queue.add_documents(texts, places, cutting);
     }
 
     /// Adds a token as it is.
@@ -58,7 +71,7 @@ impl Encoder {
     /// The lasting number of a form that is about to be added, for [`Self::add_form`].
     pub fn form_number(&mut self, word: &str) -> u32 {
         self.catch_up();
-        self.forms.id(word)
+        self.lexicon.id(word, &self.garbled)
     }
 
     /// Adds a token by the number of its form.
@@ -71,8 +84,8 @@ impl Encoder {
     /// Text that waits comes before a token that is given.
     #[inline]
     fn catch_up(&mut self) {
-        if !self.parts.is_empty() {
-            self.encode(Level::new(), &Workers::unwatched(1)).expect("nobody watches");
+        if !self.queue.is_empty() {
+            self.encode(usize::MAX, Level::new(), &Workers::unwatched(1)).expect("nobody watches");
         }
     }
 
@@ -87,88 +100,124 @@ impl Encoder {
 
     /// Closes the open document, which may be empty, and opens the next.
     pub fn end_document(&mut self) {
-        match self.parts.last_mut() {
-            Some((_, ends @ false)) => *ends = true,
-            Some(_) => self.parts.push((0..0, true)),
-            None => self.output.end_document(),
-        }
+        if self.queue.is_empty() { self.output.end_document() } else { self.queue.end_document() }
     }
 
-    /// About how many tokens and document ends wait for [`Self::take`].
+    /// About how many tokens and document ends were added and have not been through [`Self::encode`].
     pub fn waiting(&self) -> usize {
-        const BYTES_PER_TOKEN: usize = 4;
-        let batch = &self.output.batch;
-        batch.tokens.len() + batch.ends.len() + self.parts.len() + self.text.len() / BYTES_PER_TOKEN
+        self.output.len() - self.n_encoded + self.queue.weight().div_ceil(BYTES_PER_TOKEN)
     }
 
-    /// Tokenizes the text that was added, as [`Self::new_forms`] and [`Self::take`] need.
-    pub fn encode(&mut self, level: Level, workers: &Workers) -> Result<(), Interrupted> {
-        let Self { rules, garbled, seen, cache, forms, text, parts, tasks_done, output, .. } = self;
-        let mut bytes = 0;
-        let is_full = |(part, _): &(Range<usize>, bool)| {
-            bytes = if bytes < TASK_BYTES { bytes } else { 0 } + part.len();
-            bytes >= TASK_BYTES
-        };
-        let tasks: Vec<_> = parts.split_inclusive(is_full).collect();
-        let mut left = &tasks[..];
+    /// Tokenizes the text that was added, or about so many tokens of it.
+    pub fn encode(
+        &mut self,
+        most: usize,
+        level: Level,
+        workers: &Workers,
+    ) -> Result<(), Interrupted> {
+        let tasks = self.queue.take(most.saturating_mul(BYTES_PER_TOKEN));
+        self.expect(tasks.iter().map(|task| task.weight).sum());
+        let (crew, mut left) = (workers.crew(tasks.len()), &tasks[..]);
         while !left.is_empty() {
             // A draft knows only the pieces of earlier rounds, so the first rounds are short.
-            let most = if workers.threads == 1 { 1 } else { 1 + *tasks_done / 2 };
-            let round = left.split_off(..most.min(left.len())).expect("tasks");
-            let drafts = workers.map(round.len(), 1, |task| {
-                let mut draft = Draft::new(rules, garbled);
-                for (part, ends_document) in round[task] {
-                    draft.add_text(level, &text[part.clone()], cache);
-                    if *ends_document {
-                        draft.end_document();
-                    }
-                }
-                draft
-            })?;
-            for draft in drafts {
-                draft.finish(cache, forms, output, seen);
-            }
-            *tasks_done += round.len();
-            (workers.poll)(1.0 - left.len() as f64 / tasks.len() as f64)?;
+            let most =
+                (1 + self.tasks_done / 4 / crew.size()).min(MOST_TASKS_PER_THREAD) * crew.size();
+            let most = if crew.size() == 1 { 1 } else { most };
+            let size = left.len().div_ceil(left.len().div_ceil(most));
+            let done = 1.0 - left.len() as f64 / tasks.len() as f64;
+            let round = left.split_off(..size).expect("tasks");
+            self.encode_round(round, level, &crew, &|_| (workers.poll)(done))?;
+            (workers.poll)(done)?;
         }
-        text.clear();
-        parts.clear();
+        self.n_encoded = self.output.len();
         Ok(())
     }
 
     /// The forms that [`Self::rewrite`] has not been told about.
     pub fn new_forms(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.forms.words(self.rewriter.as_ref().map_or(0, |known| known.word_of_form.len()))
+        let forms = &self.lexicon.forms;
+        forms.at(self.rewriter.as_ref().map_or(0, |known| known.word_of_form.len())..forms.len())
     }
 
     /// Gives the word to count for each of [`Self::new_forms`], or `None` to remove it.
-    /// A caller does this before every [`Self::take`], or never.
-    pub fn rewrite<'a>(&mut self, words: impl Iterator<Item = Option<&'a str>>) {
+    /// A caller does this after every [`Self::encode`], or never.
+    pub fn rewrite<'a>(&mut self, words: impl Iterator<Item = Option<&'a str>>, workers: &Workers) {
         let rewriter = self.rewriter.get_or_insert_default();
         rewriter.word_of_form.extend(words.map(|word| word.map(|word| rewriter.words.id(word))));
+        rewriter.apply(&self.output.batch, workers);
+        let gap = self.output.gap;
+        self.output.clear();
+        (self.output.gap, self.n_encoded) = (gap, 0);
     }
 
-    /// What was seen in the text that the next [`Self::take`] gives.
+    /// How many documents have been encoded to their end.
+    pub fn n_documents(&self) -> usize {
+        let rewritten = self.rewriter.as_ref().map_or(0, |known| known.output.batch.ends.len());
+        self.n_ended + rewritten + self.output.batch.ends.len()
+    }
+
+    /// Makes room for the tokens of so many bytes, which spares moving them as a batch grows.
+    pub fn expect(&mut self, bytes: usize) {
+        self.output.reserve(bytes / BYTES_PER_TOKEN);
+    }
+
+    /// What was seen since the last call.
     pub fn take_seen(&mut self) -> Seen {
         take(&mut self.seen)
     }
 
     /// All that was encoded since the last call.
     pub fn take(&mut self) -> Batch {
-        let forms = take(&mut self.output.batch);
-        match &mut self.rewriter {
-            Some(rewriter) => rewriter.apply(&forms),
-            None => forms,
-        }
+        self.n_encoded = 0;
+        let output = self.rewriter.as_mut().map_or(&mut self.output, |known| &mut known.output);
+        let mut batch = take(&mut output.batch);
+        self.n_ended += batch.ends.len();
+        batch.tokens.shrink_to(batch.tokens.len() + SPARE_TOKENS);
+        batch.gaps.shrink_to(batch.gaps.len() + SPARE_TOKENS);
+        batch
     }
 
     /// The words that the batches' numbers stand for.
-    pub fn vocabulary(&self) -> &Vocabulary {
-        self.rewriter.as_ref().map_or(&self.forms, |rewriter| &rewriter.words)
+    pub fn vocabulary(&self) -> &Strings {
+        self.rewriter.as_ref().map_or(&self.lexicon.forms, |rewriter| rewriter.words.strings())
     }
 
     /// Frees the memory that serves only to make further text fast.
     pub fn forget_pieces(&mut self) {
-        self.cache = Cache::default();
+        self.lexicon.forget();
+        (self.drafts, self.sheets) = Default::default();
+    }
+
+    fn encode_round(
+        &mut self,
+        tasks: &[Task],
+        level: Level,
+        crew: &Crew,
+        poll: &dyn Fn(f64) -> Result<(), Interrupted>,
+    ) -> Result<(), Interrupted> {
+        let mut documents = self.n_documents();
+        let Self { rules, garbled, seen, lexicon, output, drafts, .. } = self;
+        lexicon.tidy(garbled);
+        drafts.resize_with(drafts.len().max(tasks.len()), Draft::default);
+        let drafts = &mut drafts[..tasks.len()];
+        // The largest tasks come first, so that the threads finish together.
+        let mut work: Vec<_> = tasks.iter().zip(&mut *drafts).collect();
+        work.sort_by_key(|(task, _)| std::cmp::Reverse(task.weight));
+        let spare = || self.sheets.lock().expect("no thread panics with the lock");
+        crew.each_polled(work, poll, |(task, draft)| {
+            let mut sheet = spare().pop().unwrap_or_default();
+            Writer { rules, garbled, known: lexicon, draft }.write(task.parts(), &mut sheet, level);
+            spare().push(sheet);
+        })?;
+        for draft in &mut *drafts {
+            seen.append(take(&mut draft.seen), documents);
+            documents += draft.output.batch.ends.len();
+        }
+        let (learned, outputs): (Vec<_>, Vec<_>) =
+            drafts.iter().map(|draft| (&draft.learned, &draft.output)).unzip();
+        let numbers = lexicon.merge(&learned, crew);
+        output.append(&outputs, crew, |draft, ids, room| numbers.write(draft, ids, room));
+        self.tasks_done += tasks.len();
+        Ok(())
     }
 }

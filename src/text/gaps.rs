@@ -23,36 +23,62 @@ const ABBREVIATIONS: [&str; 36] = [
     "sra", "srta", "hr", "hrn", "frl", "nr", "bzw", "vgl", "ca",
 ];
 const LONGEST_ABBREVIATION: usize = 6;
-static ABBREVIATION_KEYS: LazyLock<[u64; 36]> = LazyLock::new(|| ABBREVIATIONS.map(key));
+/// Each abbreviation as a number, in a slot of its own.
+static ABBREVIATION_KEYS: [u64; 256] = {
+    let (mut keys, mut number) = ([0; _], 0);
+    while number < ABBREVIATIONS.len() {
+        let (word, mut bytes) = (ABBREVIATIONS[number].as_bytes(), [0; 8]);
+        bytes.split_at_mut(8 - word.len()).1.copy_from_slice(word);
+        let key = u64::from_be_bytes(bytes);
+        assert!(keys[slot_of(key)] == 0, "choose another factor");
+        (keys[slot_of(key)], number) = (key, number + 1);
+    }
+    keys
+};
+/// The bits of each byte that gives the same ones wherever it stands.
+static BITS_OF_BYTE: LazyLock<[Option<u8>; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| match byte as u8 {
+        b'\n' | b'\r' | b'.' | b'-' | 0xc0.. => None,
+        0x80.. => Some(0),
+        byte => Some(bits_of(byte.into())),
+    })
+});
 
 /// The bits for `text[between]`, which holds no token.
 pub fn gap(text: &str, between: Range<usize>) -> u8 {
-    let mut bits = 0;
-    let mut is_line_empty = false;
-    for (&byte, at) in text.as_bytes()[between.clone()].iter().zip(between) {
-        let c = match byte {
-            b' ' | b'\t' | 0x80..0xc0 => continue,
-            0..0x80 => char::from(byte),
-            _ => text[at..].chars().next().expect("the start of a character"),
-        };
-        match c {
-            '\r' if text[at + 1..].starts_with('\n') => continue,
-            '\n' | '\r' if is_line_empty => bits |= SENTENCE,
-            '\x0c' | '\u{2029}' => bits |= SENTENCE,
-            '.' if is_full_stop(&text[..at], &text[at + 1..]) => bits |= SENTENCE | PUNCTUATION,
-            '\n' | '\r' | '.' => {}
-            // A hyphen touches the word before it, and a dash does not.
-            '-' if text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || !c.is_ascii()) => {}
-            '!' | '?' | '…' | '‼' | '⁇' | '⁈' | '⁉' | '。' | '｡' | '！' | '？' | '．' | '।'
-            | '॥' | '؟' | '۔' | '։' | '።' | '။' | '។' => {
-                bits |= SENTENCE | PUNCTUATION;
+    let (mut bits, bytes, fixed) = (0, text.as_bytes(), &*BITS_OF_BYTE);
+    for (&byte, at) in bytes[between.clone()].iter().zip(between.clone()) {
+        bits |= fixed[usize::from(byte)].unwrap_or_else(|| match byte {
+            b'.' => u8::from(is_full_stop(&text[..at], &text[at + 1..])) * (SENTENCE | PUNCTUATION),
+            b'\r' if bytes.get(at + 1) == Some(&b'\n') => 0,
+            b'\n' | b'\r' => {
+                let line = &bytes[between.start..at];
+                let line = line.strip_suffix(b"\r").filter(|_| byte == b'\n').unwrap_or(line);
+                let last = line.iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+                u8::from(matches!(last, Some(b'\n' | b'\r'))) * SENTENCE
             }
-            _ if is_inside_phrase(c) => {}
-            _ => bits |= if is_alphanumeric(c) { REMOVED } else { PUNCTUATION },
-        }
-        is_line_empty = matches!(c, '\n' | '\r');
+            // A hyphen touches the word before it, and a dash does not.
+            b'-' if bytes[..at]
+                .last()
+                .is_some_and(|b| b.is_ascii_alphanumeric() || !b.is_ascii()) =>
+            {
+                0
+            }
+            _ => bits_of(text[at..].chars().next().expect("the start of a character")),
+        });
     }
     bits
+}
+
+fn bits_of(c: char) -> u8 {
+    match c {
+        '\x0c' | '\u{2029}' => SENTENCE,
+        '!' | '?' | '…' | '‼' | '⁇' | '⁈' | '⁉' | '。' | '｡' | '！' | '？' | '．' | '।' | '॥'
+        | '؟' | '۔' | '։' | '።' | '။' | '។' => SENTENCE | PUNCTUATION,
+        _ if is_inside_phrase(c) => 0,
+        _ if is_alphanumeric(c) => REMOVED,
+        _ => PUNCTUATION,
+    }
 }
 
 /// Whether `c` may stand between the words of a phrase: apostrophes, marks of italics, hyphens,
@@ -67,17 +93,6 @@ pub fn is_inside_phrase(c: char) -> bool {
     ) || c.is_whitespace()
         || is_invisible(c)
         || is_combining_mark(c)
-}
-
-/// The bits for one space or line feed between two pieces, alone or after a `,` or `;`.
-#[inline(always)]
-#[allow(clippy::needless_bitwise_bool, reason = "no branch could predict these")]
-pub fn usual_gap(between: &[u8]) -> Option<u8> {
-    let (&first, &last) = (between.first()?, between.last()?);
-    let has_mark = (first == b',') | (first == b';');
-    let is_usual =
-        ((last == b' ') | (last == b'\n')) & (between.len() == 1 + usize::from(has_mark));
-    is_usual.then_some(u8::from(has_mark) * PUNCTUATION)
 }
 
 /// The bits from a token up to `next`. The token's own closing marks can end a sentence too.
@@ -96,6 +111,15 @@ fn is_full_stop(before: &str, after: &str) -> bool {
     if after.starts_with(is_alphanumeric) && !is_glued() {
         return false;
     }
+    // Most periods follow two letters or more, and only a word of ASCII can then be an abbreviation.
+    if let Some(&tail) = before.as_bytes().last_chunk::<8>()
+        && let tail = u64::from_be_bytes(tail)
+        && let bits @ 16.. =
+            (!letters_and_digits(tail) & 0x8080_8080_8080_8080).trailing_zeros() & !7
+        && (bits == 64 || tail >> bits & 0x80 == 0)
+    {
+        return bits == 64 || !is_listed((tail | 0x2020_2020_2020_2020) & ((1 << bits) - 1));
+    }
     let letters = before.chars().rev().take(LONGEST_ABBREVIATION + 1);
     let letters = letters.take_while(|&c| is_alphanumeric(c));
     let (count, bytes) = letters.fold((0, 0), |(n, bytes), c| (n + 1, bytes + c.len_utf8()));
@@ -107,7 +131,7 @@ fn is_full_stop(before: &str, after: &str) -> bool {
         let is_initial = word != "I" && word.starts_with(char::is_uppercase);
         follows(&['.']) || (is_initial && !follows(&['\'', '’']))
     } else {
-        count == bytes && count <= LONGEST_ABBREVIATION && ABBREVIATION_KEYS.contains(&key(word))
+        count == bytes && count <= LONGEST_ABBREVIATION && is_listed(key(word))
     };
     !is_abbreviation
 }
@@ -115,4 +139,22 @@ fn is_full_stop(before: &str, after: &str) -> bool {
 /// A short word of ASCII in small letters, as one number.
 fn key(word: &str) -> u64 {
     word.bytes().fold(0, |key, byte| key << 8 | u64::from(byte | 0x20))
+}
+
+fn is_listed(key: u64) -> bool {
+    key != 0 && ABBREVIATION_KEYS[slot_of(key)] == key
+}
+
+const fn slot_of(key: u64) -> usize {
+    (key.wrapping_mul(0x63ca_828d_d5f4_b3b3) >> 56) as usize
+}
+
+/// Sets the top bit of each byte that is a letter or a digit of ASCII.
+fn letters_and_digits(bytes: u64) -> u64 {
+    let each = |byte: u8| u64::from_ne_bytes([byte; 8]);
+    let within = |bytes: u64, first: u8, last: u8| {
+        (bytes + each(0x80 - first)) & !(bytes + each(0x7f - last))
+    };
+    let ascii = bytes & each(0x7f);
+    (within(ascii | each(0x20), b'a', b'z') | within(ascii, b'0', b'9')) & !bytes
 }

@@ -6,6 +6,11 @@ pub fn is_plain_letter(c: char) -> bool {
         | 'Α'..='Ρ' | 'Σ'..='ώ' | 'Ѐ'..='ҁ')
 }
 
+/// The commonest of the plain letters that no language puts in a lower case.
+pub fn is_small_letter(c: char) -> bool {
+    matches!(c, 'a'..='z' | 'ß'..='ö' | 'ø'..='ÿ' | 'а'..='џ')
+}
+
 /// As [`char::is_alphanumeric`].
 pub fn is_alphanumeric(c: char) -> bool {
     is_plain_letter(c) || c.is_alphanumeric()

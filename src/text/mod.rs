@@ -4,11 +4,11 @@
 //! faster, as numbers, because it asks the rules only once about each distinct piece of text.
 
 mod batch;
-mod cache;
 mod clean;
 mod draft;
 mod edits;
 mod encoder;
+mod files;
 mod frequencies;
 mod gaps;
 mod glued;
@@ -16,10 +16,17 @@ mod html;
 mod hyphens;
 mod kind;
 mod letters;
+mod lexicon;
+mod parts;
 mod pieces;
+mod queue;
 mod rewriter;
 mod rules;
+mod screen;
+mod sheet;
 mod spans;
+mod strings;
+mod table;
 #[cfg(test)]
 mod tests;
 mod unspaced;
@@ -30,9 +37,14 @@ mod web;
 pub use batch::Batch;
 pub use clean::Normalization;
 pub use encoder::Encoder;
+pub use files::{File, Loader};
 pub use frequencies::{Frequency, word_list};
 pub use gaps::{PUNCTUATION, REMOVED, SENTENCE};
+pub use parts::Cutting;
+pub use queue::Texts;
 pub use rules::{Apostrophes, Rules};
+pub use screen::{Screen, is_prose};
 pub use spans::{align, in_characters};
+pub use strings::Strings;
 pub use vocabulary::Vocabulary;
 pub use watch::{Garbled, Seen};

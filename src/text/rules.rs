@@ -15,7 +15,7 @@ use super::edits::Edited;
 use super::gaps::{gap_after, is_inside_phrase};
 use super::hyphens::{hard_breaks, soft_breaks};
 use super::kind::Kind;
-use super::letters::is_plain_letter;
+use super::letters::{is_plain_letter, is_small_letter};
 use super::unspaced::{self, is_unspaced};
 use super::{glued, html, web};
 
@@ -243,9 +243,8 @@ impl Rules {
     }
 
     fn fold_case<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        let is_small = |c| matches!(c, 'a'..='z' | 'ß'..='ÿ' | 'а'..='џ');
         if self.keep_case
-            || word.chars().all(is_small)
+            || word.chars().all(is_small_letter)
             || !self.unicode_only && web::is_emoticon(word)
         {
             return word.into();

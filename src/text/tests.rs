@@ -1,5 +1,7 @@
 //! Holds the cached encoder to the plain rules.
 
+use std::sync::Arc;
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -46,15 +48,21 @@ fn each_kind_of_rules() -> [Rules; 11] {
     ]
 }
 
+fn held(text: &str) -> Arc<Strings> {
+    Arc::new([text].into_iter().collect())
+}
+
 fn encode(encoder: &mut Encoder, threads: usize) {
     let levels = crate::base::simd::available();
-    encoder.encode(levels[threads % levels.len()].1, &Workers::unwatched(threads)).unwrap();
+    encoder
+        .encode(usize::MAX, levels[threads % levels.len()].1, &Workers::unwatched(threads))
+        .unwrap();
 }
 
 fn spelled(encoder: &mut Encoder) -> Vec<(String, u8)> {
     let batch = encoder.take();
-    let words: Vec<&str> = encoder.vocabulary().words(0).collect();
-    batch.tokens.iter().map(|&id| words[id as usize].to_owned()).zip(batch.gaps).collect()
+    let words = encoder.vocabulary();
+    batch.tokens.iter().map(|&id| words.get(id as usize).to_owned()).zip(batch.gaps).collect()
 }
 
 #[test]
@@ -65,7 +73,7 @@ fn the_encoder_gives_the_tokens_and_gaps_of_the_rules() {
         for _ in 0..1500 {
             let (text, mut expected) = (random_text(&mut random), Vec::new());
             rules.tokens(&text, |word, _, gap| expected.push((word.to_owned(), gap)));
-            encoder.add_text(&text);
+            encoder.add_text(held(&text));
             encoder.end_document();
             encode(&mut encoder, 1);
             assert_eq!(spelled(&mut encoder), expected, "in {text:?}");
@@ -87,13 +95,21 @@ fn threads_give_the_numbers_of_one_plain_pass() {
                         encoder.add_token("given", SENTENCE);
                         expected.push(words.id("given"), SENTENCE);
                     }
-                    1..50 => {
+                    1..10 => {
+                        let texts: Strings = (0..5).map(|_| random_text(&mut random)).collect();
+                        for text in texts.at(0..5) {
+                            rules.tokens(text, |word, _, gap| expected.push(words.id(word), gap));
+                            expected.end_document();
+                        }
+                        encoder.add_documents(&(Arc::new(texts) as _), 0..5, 10_000);
+                    }
+                    10..50 => {
                         encoder.end_document();
                         expected.end_document();
                     }
                     _ => {
                         let text = random_text(&mut random);
-                        encoder.add_text(&text);
+                        encoder.add_text(held(&text));
                         let push = |word: &str, _, gap| expected.push(words.id(word), gap);
                         expected.gap |= rules.tokens(&text, push);
                     }
@@ -102,7 +118,8 @@ fn threads_give_the_numbers_of_one_plain_pass() {
             encode(&mut encoder, threads);
             assert_eq!(encoder.take(), std::mem::take(&mut expected.batch));
         }
-        assert!(encoder.vocabulary().words(0).eq(words.words(0)));
+        let numbered = encoder.vocabulary();
+        assert!(numbered.at(0..numbered.len()).eq(words.words(0)));
     }
 }
 
@@ -119,11 +136,11 @@ fn plain_letters_need_no_segmenting_and_are_lowered_like_any_other() {
 
 #[test]
 fn a_full_cache_changes_nothing() {
-    let word = |n: u32| format!("w{n}");
+    let word = |n: u32| format!("W{n}");
     let mut encoder = Encoder::default();
     for first in (0..100_000).step_by(10_000) {
         let words: Vec<_> = (first..first + 10_000).map(word).collect();
-        encoder.add_text(&format!("a—b {} ", words.join(" ")));
+        encoder.add_text(held(&format!("a—b {} ", words.join(" "))));
         encode(&mut encoder, 1);
         assert!(encoder.take().tokens.into_iter().eq((0..2).chain(first + 2..first + 10_002)));
     }
@@ -133,13 +150,16 @@ fn a_full_cache_changes_nothing() {
 fn a_removed_word_leaves_its_mark_across_batches_but_not_documents() {
     let mut encoder = Encoder::default();
     let mut add = |text: &str, ends_document: bool| {
-        encoder.add_text(text);
+        encoder.add_text(held(text));
         if ends_document {
             encoder.end_document();
         }
         encode(&mut encoder, 1);
         let forms: Vec<String> = encoder.new_forms().map(str::to_owned).collect();
-        encoder.rewrite(forms.iter().map(|form| (form != "of").then_some(form.as_str())));
+        encoder.rewrite(
+            forms.iter().map(|form| (form != "of").then_some(form.as_str())),
+            &Workers::unwatched(1),
+        );
         spelled(&mut encoder)
     };
     assert_eq!(add("cup. Of", false), [("cup".to_owned(), 0)]);

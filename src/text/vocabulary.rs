@@ -5,26 +5,14 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::strings::Strings;
+
 /// All words lie in one string, so that millions of them take about 15 bytes each beyond their text.
 #[derive(Default)]
 pub struct Vocabulary {
-    words: Words,
+    words: Strings,
     ids: HashTable<u32>,
     hasher: RandomState,
-}
-
-#[derive(Default)]
-struct Words {
-    text: String,
-    ends: Vec<usize>,
-}
-
-impl Words {
-    #[inline]
-    fn get(&self, id: usize) -> &str {
-        let start = id.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.text[start..self.ends[id]]
-    }
 }
 
 impl Vocabulary {
@@ -35,9 +23,8 @@ impl Vocabulary {
         if let Some(&id) = ids.find(hash, |&id| words.get(id as usize) == word) {
             return id;
         }
-        let id = u32::try_from(words.ends.len()).expect("memory runs out before numbers do");
-        words.text.push_str(word);
-        words.ends.push(words.text.len());
+        let id = u32::try_from(words.len()).expect("memory runs out before numbers do");
+        words.push(word);
         ids.insert_unique(hash, id, |&id| hasher.hash_one(words.get(id as usize)));
         id
     }
@@ -50,6 +37,10 @@ impl Vocabulary {
 
     /// The words numbered `first` and above, in order.
     pub fn words(&self, first: usize) -> impl ExactSizeIterator<Item = &str> {
-        (first..self.words.ends.len()).map(|id| self.words.get(id))
+        self.words.at(first..self.words.len())
+    }
+
+    pub(super) fn strings(&self) -> &Strings {
+        &self.words
     }
 }

@@ -26,11 +26,20 @@ impl Garbled {
     }
 }
 
-/// What was seen in a batch. A document is given by how many ended in the batch before it.
+/// What was seen in some text. A document is given by how many ended before it.
 #[derive(Default)]
 pub struct Seen {
     /// The first text with a garbled word, and its document.
     pub garbled: Option<(usize, String)>,
     /// The documents in which many words are broken at line ends.
     pub hyphenated: Vec<usize>,
+}
+
+impl Seen {
+    /// Adds what was seen in later text, before which so many documents ended.
+    pub(super) fn append(&mut self, later: Self, documents: usize) {
+        let garbled = later.garbled.map(|(document, text)| (documents + document, text));
+        self.garbled = self.garbled.take().or(garbled);
+        self.hyphenated.extend(later.hyphenated.iter().map(|document| documents + document));
+    }
 }

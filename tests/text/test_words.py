@@ -128,7 +128,6 @@ def test_no_part_of_a_long_text_ends_in_a_tag_or_a_broken_word(bits):
     whole = marked(lp.Corpus.from_texts([text], **JOIN))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(parts, "PART_LENGTH", 60)
-        patch.setattr("lexperm.reading.batches.PART_LENGTH", 60)
         corpus = lp.Corpus.from_texts([text], **JOIN)
         assert marked(corpus) == whole
         assert len(corpus.locate(0)[1]) == corpus.n_tokens

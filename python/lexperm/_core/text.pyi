@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,32 +27,64 @@ class Garbled:
 
     def __init__(self, pattern: str) -> None: ...
 
+class Texts:
+    """Texts that the core holds."""
+
+    def __init__(self, strings: Iterator[str | bytes], bytes: int) -> None:
+        """Take the next strings, until they have so many bytes."""
+    def __len__(self) -> int: ...
+
+class Screen:
+    """Patterns for the signs of other formats, in a text's first `head` characters or anywhere."""
+
+    def __init__(
+        self, head: int, in_first_line: list[str], in_head: list[str], anywhere: list[str]
+    ) -> None: ...
+    def clears(self, text: str) -> bool:
+        """Whether a text has no sign and no control character, and `is_prose`."""
+
+class Loader:
+    """Reads files of UTF-8 that the screen clears, and that unpack to at most so many bytes."""
+
+    def __init__(self, screen: Screen, most_bytes: int) -> None: ...
+    def load(
+        self, files: list[tuple[str, int, bool]], workers: Workers
+    ) -> list[tuple[int, Texts | None]]:
+        """From each file's path, its size and whether gzip packed it, to runs of so many files."""
+
+def is_prose(head: str) -> bool:
+    """Whether the end of a text's head looks like prose or verse."""
+
+def part_ends(utf8: bytes, length: int, whole_lines: bool) -> list[int]:
+    """Where each part of at most so many bytes ends."""
+
 class Encoder:
     """Takes documents part by part, and hands out numbered tokens batch by batch."""
 
     def __init__(self, rules: Rules, garbled: Garbled | None = None) -> None: ...
-    def add_text(self, utf8: bytes) -> None: ...
-    def add_documents(self, texts: Sequence[str]) -> None:
-        """Add each text and end its document."""
+    def add_text(self, part: bytes) -> None: ...
+    def add_documents(self, texts: Texts, length: int) -> None:
+        """Add each text in parts of at most so many bytes, and end its document."""
     def add_tokens(self, tokens: Sequence[str], gaps: bytes | None = None) -> None: ...
     def add_aligned(self, text: str, tokens: Sequence[str]) -> None:
         """Add tokens as they are, with the gaps that the text shows between them."""
     def end_document(self) -> None: ...
     def waiting(self) -> int:
-        """About how many tokens and document ends the next batch holds so far."""
-    def encode(self, workers: Workers) -> None:
-        """Tokenize the text that was added, as `new_forms` and `take` need."""
+        """About how many tokens and document ends were added and not yet encoded."""
+    def expect(self, bytes: int) -> None:
+        """Make room in the next batch for the tokens of so much text."""
+    def encode(self, most: int, workers: Workers) -> None:
+        """Tokenize the text that was added, or about so many tokens of it."""
     def new_forms(self) -> list[str]: ...
-    def rewrite(self, words: Sequence[str | None]) -> None:
-        """Say what to count for each new form, before every `take` or never."""
+    def rewrite(self, words: Sequence[str | None], workers: Workers) -> None:
+        """Say what to count for each new form, after every `encode` or never."""
     def take_seen(self) -> tuple[tuple[int, str] | None, list[int]]:
-        """The first garbled text with its document, and the documents with many broken words.
-
-        Documents are numbered from the first that the next `take` gives.
-        """
+        """The first garbled text with its document, and the documents with many broken words."""
     def take(self) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]:
         """The tokens, gaps and document ends since the last call."""
     def n_words(self) -> int: ...
+    def n_documents(self) -> int:
+        """How many have been encoded to their end."""
     def vocabulary(self) -> list[str]: ...
     def forget_pieces(self) -> None:
         """Free the cache of tokenized pieces."""

@@ -322,6 +322,8 @@ class Corpus:
         *,
         on_disk: bool = False,
     ) -> Corpus:
+        if not on_disk:
+            reader.hold()
         store = spool.Spool if on_disk else spool.Growing
         tokens, gaps, analyses = store(np.uint32), store(np.uint8), store(np.uint32)
         ends, entries, length = [np.zeros(1, np.int64)], [], 0

@@ -13,13 +13,11 @@ from lexperm.corpora.corpus import Corpus, ReadOptions, split_options
 from lexperm.corpora.inputs import Inputs
 from lexperm.corpora.shards import Shard, ShardReader
 from lexperm.reading.batches import Reader
-from lexperm.reading.files.file import COMPRESSIONS, File
+from lexperm.reading.files.file import File
 from lexperm.reading.files.listing import Listing, PathLike, Source, list_files
 from lexperm.reading.options import Reading
 from lexperm.reading.word_lists.given import Lists
 from lexperm.text.tokenizer import Tokenizer
-
-_TEXT_PER_PACKED_BYTE = 3
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Scan:
     @property
     def size(self) -> int:
         """About how many bytes the files hold once unpacked."""
-        return sum(map(_size, self.listing.files))
+        return sum(file.text_bytes for file in self.listing.files)
 
     def read(self, threads: int | None = None) -> Corpus:
         """The whole corpus, in memory."""
@@ -59,7 +57,7 @@ class Scan:
     def split(self, number: int) -> list[Sequence[File]]:
         """At most so many runs of neighbouring files, of about equal size."""
         files = self.listing.files
-        sizes = np.array([_size(file) + 1 for file in files])
+        sizes = np.array([file.text_bytes + 1 for file in files])
         run_of = (np.cumsum(sizes) - sizes) * number // sizes.sum()
         bounds = [0, *(np.flatnonzero(np.diff(run_of)) + 1), len(files)]
         return [files[start:end] for start, end in pairwise(bounds)]
@@ -97,8 +95,3 @@ def scan(
     lists = Lists.read(options, lemma_list)
     reading, tokenizer = split_options(lists.options)
     return Scan(lists.set_apart(list_files(source, reading)), reading, tokenizer, metadata)
-
-
-def _size(file: File) -> int:
-    is_packed = file.name.rpartition(".")[2].lower() in COMPRESSIONS
-    return file.size * (_TEXT_PER_PACKED_BYTE if is_packed else 1)

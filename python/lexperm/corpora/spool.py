@@ -45,11 +45,18 @@ class Growing:
 
     def __init__(self, dtype: DTypeLike) -> None:
         self._dtype, self._bytes = np.dtype(dtype), bytearray()
+        #: The last part waits, so that an only one is never copied.
+        self._last = np.empty(0, dtype)
 
     def append(self, values: NDArray[Any]) -> None:
-        self._bytes += np.ascontiguousarray(values, self._dtype).data
+        if len(values):
+            self._bytes += self._last.data
+            self._last = np.ascontiguousarray(values, self._dtype)
 
     def finish(self) -> NDArray[Any]:
+        if not self._bytes:
+            return self._last
+        self._bytes += self._last.data
         return np.frombuffer(self._bytes, self._dtype)
 
 

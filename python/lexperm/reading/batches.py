@@ -6,11 +6,15 @@ from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeGuard
+from itertools import chain, groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from lexperm import _core
 from lexperm._base.checks import check_threads
 from lexperm._base.workers import Workers
+from lexperm.reading import parts, plain_files
 from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
@@ -20,16 +24,16 @@ from lexperm.reading.layers import Layers, running_text
 from lexperm.reading.metadata.catalog import Catalog, Entry
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
-from lexperm.reading.parts import PART_LENGTH, parts
 from lexperm.text.tokenizer import Origin, Tokenizer, check_tokens
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
+#: About how many tokens a batch has for each thread.
 BATCH_TOKENS = 1 << 20
-_ROWS_AT_ONCE = 256
-_SHORT_TEXT = 1 << 12
+_BYTES_AT_ONCE = 1 << 18
+#: A text of more characters becomes UTF-8 block by block.
+_LONGEST_WHOLE = 1 << 22
 _HYPHENATED = (
     "Words that a hyphen breaks at the end of a line count as two, unless the option "
     "join_hyphens (--join-hyphens) joins them. There are many in"
@@ -65,30 +69,45 @@ class Reader:
         self._encoder = _core.Encoder(tokenizer.rules, None if tokenizer.keep_garbled else signs())
         self._origins: set[Origin] = set()
         self._entries: list[Entry] = []
-        #: The entries with documents in the next batch, and how many of the first's came before.
-        self._open: deque[Entry] = deque()
-        self._n_ended = 0
+        #: Runs of entries, each with the number of its first document, that are not all encoded.
+        self._open: deque[tuple[int, list[Entry]]] = deque()
+        self._n_begun = 0
+        self._hyphenated: list[str] = []
+        self._batch_tokens = BATCH_TOKENS * self._workers.threads
+        self._is_holding = False
         self._analyses = array("I")
+
+    def hold(self) -> None:
+        """Keep all tokens for the last batch, which spares the caller joining them."""
+        self._is_holding = True
 
     def read_files(self, files: Sequence[File], reading: Reading) -> Iterator[Batch]:
         """The batches of these files."""
         total, finished = sum(file.size for file in files), 0
+        if self._is_holding and not self._tokenizer.rewrites:
+            self._encoder.expect(total)
+        is_ours = self._tokenizer.tokenizer is None
+        runs = plain_files.runs(files, reading, self._workers) if is_ours else [(files, None)]
         with Opener() as opener:
-            for file in opener.reading_ahead(files):
-                for index, section in enumerate(sections(Input(file, reading, opener, self.notes))):
-                    for _ in self._add(section, Entry.of(section, file, index)):
-                        if self._is_full():
-                            yield self._take(min(1, (finished + opener.position) / (total or 1)))
-                finished += file.size
-        yield self._take(1)
+            for some, texts in runs:
+                steps = (
+                    self._add_files(some, reading, opener)
+                    if texts is None
+                    else self._add_plain(some, texts)
+                )
+                for position in steps:
+                    while self._is_full():
+                        yield self._take(min(1, (finished + position) / (total or 1)))
+                finished += sum(file.size for file in some)
+        yield from self._last_batches()
 
     def read_sections(self, held: Iterable[Section]) -> Iterator[Batch]:
         """The batches of documents that stay in memory."""
         for section in held:
             for _ in self._add(section, Entry.of(section, section)):
-                if self._is_full():
+                while self._is_full():
                     yield self._take(None)
-        yield self._take(1)
+        yield from self._last_batches()
 
     def read_tokens(self, documents: Iterable[Iterable[str]]) -> Iterator[Batch]:
         """The batches of documents that are lists of tokens."""
@@ -100,7 +119,7 @@ class Reader:
             if self._is_full():
                 yield self._take(None)
         self._entries.append(Entry("", range(count)))
-        yield self._take(1)
+        yield from self._last_batches()
 
     def vocabulary(self) -> list[str]:
         """The word for each number, once the reading is over."""
@@ -114,32 +133,59 @@ class Reader:
         return self._tokenizer if is_same else replace(self._tokenizer, origin=origin)
 
     def _is_full(self) -> bool:
-        return self._encoder.waiting() >= BATCH_TOKENS
+        return self._encoder.waiting() >= self._batch_tokens
+
+    def _last_batches(self) -> Iterator[Batch]:
+        while self._is_full():
+            yield self._take(1)
+        self._is_holding = False
+        last = self._take(1)
+        for name in self._hyphenated:
+            self.notes.add(_HYPHENATED, name or "the texts")
+        yield last
 
     def _take(self, done: float | None) -> Batch:
-        self._encoder.encode(self._workers)
-        self._open.extend(self._entries)
-        self._report_seen()
-        if self._tokenizer.rewrites and not self.layers.are_rewritten:
-            self._encoder.rewrite(list(map(self._tokenizer.rewrite, self._encoder.new_forms())))
+        encoder = self._encoder
+        encoder.encode(self._batch_tokens, self._workers)
         entries, self._entries = self._entries, []
+        self._open.append((self._n_begun, entries))
+        self._n_begun += sum(map(len, entries))
+        self._report_seen()
+        while len(self._open) > 1 and self._open[1][0] <= encoder.n_documents():
+            self._open.popleft()
+        if self._tokenizer.rewrites and not self.layers.are_rewritten:
+            encoder.rewrite(list(map(self._tokenizer.rewrite, encoder.new_forms())), self._workers)
         analyses, self._analyses = self._analyses, array("I")
-        batch = Batch(*self._encoder.take(), entries, self._encoder.n_words(), done, analyses)
-        self._n_ended += len(batch.ends)
-        while self._open and len(self._open[0]) <= self._n_ended:
-            self._n_ended -= len(self._open.popleft())
-        return batch
+        nothing = np.empty(0, np.uint32), np.empty(0, np.uint8), np.empty(0, np.int64)
+        arrays = nothing if self._is_holding else encoder.take()
+        return Batch(*arrays, entries, encoder.n_words(), done, analyses)
 
     def _report_seen(self) -> None:
         garbled, hyphenated = self._encoder.take_seen()
         if garbled is None and not hyphenated:
             return
-        catalog = Catalog(list(self._open), Reading(), None)
+        entries = chain.from_iterable(entries for _, entries in self._open)
+        catalog, first = Catalog(list(entries), Reading(), None), self._open[0][0]
         if garbled is not None:
-            check_words(garbled[1], catalog.names[self._n_ended + garbled[0]])
-        names = (catalog.find(self._n_ended + document)[0].name for document in hyphenated)
-        for name in dict.fromkeys(names):
-            self.notes.add(_HYPHENATED, name or "the texts")
+            check_words(garbled[1], catalog.names[garbled[0] - first])
+        names = (catalog.find(document - first)[0].name for document in hyphenated)
+        self._hyphenated += dict.fromkeys(names)
+
+    def _add_files(self, files: Sequence[File], reading: Reading, opener: Opener) -> Iterator[int]:
+        """Add files by their formats, and pause after each short step to give the bytes read."""
+        finished = 0
+        for file in opener.reading_ahead(files):
+            for index, section in enumerate(sections(Input(file, reading, opener, self.notes))):
+                for _ in self._add(section, Entry.of(section, file, index)):
+                    yield finished + opener.position
+            finished += file.size
+
+    def _add_plain(self, files: Sequence[File], texts: _core.Texts) -> Iterator[int]:
+        self.layers.refuse_without_annotation(files[0].name)
+        self._origins.add("text")
+        self._entries += [Entry(file.name, None, None, None, file) for file in files]
+        self._encoder.add_documents(texts, parts.PART_LENGTH)
+        yield 0
 
     def _add(self, section: Section, entry: Entry) -> Iterator[None]:
         """Add a section, and pause after each short step."""
@@ -153,17 +199,11 @@ class Reader:
         self.layers.refuse_without_annotation(section.name)
         self._origins.add("text")
         if isinstance(section, DocumentRows):
-            yield from self._add_rows(section)
-        elif self._is_one_part(section.blocks):
-            self._encoder.add_documents(section.blocks)
-            yield
+            yield from self._add_whole(section.texts, section.name)
+        elif isinstance(section.blocks, list) and len(section.blocks) == 1:
+            yield from self._add_whole(section.blocks, section.name)
         else:
             yield from self._add_text(section.blocks, section.name)
-
-    def _is_one_part(self, blocks: Iterable[str]) -> TypeGuard[list[str]]:
-        """A short document needs no cutting, which saves much where files are many."""
-        is_short = isinstance(blocks, list) and len(blocks) == 1 and len(blocks[0]) <= _SHORT_TEXT
-        return is_short and self._tokenizer.tokenizer is None
 
     def _add_annotated(self, document: Annotated) -> Iterator[None]:
         for chosen in self.layers.choose(document):
@@ -172,20 +212,26 @@ class Reader:
             yield
         self._encoder.end_document()
 
-    def _add_rows(self, rows: DocumentRows) -> Iterator[None]:
-        texts = rows.texts
-        for start in range(0, len(texts), _ROWS_AT_ONCE):
-            some = texts[start : start + _ROWS_AT_ONCE]
-            if self._tokenizer.tokenizer is None and sum(map(len, some)) <= PART_LENGTH:
-                self._encoder.add_documents(some)
-                yield
+    def _add_whole(self, documents: Sequence[str], name: str) -> Iterator[None]:
+        longest = _LONGEST_WHOLE if self._tokenizer.tokenizer is None else -1
+        if max(map(len, documents), default=0) <= longest:
+            yield from self._add_short(iter(documents))
+            return
+        for is_short, alike in groupby(documents, lambda text: len(text) <= longest):
+            if is_short:
+                yield from self._add_short(alike)
             else:
-                for text in some:
-                    yield from self._add_text([text], rows.name)
+                for text in alike:
+                    yield from self._add_text([text], name)
+
+    def _add_short(self, documents: Iterator[str]) -> Iterator[None]:
+        while texts := _core.Texts(documents, _BYTES_AT_ONCE):
+            self._encoder.add_documents(texts, parts.PART_LENGTH)
+            yield
 
     def _add_text(self, blocks: Iterable[str], name: str) -> Iterator[None]:
         if self._tokenizer.tokenizer is None:
-            for part in parts(blocks, whole_lines=self._tokenizer.token_pattern is not None):
+            for part in parts.parts(blocks, whole_lines=self._tokenizer.token_pattern is not None):
                 self._encoder.add_text(part)
                 yield
         else:

@@ -28,6 +28,8 @@ _SIGNATURES = {
     b"PK\3\4": "a Word or OpenDocument file, or another kind of zip archive",
     b"\xd0\xcf\x11\xe0": "an old or encrypted Word or Excel file",
 }
+#: For the core's screen. The other signatures are no UTF-8, or have control characters.
+SIGN_OF_OTHER_FILES = r"\A(?:%PDF-|\{\\rtf)"
 
 
 class NotTextError(ValueError):

@@ -18,6 +18,7 @@ COMPRESSIONS = {"gz": "gzip", "bz2": "bz2", "xz": "lzma"}
 #: An archive may expand to this many bytes, or to this many times its size if that is more.
 EXPANSION_FLOOR = 64 << 20
 EXPANSION_RATIO = 100
+_TEXT_PER_PACKED_BYTE = 3
 _SMALL_BYTES = 1 << 20
 _TINY_BYTES = 1 << 14
 _FILES_AHEAD = 128
@@ -52,6 +53,11 @@ class File(NamedTuple):
     def full_path(self) -> str:
         """The path, which for a member goes on inside its archive."""
         return self.path if self.member is None else f"{self.path}/{self.member.name}"
+
+    @property
+    def text_bytes(self) -> int:
+        """About how many bytes it holds once it is unpacked."""
+        return self.size * (_TEXT_PER_PACKED_BYTE if compression_of(self.name) else 1)
 
     def check_unchanged(self) -> None:
         """Refuse a file that would not give the same bytes again."""
@@ -92,7 +98,7 @@ class Opener:
 
     def open(self, file: File) -> AbstractContextManager[Read]:
         """A function that reads so many bytes of the file's uncompressed content."""
-        module = COMPRESSIONS.get(file.name.rpartition(".")[2].lower())
+        module = compression_of(file.name)
         if not module and 0 < file.size < _SMALL_BYTES:
             content = self._ahead.pop(file.name, None) or self._read_small(file)
             if len(content) == file.size:
@@ -146,6 +152,11 @@ class Opener:
             return self._archive.open(self._archive.infolist()[file.member.place])
         except Exception as error:
             raise _damaged(file, error) from None
+
+
+def compression_of(name: str) -> str | None:
+    """The standard module that unpacks a file, if it is packed."""
+    return COMPRESSIONS.get(name.rpartition(".")[2].lower())
 
 
 def open_zip(source: str | IO[bytes], name: str) -> ZipFile:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from lexperm import _core
 from lexperm.reading.formats.r_tables import QUOTED_NAMES
 from lexperm.reading.formats.sgml import TAG
 from lexperm.reading.formats.subtitles import TIMING
@@ -19,7 +20,6 @@ from lexperm.reading.labels import key
 from lexperm.reading.options import USUAL_TEXT_COLUMN
 
 HEAD = 1 << 14
-_PROBE = 1 << 8
 _MOSTLY = 0.8
 
 #: Beginnings that no other text has. Each group is named after its format.
@@ -55,6 +55,14 @@ _EXPORT = re.compile(
 _NEXIS = re.compile(r"(?m)^(?:LOAD-DATE|Load-Date|BYLINE|Byline|SECTION|Section):|\d DOCUMENTS?\s")
 _RECORDS = re.compile(r"(?m)^(?:Full text: |Abstract: |TY  - |PMID- |PT [JBS]\s|[ \t]*PD[ \t]+\d)")
 
+#: For the core's screen: prose without any of these has neither a signature nor a disguise.
+SIGNS_IN_FIRST_LINE = [r"\S[^\t]*\t", r'\A"[^"]*"[ ,;|]"', r"\r."]
+SIGNS_IN_HEAD = [
+    r"\A\s*(?:\d+[ \t]*[\r\n]|WEBVTT|textID|@(?:@|UTF8|Begin)|#(?:#\d|\s*global))",
+    rf"\A{_OPENING.pattern}",
+    _EXPORT.pattern.replace(r"\w", r"\S"),
+]
+
 
 class Disguise(NamedTuple):
     """What a file looks like, and what reads it right."""
@@ -81,7 +89,7 @@ def find_disguise(head: str, text_column: str | None) -> Disguise | None:
         return Disguise.of("a table", "csv")
     if (label := _EXPORT.search(head)) and (export := _export(head, label)):
         return export
-    if _is_prose(head[-_PROBE:]) and not _OPENING.match(head):
+    if _core.is_prose(head) and not _OPENING.match(head):
         return None
     lines = head.splitlines()[: -1 if len(head) == HEAD else None]
     lines = [line for line in map(str.strip, lines) if line]
@@ -103,21 +111,6 @@ def in_columns(lines: list[str]) -> Disguise | None:
         return None
     is_usual = columns == usual_columns(rows, has_tabs=has_tabs)[: len(columns)]
     return Disguise.of("one token a line", "vertical", None if is_usual else columns)
-
-
-def _is_prose(probe: str) -> bool:
-    """A few counts clear nearly all prose, which matters where files are many and small."""
-    spaces, marks = probe.count(" "), 0
-    for mark in "/_|<(\t":
-        if mark in probe:
-            marks += probe.count(mark)
-    if marks * 12 > spaces:
-        return False
-    if spaces > 6 * probe.count("\n") and "   " not in probe:
-        return True
-    # Short lines are verse, unless the last whole ones have equally many words.
-    widths = list(filter(None, (len(row.split()) for row in probe.rsplit("\n", 5)[1:-1])))
-    return len(widths) < 2 or min(widths) < max(widths)
 
 
 def _others(head: str, lines: list[str]) -> Iterator[Disguise]:

@@ -21,6 +21,8 @@ _END = re.compile(
     r"\*\*\* ?(?i:END OF (TH(E|IS) )?PROJECT GUTENBERG)"
     r"|End of (?i:(th(e|is) )?Project Gutenberg('s|’s| E-?(book|text)))"
 )
+#: How each form of `_START` begins, for the core's screen.
+SIGN = r"\*(?i:\*\* ?START|END)"
 
 
 def has_boilerplate(text: str) -> bool:

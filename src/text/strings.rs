@@ -1,0 +1,68 @@
+//! Many strings in one allocation.
+
+use std::ops::Range;
+
+use super::queue::Texts;
+
+/// Strings that lie end to end, so that each takes 8 bytes beyond its text.
+#[derive(Default)]
+pub struct Strings {
+    pub(super) text: String,
+    pub(super) ends: Vec<usize>,
+}
+
+impl Strings {
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The string at a place.
+    #[inline]
+    pub fn get(&self, place: usize) -> &str {
+        &self.text[self.start(place)..self.ends[place]]
+    }
+
+    /// The strings at some places, in order.
+    pub fn at(&self, places: Range<usize>) -> impl ExactSizeIterator<Item = &str> {
+        places.map(|place| self.get(place))
+    }
+
+    /// Adds a string at the end.
+    #[inline]
+    pub fn push(&mut self, string: &str) {
+        self.text.push_str(string);
+        self.ends.push(self.text.len());
+    }
+
+    /// Removes all, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
+    /// The bytes before a place.
+    #[inline]
+    pub fn start(&self, place: usize) -> usize {
+        place.checked_sub(1).map_or(0, |previous| self.ends[previous])
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Strings {
+    fn from_iter<I: IntoIterator<Item = S>>(strings: I) -> Self {
+        let mut all = Self::default();
+        strings.into_iter().for_each(|string| all.push(string.as_ref()));
+        all
+    }
+}
+
+impl Texts for Strings {
+    fn get(&self, place: usize) -> &str {
+        self.get(place)
+    }
+}
