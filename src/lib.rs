@@ -1,5 +1,6 @@
 //! The loops of lexperm: over tokens, pages and shuffles. Python owns options and wording.
 
+pub mod annotated;
 pub mod base;
 pub mod counts;
 pub mod exact;

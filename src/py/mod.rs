@@ -2,6 +2,7 @@
 
 #![allow(clippy::needless_pass_by_value, reason = "PyO3 passes arguments by value")]
 
+mod annotated;
 mod counts;
 mod engines;
 mod postings;
@@ -81,6 +82,7 @@ fn instruction_sets() -> Vec<&'static str> {
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(instruction_sets, module)?)?;
+    annotated::register(module)?;
     counts::register(module)?;
     engines::register(module)?;
     postings::register(module)?;

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.workers import Workers
+from lexperm._core.annotated import *  # noqa: F403
 from lexperm._core.postings import *  # noqa: F403
 from lexperm._core.queries import *  # noqa: F403
 from lexperm._core.table import *  # noqa: F403

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm.reading.layers import Analysis, Layers
+from lexperm.reading.layers import Layers
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +16,7 @@ class Annotation:
     """One number for each token, which stands for all its layers."""
 
     tokens: NDArray[np.uint32]
-    #: For each field of `Analysis`, its value for each number.
+    #: For each of `Layers.columns`, its value for each number.
     layers: Mapping[str, Sequence[str]]
     #: For "lemma" and "tag", the documents that were read without any.
     lacking: Mapping[str, Sequence[str]]
@@ -26,11 +26,7 @@ class Annotation:
     @classmethod
     def of(cls, tokens: NDArray[np.uint32], read: Layers) -> Annotation:
         """The annotation of a reading that is over."""
-        layers = {
-            name: [analysis[place] for analysis in read.analyses]
-            for place, name in enumerate(Analysis._fields)
-        }
-        return cls(tokens, layers, read.lacking, read.n_documents)
+        return cls(tokens, read.columns(), read.lacking, read.n_documents)
 
     @property
     def tags(self) -> set[str]:

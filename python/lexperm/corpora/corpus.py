@@ -333,7 +333,7 @@ class Corpus:
                 length += len(batch.tokens)
                 tokens.append(batch.tokens)
                 gaps.append(batch.gaps)
-                analyses.append(np.asarray(batch.analyses))
+                analyses.append(batch.analyses)
                 entries += batch.entries
                 workers.report(batch.done)
         tokenizer, annotation, numbers = reader.tokenizer(), None, analyses.finish()

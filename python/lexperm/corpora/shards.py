@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+
+import numpy as np
 
 from lexperm import _core
 from lexperm.reading.batches import Batch, Reader
@@ -29,7 +30,10 @@ class Shard:
     @classmethod
     def read(cls, files: Sequence[File], reading: Reading, tokenizer: Tokenizer) -> Shard:
         reader = Reader(tokenizer, threads=1)
-        batches = [replace(one, analyses=array("I")) for one in reader.read_files(files, reading)]
+        batches = [
+            replace(one, analyses=np.empty(0, np.uint32))
+            for one in reader.read_files(files, reading)
+        ]
         origin = reader.tokenizer().origin
         return cls(batches, reader.vocabulary(), origin, reader.notes, reader.layers.tags)
 

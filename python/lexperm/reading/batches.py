@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,12 +17,13 @@ from lexperm.reading import parts, plain_files
 from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
-from lexperm.reading.formats.registry import sections
+from lexperm.reading.formats.registry import sections_of_each
 from lexperm.reading.garbled import check_words, signs
 from lexperm.reading.layers import Layers, running_text
 from lexperm.reading.metadata.catalog import Catalog, Entry
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
+from lexperm.reading.parsing import Pool
 from lexperm.text.tokenizer import Origin, Tokenizer, check_tokens
 
 if TYPE_CHECKING:
@@ -54,8 +54,8 @@ class Batch:
     n_words: int
     #: The share of the input that has been read, if that is known.
     done: float | None
-    #: For each token of an annotation, its index in `Layers.analyses`.
-    analyses: array[int]
+    #: For each token of an annotation, its index in `Layers.columns`.
+    analyses: NDArray[np.uint32]
 
 
 class Reader:
@@ -75,7 +75,6 @@ class Reader:
         self._hyphenated: list[str] = []
         self._batch_tokens = BATCH_TOKENS * self._workers.threads
         self._is_holding = False
-        self._analyses = array("I")
 
     def hold(self) -> None:
         """Keep all tokens for the last batch, which spares the caller joining them."""
@@ -155,10 +154,9 @@ class Reader:
             self._open.popleft()
         if self._tokenizer.rewrites and not self.layers.are_rewritten:
             encoder.rewrite(list(map(self._tokenizer.rewrite, encoder.new_forms())), self._workers)
-        analyses, self._analyses = self._analyses, array("I")
         nothing = np.empty(0, np.uint32), np.empty(0, np.uint8), np.empty(0, np.int64)
         arrays = nothing if self._is_holding else encoder.take()
-        return Batch(*arrays, entries, encoder.n_words(), done, analyses)
+        return Batch(*arrays, entries, encoder.n_words(), done, self.layers.take())
 
     def _report_seen(self) -> None:
         garbled, hyphenated = self._encoder.take_seen()
@@ -173,9 +171,11 @@ class Reader:
 
     def _add_files(self, files: Sequence[File], reading: Reading, opener: Opener) -> Iterator[int]:
         """Add files by their formats, and pause after each short step to give the bytes read."""
-        finished = 0
-        for file in opener.reading_ahead(files):
-            for index, section in enumerate(sections(Input(file, reading, opener, self.notes))):
+        finished, pool = 0, Pool(self._workers, self.layers.core)
+        ahead = opener.reading_ahead(files)
+        sources = (Input(file, reading, opener, self.notes, pool=pool) for file in ahead)
+        for file, sections in sections_of_each(sources):
+            for index, section in enumerate(sections):
                 for _ in self._add(section, Entry.of(section, file, index)):
                     yield finished + opener.position
             finished += file.size
@@ -193,9 +193,9 @@ class Reader:
         if isinstance(section, Annotated):
             if self._tokenizer.layer != "text":
                 self._origins.add("annotation")
-                yield from self._add_annotated(section)
+                yield from self.layers.add(section, self._encoder)
                 return
-            section = Text(section.name, running_text(section.sentences))
+            section = Text(section.name, running_text(section))
         self.layers.refuse_without_annotation(section.name)
         self._origins.add("text")
         if isinstance(section, DocumentRows):
@@ -204,13 +204,6 @@ class Reader:
             yield from self._add_whole(section.blocks, section.name)
         else:
             yield from self._add_text(section.blocks, section.name)
-
-    def _add_annotated(self, document: Annotated) -> Iterator[None]:
-        for chosen in self.layers.choose(document):
-            self._encoder.add_tokens(chosen.words, bytes(chosen.gaps))
-            self._analyses.extend(chosen.analyses)
-            yield
-        self._encoder.end_document()
 
     def _add_whole(self, documents: Sequence[str], name: str) -> Iterator[None]:
         longest = _LONGEST_WHOLE if self._tokenizer.tokenizer is None else -1

@@ -28,8 +28,9 @@ Located = tuple[str, "NDArray[np.int64]"]
 class _Cursor:
     """Keeps its place in the last file, so that going through documents in order reads it once."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, tokenizer: Tokenizer) -> None:
         self.lock = Lock()
+        self.layers = Layers(tokenizer)
         self._reading = reading
         self._opener = Opener()
         self._last: tuple[Entry, Section, Iterator[tuple[int, Section]]] | None = None
@@ -52,7 +53,7 @@ class _Cursor:
             if isinstance(section, Text):
                 section = replace(section, blocks=["".join(section.blocks)])
             elif isinstance(section, Annotated):
-                section = replace(section, sentences=list(section.sentences))
+                section = replace(section, passages=list(section.passages))
             if index == entry.section:
                 self._last = entry, section, rest
                 return section
@@ -65,7 +66,6 @@ class Locator:
     def __init__(self, catalog: Catalog, tokenizer: Tokenizer) -> None:
         self._catalog = catalog
         self._tokenizer = tokenizer
-        self._layers = Layers(tokenizer)
         self._is_kept = cache(lambda form: tokenizer.rewrite(form) is not None)
         # A forked child must not move, or even close, the files that its parent has open.
         self._cursors: dict[int, _Cursor] = {}
@@ -76,16 +76,17 @@ class Locator:
     def locate(self, document: int) -> Located:
         """A document's text, and for each token its first character and the one after its last."""
         entry, row = self._catalog.find(document)
-        cursor = self._cursors.setdefault(os.getpid(), _Cursor(self._catalog.reading))
+        if (cursor := self._cursors.get(process := os.getpid())) is None:
+            cursor = self._cursors[process] = _Cursor(self._catalog.reading, self._tokenizer)
         with cursor.lock:
             section = cursor.section(entry)
+            if isinstance(section, Annotated) and self._tokenizer.layer != "text":
+                return cursor.layers.locate(section)
         if isinstance(section, DocumentRows):
             return self._in_text(section.texts[row])
         if isinstance(section, Text):
             return self._in_text("".join(section.blocks))
-        if self._tokenizer.layer == "text":
-            return self._in_text("".join(running_text(section.sentences)))
-        return self._in_annotation(section)
+        return self._in_text("".join(running_text(section)))
 
     def _in_text(self, text: str) -> Located:
         tokenizer, start, spans = self._tokenizer, 0, []
@@ -95,19 +96,6 @@ class Locator:
             spans.append(self._kept(found, tokenizer.split(part)) if tokenizer.removes else found)
             start += len(part)
         return text, np.concatenate(spans)
-
-    def _in_annotation(self, document: Annotated) -> Located:
-        pieces, spans, length = [], [], 0
-        for sentence, chosen in zip(document.sentences, self._layers.choose(document), strict=True):
-            places, span = [], (length, length)
-            for word in sentence:
-                if word.surface:
-                    span = (length, length + len(word.surface.rstrip()))
-                    pieces.append(word.surface)
-                    length += len(word.surface)
-                places.append(span)
-            spans += [places[place] for place in chosen.places]
-        return "".join(pieces), np.array(spans, np.int64).reshape(-1, 2)
 
     def _kept(self, spans: NDArray[np.int64], forms: Sequence[str]) -> NDArray[np.int64]:
         return spans.compress(np.fromiter(map(self._is_kept, forms), bool, len(forms)), axis=0)

@@ -22,6 +22,11 @@ class Notes:
         for topic, names in other.topics.items():
             self.topics.setdefault(topic, []).extend(names)
 
+    def join(self, main: Notes) -> None:
+        """Hand these notes to `main`, and all later ones too."""
+        main.merge(self)
+        self.topics = main.topics
+
     def sentences(self) -> tuple[str, ...]:
         """One sentence for each topic."""
         return tuple(Note.of(topic, names) for topic, names in self.topics.items())

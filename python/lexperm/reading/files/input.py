@@ -1,7 +1,7 @@
 """One file, with all that the reader of its format needs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from math import inf
 
@@ -9,6 +9,7 @@ from lexperm.reading.files.decoding import BLOCK_BYTES, decode, lines
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
+from lexperm.reading.parsing import Pool
 
 #: The most characters, and the most bytes of a Word or PDF file, that are held at once.
 LONGEST_TEXT = 100_000_000
@@ -25,6 +26,7 @@ class Input:
     notes: Notes
     #: The blocks of a file that has been looked into, because a pipe cannot be opened again.
     begun: Iterator[str] | None = None
+    pool: Pool = field(default_factory=Pool)
 
     def blocks(self) -> Iterator[str]:
         """The text, in blocks that may be cut anywhere."""
@@ -36,7 +38,16 @@ class Input:
 
     def short_lines(self) -> Iterator[str]:
         """The same, but a line beyond the limit is refused before it fills the memory."""
-        return lines(self._with_short_lines())
+        return lines(self.blocks_of_short_lines())
+
+    def blocks_of_short_lines(self) -> Iterator[str]:
+        """The text in blocks, with the same refusal."""
+        length = 0
+        for block in self.blocks():
+            length = len(block) + (0 if "\n" in block or "\r" in block else length)
+            if length > LONGEST_TEXT:
+                raise self._beyond(f"{LONGEST_TEXT:,} characters in one line")
+            yield block
 
     def whole_text(self) -> str:
         """All the text, with line feeds, if it is within the limit."""
@@ -68,14 +79,6 @@ class Input:
             yield from decode(
                 read, self.file.name, self.reading.encoding, self.notes, is_html=is_html
             )
-
-    def _with_short_lines(self) -> Iterator[str]:
-        length = 0
-        for block in self.blocks():
-            length = len(block) + (0 if "\n" in block or "\r" in block else length)
-            if length > LONGEST_TEXT:
-                raise self._beyond(f"{LONGEST_TEXT:,} characters in one line")
-            yield block
 
     def _beyond(self, limit: str) -> ValueError:
         return ValueError(

@@ -13,8 +13,7 @@ from lexperm.reading.formats.r_tables import QUOTED_NAMES
 from lexperm.reading.formats.sgml import TAG
 from lexperm.reading.formats.subtitles import TIMING
 from lexperm.reading.formats.tag_sets import are_tags, column_names
-from lexperm.reading.formats.tagged import SEPARATORS, cut, tokens_of
-from lexperm.reading.formats.vertical import is_token, usual_columns
+from lexperm.reading.formats.vertical import USUAL_COLUMNS
 from lexperm.reading.formats.whatsapp import STAMP
 from lexperm.reading.labels import key
 from lexperm.reading.options import USUAL_TEXT_COLUMN
@@ -98,7 +97,7 @@ def find_disguise(head: str, text_column: str | None) -> Disguise | None:
 
 def in_columns(lines: list[str]) -> Disguise | None:
     """One token a line, in lines that have no white space around them."""
-    lines = [line for line in lines if is_token(line) and line[0] not in "<#"]
+    lines = [line for line in lines if line[:1] not in "<#" and _core.is_vertical_row(line)]
     tabbed = list(filter(_TABBED.fullmatch, lines))
     has_tabs = len(tabbed) >= 0.9 * len(lines)
     rows = [line.split("\t") for line in tabbed] if has_tabs else list(map(str.split, lines))
@@ -109,7 +108,7 @@ def in_columns(lines: list[str]) -> Disguise | None:
     columns = column_names(rows)
     if "tag" not in columns and not (has_tabs and len(rows) >= 4):
         return None
-    is_usual = columns == usual_columns(rows, has_tabs=has_tabs)[: len(columns)]
+    is_usual = columns == USUAL_COLUMNS[has_tabs][: len(columns)]
     return Disguise.of("one token a line", "vertical", None if is_usual else columns)
 
 
@@ -127,8 +126,8 @@ def _others(head: str, lines: list[str]) -> Iterator[Disguise]:
         yield Disguise.of("a chat from WhatsApp", "whatsapp")
     if _are_trees(head, lines):
         yield Disguise.of("parse trees", "bracketed")
-    if sum(map(head.count, SEPARATORS)) >= len(head.split()) / 4:
-        yield from _tagged([token for line in lines for token in tokens_of(line)])
+    if sum(map(head.count, "/_|")) >= len(head.split()) / 4:
+        yield from _tagged([token for line in lines for token in _core.tagged_tokens(line)])
     if _is_sgml(head, lines):
         yield Disguise.of("markup", "sgml")
 
@@ -169,7 +168,7 @@ def _are_trees(head: str, lines: list[str]) -> bool:
 
 def _tagged(tokens: list[str]) -> Iterator[Disguise]:
     for width in (3, 2):
-        rows = [parts for token in tokens if (parts := cut(token, width))]
+        rows = [parts for token in tokens if (parts := _core.tagged_parts(token, width))]
         if len(rows) >= max(3, _MOSTLY * len(tokens)) and "tag" in (columns := column_names(rows)):
             columns += ["other"] * (width - len(columns))
             yield Disguise.of("words with their tags", "tagged", columns if width > 2 else None)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lexperm._core import Passage
 from lexperm.reading.columns import cells_of, is_frame
-from lexperm.reading.documents import Annotated, DocumentRows, Word
+from lexperm.reading.documents import Annotated, DocumentRows
 from lexperm.reading.notes import Notes
 
 
@@ -47,11 +48,11 @@ class _Sentences:
 
     document: Any
 
-    def __iter__(self) -> Iterator[list[Word]]:
+    def __iter__(self) -> Iterator[Passage]:
         document = self.document
         for sentence in document.sents if document.has_annotation("SENT_START") else [document]:
-            yield [
-                Word(
+            words = [
+                (
                     word.text.strip(),
                     word.lemma_,
                     word.pos_ or word.tag_,
@@ -60,3 +61,4 @@ class _Sentences:
                 )
                 for word in sentence
             ]
+            yield Passage(words)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lexperm.reading.notes import Notes
 
 if TYPE_CHECKING:
     from lexperm.reading.documents import Section
+    from lexperm.reading.files.file import File
     from lexperm.reading.files.input import Input
 
 
@@ -20,6 +24,8 @@ class Format(NamedTuple):
     reader: str
     extensions: str = ""
     is_table: bool = False
+    #: Its reader hands the start of the file to `Input.pool` as soon as it is called.
+    is_in_core: bool = False
 
 
 FORMATS = {
@@ -29,12 +35,12 @@ FORMATS = {
     "json": Format("records.read_chunks", "json", is_table=True),
     "parquet": Format("parquet.read_chunks", "parquet", is_table=True),
     "xlsx": Format("workbooks.read_chunks", "xlsx xlsm", is_table=True),
-    "conllu": Format("conllu.read_conllu", "conllu conllup"),
-    "vertical": Format("vertical.read_vertical", "vrt vert tt"),
-    "tagged": Format("tagged.read_tagged"),
-    "bracketed": Format("bracketed.read_trees", "mrg ptb"),
-    "xml": Format("markup.read_markup", "xml tei"),
-    "html": Format("markup.read_markup", "html htm xhtml"),
+    "conllu": Format("conllu.read_conllu", "conllu conllup", is_in_core=True),
+    "vertical": Format("vertical.read_vertical", "vrt vert tt", is_in_core=True),
+    "tagged": Format("tagged.read_tagged", is_in_core=True),
+    "bracketed": Format("bracketed.read_trees", "mrg ptb", is_in_core=True),
+    "xml": Format("markup.read_xml", "xml tei", is_in_core=True),
+    "html": Format("markup.read_html", "html htm xhtml"),
     "sgml": Format("sgml.read_sgml", "sgml sgm"),
     "docx": Format("word.read_document", "docx"),
     "pdf": Format("pdf.read_pdf", "pdf"),
@@ -54,16 +60,48 @@ def sections(source: Input) -> Iterator[Section]:
     """The documents of a file. Each must be read to its end before the next is asked for."""
     format = FORMATS[source.file.format]
     read = load("tables.read_rows" if format.is_table else format.reader)
-    if source.file.is_doubtful:
-        return _unless_binary(read, source)
-    return cast("Iterator[Section]", read(source))
+    try:
+        found: Iterator[Section] = read(source)
+    except (ValueError, OSError) as error:
+        found = _failing(error)
+    return _unless_binary(found, source) if source.file.is_doubtful else found
 
 
-def _unless_binary(read: Callable[[Input], Iterator[Section]], source: Input) -> Iterator[Section]:
+def sections_of_each(sources: Iterable[Input]) -> Iterator[tuple[File, Iterator[Section]]]:
+    """The same for each file. Short files that the core parses are begun together, for its threads.
+
+    Their notes and errors still come in the order of the files.
+    """
+    for is_in_core, run in groupby(sources, lambda source: FORMATS[source.file.format].is_in_core):
+        if not is_in_core:
+            yield from ((source.file, sections(source)) for source in run)
+            continue
+        while begun := list(_begin(run)):
+            for source, notes, found in begun:
+                source.notes.join(notes)
+                yield source.file, found
+
+
+def _begin(sources: Iterator[Input]) -> Iterator[tuple[Input, Notes, Iterator[Section]]]:
+    """Each file with its reader's notes, until the pool has enough. Only the last stays open."""
+    for count, source in enumerate(sources, 1):
+        notes, source.notes = source.notes, Notes()
+        yield source, notes, sections(source)
+        if not source.pool.has_room_after(count):
+            return
+
+
+def _failing(error: Exception) -> Iterator[Section]:
+    """A file that may have been begun early fails only when its turn comes."""
+    yield from ()
+    raise error
+
+
+def _unless_binary(found: Iterator[Section], source: Input) -> Iterator[Section]:
     from lexperm.reading.files.decoding import NotTextError
 
     try:
-        yield from read(source)
+        yield from found
     except NotTextError:
         source.notes.add("Skipped as files of other types", source.file.name)
 

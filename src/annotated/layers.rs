@@ -1,0 +1,265 @@
+//! Chooses what to count in an annotation: forms, lemmas or tags, of some parts of speech.
+
+use std::mem::take;
+
+use foldhash::HashMap;
+
+use super::passage::{Passage, Word};
+use crate::text::{Encoder, Garbled, REMOVED, Rules, SENTENCE, Vocabulary};
+
+/// What is counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names are those of the option")]
+pub enum Layer {
+    Form,
+    Lemma,
+    Tag,
+    FormTag,
+    LemmaTag,
+}
+
+/// The options that only the caller can apply. They are asked once for each analysis or tag.
+pub trait Options {
+    /// What stops the reading.
+    type Error;
+    /// Told of a form that looks garbled.
+    fn check_garbled(&self, form: &str) -> Result<(), Self::Error>;
+    /// Whether only some parts of speech count.
+    fn chooses_tags(&self) -> bool;
+    /// Whether a tag is one of those.
+    fn is_wanted(&self, tag: &str) -> Result<bool, Self::Error>;
+    /// The word that counts for a spelled form or lemma, or `None` if it is removed.
+    fn rewrite(&self, word: &str) -> Result<Option<String>, Self::Error>;
+    /// The word that counts for a tag.
+    fn tag_as_word(&self, tag: &str) -> Result<String, Self::Error>;
+}
+
+/// Numbers the distinct analyses, each of which is a form with its lemma and tags.
+#[derive(Default)]
+pub struct Analyses(HashMap<Box<[u8]>, u32>);
+
+impl Analyses {
+    #[inline]
+    pub(super) fn find(&self, key: &[u8]) -> Option<u32> {
+        self.0.get(key).copied()
+    }
+}
+
+/// What the tokens of a document have shown, whether they count or not.
+#[derive(Clone, Copy, Default)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Found {
+    pub words: bool,
+    pub lemmas: bool,
+    pub tags: bool,
+}
+
+/// What became of the tokens with a tag.
+#[derive(Clone, Copy, Default)]
+pub struct TagUse {
+    is_wanted: bool,
+    /// It is wanted, but a token was left out for being a number.
+    pub on_number: bool,
+    /// It is wanted, but a token was left out for being a mark.
+    pub on_mark: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Fate {
+    /// It leaves these gap bits.
+    Dropped(u8),
+    /// The encoder's number for it, and its row in [`Layers::rows`].
+    Counted(u32, u32),
+}
+
+/// Applies a tokenizer's settings to ready-cut tokens, deciding once for each analysis.
+pub struct Layers {
+    layer: Layer,
+    rules: Rules,
+    garbled: Garbled,
+    analyses: Analyses,
+    decisions: Vec<(Fate, Found)>,
+    strings: Vocabulary,
+    rows: Vec<[u32; 6]>,
+    tags: HashMap<String, TagUse>,
+    /// Of the open document.
+    found: Found,
+    gap: u8,
+    counted: Vec<u32>,
+}
+
+impl Layers {
+    /// Layers that have seen nothing.
+    pub fn new(layer: Layer, rules: Rules, garbled: Garbled) -> Self {
+        Self {
+            layer,
+            rules,
+            garbled,
+            analyses: Analyses::default(),
+            decisions: Vec::new(),
+            strings: Vocabulary::default(),
+            rows: Vec::new(),
+            tags: HashMap::default(),
+            found: Found::default(),
+            gap: 0,
+            counted: Vec::new(),
+        }
+    }
+
+    /// What parsers may look up. Passages that they wrote with it serve no other `Layers`.
+    pub fn analyses(&self) -> &Analyses {
+        &self.analyses
+    }
+
+    /// Adds the tokens that count to the open document. The encoder must always be the same.
+    pub fn add<O: Options>(
+        &mut self,
+        passage: &Passage,
+        options: &O,
+        encoder: &mut Encoder,
+    ) -> Result<(), O::Error> {
+        for token in passage.tokens() {
+            let Some(token) = token else {
+                self.gap |= SENTENCE;
+                continue;
+            };
+            let analysis = match token.analysis {
+                Some(known) => known,
+                None => self.number(token.key, options, &mut |word| encoder.form_number(word))?,
+            };
+            let (fate, found) = self.decisions[analysis as usize];
+            self.found.words = true;
+            self.found.lemmas |= found.lemmas;
+            self.found.tags |= found.tags;
+            match fate {
+                Fate::Dropped(gap) => self.gap |= gap,
+                Fate::Counted(form, row) => {
+                    encoder.add_form(form, take(&mut self.gap));
+                    self.counted.push(row);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For each word of a passage, whether it counts. Layers that do this serve no encoder.
+    pub fn counts<O: Options>(
+        &mut self,
+        passage: &Passage,
+        options: &O,
+    ) -> Result<Vec<bool>, O::Error> {
+        let counts = passage.tokens().flatten().map(|token| {
+            let analysis = self.number(token.key, options, &mut |_| 0)?;
+            Ok(matches!(self.decisions[analysis as usize].0, Fate::Counted(..)))
+        });
+        counts.collect()
+    }
+
+    /// Closes the open document, and opens the next.
+    pub fn end_document(&mut self) -> Found {
+        self.gap = 0;
+        take(&mut self.found)
+    }
+
+    /// The row of each token that was added since the last call.
+    pub fn take_counted(&mut self) -> Vec<u32> {
+        take(&mut self.counted)
+    }
+
+    /// For each analysis that counts: what the vocabulary has for it, the same without an added
+    /// tag, its form, its lemma and its two tags. Each is a place among the strings.
+    pub fn rows(&self) -> (&[[u32; 6]], impl Iterator<Item = &str>) {
+        (&self.rows, self.strings.words(0))
+    }
+
+    /// Every tag that was met, in no order.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, TagUse)> {
+        self.tags.iter().map(|(tag, used)| (tag.as_str(), *used))
+    }
+
+    #[inline]
+    fn number<O: Options>(
+        &mut self,
+        key: &[u8],
+        options: &O,
+        form_number: &mut dyn FnMut(&str) -> u32,
+    ) -> Result<u32, O::Error> {
+        if let Some(known) = self.analyses.find(key) {
+            return Ok(known);
+        }
+        let word = Word::of(key);
+        let fate = self.decide(word, options, form_number)?;
+        let number = u32::try_from(self.decisions.len()).expect("memory runs out first");
+        let (lemmas, tags) = (!word.lemma.is_empty(), !word.tag.is_empty());
+        self.decisions.push((fate, Found { words: true, lemmas, tags }));
+        self.analyses.0.insert(key.into(), number);
+        Ok(number)
+    }
+
+    fn decide<O: Options>(
+        &mut self,
+        token: Word,
+        options: &O,
+        form_number: &mut dyn FnMut(&str) -> u32,
+    ) -> Result<Fate, O::Error> {
+        if self.garbled.is_in(token.form) {
+            options.check_garbled(token.form)?;
+        }
+        // A number has a tag like any word.
+        let gap = self.rules.gap_if_dropped(token.form);
+        let gap = gap.filter(|&gap| gap != REMOVED || self.layer != Layer::Tag);
+        let is_wanted =
+            self.meet(token.tag, gap, options)? | self.meet(token.fine_tag, gap, options)?;
+        if let Some(gap) = gap.or(token.form.is_empty().then_some(0)) {
+            return Ok(Fate::Dropped(gap));
+        }
+        if options.chooses_tags() && !is_wanted {
+            return Ok(Fate::Dropped(REMOVED));
+        }
+        let form = self.rules.spell(token.form);
+        let has_own_lemma = !token.lemma.is_empty() && token.lemma != token.form;
+        let own_lemma = has_own_lemma.then(|| self.rules.spell(token.lemma));
+        let lemma = own_lemma.as_ref().unwrap_or(&form);
+        let spelled =
+            if matches!(self.layer, Layer::Lemma | Layer::LemmaTag) { lemma } else { &form };
+        let Some(mut word) = options.rewrite(spelled)? else {
+            return Ok(Fate::Dropped(REMOVED));
+        };
+        // Under the layers with tags the word is final. Otherwise the encoder rewrites it itself.
+        let with_tag = match self.layer {
+            Layer::Form | Layer::Lemma => None,
+            Layer::FormTag | Layer::LemmaTag => Some(format!("{word}_{}", token.tag)),
+            Layer::Tag => {
+                word = options.tag_as_word(if token.tag.is_empty() { "_" } else { token.tag })?;
+                Some(word.clone())
+            }
+        };
+        let counted = with_tag.as_ref().unwrap_or(&word);
+        let row = [counted, &word, &form, lemma, token.tag, token.fine_tag];
+        self.rows.push(row.map(|string: &str| self.strings.id(string)));
+        let number = form_number(with_tag.as_ref().unwrap_or(spelled));
+        Ok(Fate::Counted(number, self.rows.len() as u32 - 1))
+    }
+
+    /// Records a tag on a token that leaves this gap, or else counts. Tells whether it is wanted.
+    fn meet<O: Options>(
+        &mut self,
+        tag: &str,
+        gap: Option<u8>,
+        options: &O,
+    ) -> Result<bool, O::Error> {
+        if tag.is_empty() {
+            return Ok(false);
+        }
+        let used = if let Some(used) = self.tags.get_mut(tag) {
+            used
+        } else {
+            let new = TagUse { is_wanted: options.is_wanted(tag)?, ..TagUse::default() };
+            self.tags.entry(tag.into()).or_insert(new)
+        };
+        if let Some(gap) = gap.filter(|_| used.is_wanted) {
+            *(if gap == REMOVED { &mut used.on_number } else { &mut used.on_mark }) = true;
+        }
+        Ok(used.is_wanted)
+    }
+}
