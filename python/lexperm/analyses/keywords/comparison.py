@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -16,7 +17,7 @@ from lexperm.corpora.sources import ROLES
 from lexperm.counting.counts import Side
 from lexperm.results import in_brief, phrases
 from lexperm.results.citations import Citations
-from lexperm.results.display import Block
+from lexperm.results.display import Block, Rows
 from lexperm.text.tokenizer import Tokenizer
 
 
@@ -57,7 +58,12 @@ class Comparison(Keywords):
     def rows_of(self, role: str) -> NDArray[np.intp]:
         """The rows that favour the "target" or the "reference", if that side was tested."""
         is_tested = role != {"greater": "reference", "less": "target"}.get(self.options.alternative)
-        return np.flatnonzero((self.columns["direction"] == role) & is_tested)
+        return np.flatnonzero(self._favours[role] & is_tested)
+
+    @cached_property
+    def _favours(self) -> dict[str, NDArray[np.bool_]]:
+        """For each side, which rows favour it. Comparing a million strings is worth doing once."""
+        return {role: self.columns["direction"] == role for role in ROLES}
 
     def leading_rows(self, role: str, top: int) -> NDArray[np.intp]:
         """The first of those: confirmed words, then those significant by page, then the rest."""
@@ -138,12 +144,13 @@ class Comparison(Keywords):
         return "between " + " and ".join(self.names)
 
     def blocks(self) -> list[Block]:
-        directions = self.columns["direction"]
-        titles = {role: f"more frequent in {name}" for role, name in self.parts.items()}
-        rows = {title: np.flatnonzero(directions == role) for role, title in titles.items()}
-        rows["equally frequent"] = np.flatnonzero(directions == "neither")
-        tested = [title for role, title in titles.items() if self.rows_of(role).size]
-        return self.tiered({title: rows.pop(title) for title in tested}, rows)
+        tested, others = dict[str, Rows](), dict[str, Rows]()
+        for role, name in self.parts.items():
+            sides = tested if self.rows_of(role).size else others
+            sides[f"more frequent in {name}"] = np.flatnonzero(self._favours[role])
+        target, reference = self._favours.values()
+        others["equally frequent"] = np.flatnonzero(~(target | reference))
+        return self.tiered(tested, others)
 
     @property
     def meanings(self) -> dict[str, str]:
