@@ -136,7 +136,8 @@ def with_long_names():
         "sensitivity": lambda: lp.sensitivity(a, b, page_sizes=[20, 50]),
         "collocations": lambda: lp.collocations(a, min_count=4),
         "collocates": lambda: lp.collocates(a, words[0]),
+        "frequencies": lambda: lp.frequencies(a),
         "concordance": lambda: pair().concordance(words[0], sample=20),
         "calibration": lambda: lp.calibrate(a, splits=2, page_size=50),
-        "agreement": lambda: lp.agreement(pair(), pair(method="t")),
+        "agreement": lambda: lp.agreement(pair(), pair(method="t", alternative="greater")),
     }

@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 import published
 import pytest
+import samples
 from click.testing import CliRunner
 from scipy import stats
 
@@ -117,3 +118,11 @@ def test_limits_are_judged_at_the_users_alpha():
     assert lp.compare_groups(groups, page_size=10).table["p_documents"].min() == pytest.approx(
         2 / 84
     )
+
+
+def test_a_concordance_has_the_lines_of_every_group():
+    result = samples.every_kind()["groups"]()
+    counts = dict(result.table.filter(word="air")["group", "count_target"].rows())
+    lines = result.concordance("air")
+    assert lines.occurrences == counts
+    assert lines.table["word"].str.to_lowercase().to_list() == ["air"] * sum(counts.values())

@@ -148,7 +148,7 @@ def test_the_commands(tmp_path):
     expected = lp.productivity(*folders, "b*", measure="hapaxes", stretch=9)
     assert expected.findings()[0] in " ".join(done.output.split())
     CliRunner().invoke(main, ["plot", "productivity", *folders, "b*", "-o", str(figure)])
-    assert "Types of b*" in figure.read_text("utf-8")
+    assert "Different words that match “b*”" in figure.read_text("utf-8")
 
 
 def test_length_is_not_taken_for_a_difference_in_real_text():

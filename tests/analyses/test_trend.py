@@ -287,4 +287,4 @@ def test_the_commands(tmp_path, monkeypatch, corpus):
     run(f"plot richness-trend {source} year -o c.svg")
     assert "sea (×" in (tmp_path / "a.svg").read_text("utf-8")
     assert "Rising" in (tmp_path / "b.svg").read_text("utf-8")
-    assert "Documents" in (tmp_path / "c.svg").read_text("utf-8")
+    assert "A document" in (tmp_path / "c.svg").read_text("utf-8")

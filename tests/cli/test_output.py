@@ -98,7 +98,9 @@ def test_the_plot_commands(arguments, folders, tmp_path):
 @pytest.mark.parametrize(
     ("line", "text"),
     [
-        ("groups t.csv --by genre --page-size 50 --words air", "air"),
+        ("groups t.csv --by genre --page-size 50 --words air --names Birds Cows Fish", "Fish"),
+        ("frequencies t.csv --top 1", "Per million"),
+        ("ranks t.csv", "Rank of"),
         ("richness-pairs t.csv --by genre --page-size 50", "type-token ratio"),
         ("dispersion t.csv --by genre --page-size 50 --word sea --order-by year", "1907"),
         ("concordance t.csv sea --order-by genre", "“sea”"),

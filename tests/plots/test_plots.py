@@ -246,7 +246,7 @@ def test_boxes_show_each_corpus_quartiles_and_mean():
 def test_the_grid_has_each_p_in_its_place():
     result = lp.sensitivity(*samples.corpora(), words=["the", "sea"], page_sizes=[20, 50])
     ax = plots.sensitivity(result, ax=headless())
-    assert [own.get_text() for own in ax.get_yticklabels()] == ["Type-token ratio", "the", "sea"]
+    assert [own.get_text() for own in ax.get_yticklabels()] == ["type-token ratio", "the", "sea"]
     assert [own.get_text() for own in ax.get_xticklabels()] == [
         "Pages of 20",
         "Pages of 50",
@@ -294,6 +294,24 @@ def test_bars_of_collocations_follow_the_ranking():
     assert [bar.get_width() for bar in ax.patches] == rows["pmi"].to_list()
 
 
+def test_the_plots_of_a_word_list_have_its_rates_and_ranks():
+    result = lp.frequencies(lp.Corpus.from_tokens([[*"aaaaabbccddef"]]))
+    ax = plots.frequencies(result, top=2, ax=headless())
+    assert row_names(ax) == ["a", "b"]
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx([5e6 / 13, 2e6 / 13])
+    curve = plots.ranks(result, ax=headless()).lines[0].get_xydata().tolist()
+    assert curve == [[1, 5], [2, 2], [4, 2], [5, 1], [6, 1]]
+
+
+def test_plots_use_the_names_that_the_analysis_was_given():
+    result = samples.comparison(names=["Sailors", "party=Whig"])
+    assert key(plots.keywords(result, ax=headless()))[:2] == [
+        "More in Sailors",
+        "More in party=Whig",
+    ]
+    assert "in Sailors:" in plots.dispersion(result, "sea", ax=headless()).texts[0].get_text()
+
+
 def test_bars_of_calibration_are_its_shares():
     result = samples.every_kind()["calibration"]()
     widths = [bar.get_width() for bar in plots.calibration(result, ax=headless()).patches]
@@ -331,7 +349,7 @@ def test_plots_that_cannot_be_drawn_say_why(result):
         plots.dispersion(samples.far_tail(), "far")
     with pytest.raises(ValueError, match="takes the result of compare, not DataFrame"):
         plots.keywords(result.table)
-    with pytest.raises(ValueError, match="names takes a list of 2 names"):
+    with pytest.raises(ValueError, match="names takes a list with a name for each"):
         plots.keywords(result, names="AB")
     with pytest.raises(ValueError, match="from 1 to 200 words, not 0"):
         plots.keywords(result, words=[])

@@ -1,8 +1,8 @@
 """How often two tests of the same words come to the same conclusion."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +11,15 @@ from lexperm._base.checks import check_flag, check_share
 from lexperm._base.wording import plural, some_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.queries import Search
 from lexperm.results import fields
 from lexperm.results.citations import Citations
-from lexperm.results.display import Display, Field
+from lexperm.results.display import Block, Display, Field, Rows
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 
 _OUTCOMES = ("both", "first only", "second only", "neither", "both, in opposite directions")
+_DIFFERENCES = {1: "the first test only", 2: "the second test only", 4: "opposite directions"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,12 @@ class Agreement(Result):
     figures: ClassVar = {
         "agreement": "Each word's p in both tests. Words on the diagonal get the same p from both."
     }
+
+    def leading_words(self, most: int) -> Sequence[str]:
+        return self.disagreements[:most]
+
+    def search(self) -> Search:
+        return self.first.search()
 
     def by_word(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The shared words' rows in both results, and the row of this table that counts each."""
@@ -96,7 +104,17 @@ class Agreement(Result):
         ]
 
     def tables(self, top: int | None = None) -> list[Display]:
-        return super().tables()
+        (rows, outcomes), both = self.by_word(), (self.first, self.second)
+        name = "p_adjusted" if self.options.adjusted else "p"
+        columns = [_in_rows(self.first.field("word"), rows[0])]
+        for result, own, test in zip(both, rows, ("First test", "Second test"), strict=True):
+            columns.append(_in_rows(result.field(name, group=test, meaning=""), own))
+        blocks = [
+            Block(f"Significant in {where}", np.flatnonzero(outcomes == outcome))
+            for outcome, where in _DIFFERENCES.items()
+        ]
+        differing = Display("Where the tests differ", columns, blocks).printed(top)
+        return [*super().tables(), *[differing] * bool(self.disagreements)]
 
     def fields(self) -> list[Field]:
         return [
@@ -145,7 +163,7 @@ def agreement(
     options = AgreementOptions(alpha=alpha, adjusted=adjusted)
 
     (rows, _), outcome = _outcomes(first, second, options)
-    agrees = np.isin(outcome, [0, 3])
+    agrees = ~np.isin(outcome, [*_DIFFERENCES])
     words = np.bincount(outcome, minlength=len(_OUTCOMES))
     columns = {
         "significant_in": np.array(_OUTCOMES, dtype=object),
@@ -159,6 +177,17 @@ def agreement(
     return Agreement(
         columns, options, first, second, float(agrees.mean()), differing, notes, labels=first.labels
     )
+
+
+def _in_rows(field: Field, rows: Rows) -> Field:
+    """The field of a table that has only these rows."""
+
+    def through(function: Callable[[Rows], Any]) -> Callable[[Rows], Any]:
+        return lambda own: function(rows[own])
+
+    marks = [replace(mark, is_on=through(mark.is_on)) for mark in field.marks]
+    keys = through(field.keys) if field.keys else None
+    return replace(field, cells=through(field.cells), keys=keys, marks=marks)
 
 
 def _outcomes(

@@ -14,11 +14,12 @@ from lexperm._base.checks import check_choice, check_flag, check_threads, whole_
 from lexperm._base.wording import listing, plural, times
 from lexperm._base.workers import Workers
 from lexperm.corpora.corpus import Corpus, phrase_breaks
-from lexperm.corpora.queries import Index, notes_on_misses, parse_query
+from lexperm.corpora.queries import Index, Search, notes_on_misses, parse_query
 from lexperm.corpora.sources import read_all
 from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Side
 from lexperm.counting.matrix import LARGEST_COUNT
+from lexperm.counting.opportunities import Windows
 from lexperm.counting.phrases import Running, describe_limits
 from lexperm.reading.files.listing import Source
 from lexperm.reading.tags import Tags
@@ -94,6 +95,17 @@ class Collocations(Result):
             map(" ".join, zip(*(self.columns[part][rows] for part in self._texts), strict=True))
         )
 
+    def leading_words(self, most: int) -> list[str]:
+        return self.words(np.arange(min(most, len(self))))
+
+    def search(self) -> Search:
+        options = self.options
+        sentences, marks = options.cross_sentences, options.cross_punctuation
+        index = Index(self.corpora[0], self.full_names[0], sentences, cross_punctuation=marks)
+        if options.word is None or options.window is None:
+            return Search([index])
+        return Windows([index], options.word, options.window, options.collocate_pos, True)
+
     @property
     def title(self) -> str:
         word = self.options.word
@@ -149,7 +161,9 @@ class Collocations(Result):
             "word": "Collocate",
         }
         chance = "The expected count is what chance alone would give."
+        pair = Field("Pair", self.words, align="left", shown="in the report")
         return [
+            *[pair] * (self.options.word is None),
             *(self.field(name, heading=headings[name]) for name in self._texts),
             self.field("count"),
             fields.of_numbers("Expected", self.columns["expected"], ",.2f", meaning=chance),

@@ -89,7 +89,7 @@ class Concordance(Result):
     notes: tuple[str, ...]
     misses: tuple[str, ...] = field(metadata=NO_SETTING)
     """Those of the notes that say what the query did not find."""
-    search: Search = field(metadata=NO_SETTING)
+    _search: Search
 
     @property
     def figures(self) -> dict[str, str]:  # type: ignore[override]
@@ -143,6 +143,9 @@ class Concordance(Result):
             search,
             labels=labels,
         )
+
+    def search(self) -> Search:
+        return self._search
 
     def summary(self, top: int = 25) -> str:
         return super().summary(top)
@@ -211,6 +214,23 @@ class Concordance(Result):
                 f"We drew a simple random sample of at most {self.options.sample:,} lines{each} "
                 f"(seed {self.options.seed})."
             )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Searchable(WordResult):
+    """A result whose words can be looked up in its corpora."""
+
+    def concordance(
+        self,
+        word: str | int,
+        *,
+        width: int = Selection.width,
+        sort: Sort = Selection.sort,
+        sample: int | None = None,
+        seed: int = Selection.seed,
+    ) -> Concordance:
+        """The lines of a word, or of the row with this number. See `lexperm.concordance`."""
+        return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
 
 
 def concordance(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -39,6 +40,14 @@ class Frequencies(Result):
     types: int
     """The number of different words in the corpus, listed or not."""
     notes: tuple[str, ...]
+
+    figures: ClassVar = {
+        "frequencies": "The top of the list.",
+        "ranks": "The whole list. Each step on an axis is ten times the one before.",
+    }
+
+    def leading_words(self, most: int) -> list[str]:
+        return list(self.columns["word"][:most])
 
     @property
     def noun(self) -> str:

@@ -13,9 +13,10 @@ from lexperm.analyses.pipeline import Trial
 from lexperm.analyses.richness.options import RICHNESS, RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.richness import score_pair, test_scores
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.queries import Index, notes_on_misses, parse_query, whole_words
+from lexperm.corpora.queries import Index, Search, notes_on_misses, parse_query, whole_words
 from lexperm.corpora.sources import ROLES, notes_on, read_pair
 from lexperm.counting.counts import Side
+from lexperm.counting.features import index_all
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.texts import Texts
 from lexperm.counting.units import TooShortError
@@ -56,7 +57,7 @@ class Sensitivity(Result):
     facts: tuple[Facts, ...] = field(metadata=NO_SETTING)
 
     figures: ClassVar = {
-        "sensitivity": "How conclusions depend on the unit. Colour marks the significant."
+        "sensitivity": "How conclusions depend on what is shuffled. A coloured p is significant."
     }
 
     def leading_features(self, top: int) -> list[NDArray[np.intp]]:
@@ -66,6 +67,13 @@ class Sensitivity(Result):
         for is_candidate in (is_word, is_word & depends):
             is_shown[np.flatnonzero(is_candidate)[:top]] = True
         return [np.arange(bounds[at], bounds[at + 1]) for at in np.flatnonzero(is_shown)]
+
+    def leading_words(self, most: int) -> list[str]:
+        firsts = [rows[0] for rows in self.leading_features(most // 2)]
+        return [self.columns["feature"][n] for n in firsts if self.columns["kind"][n] == "word"]
+
+    def search(self) -> Search:
+        return Search(index_all(self.corpora, self.options, self.options.threads))
 
     def _features(self) -> tuple[NDArray[np.intp], NDArray[np.bool_], NDArray[np.bool_]]:
         """The bounds of each feature's rows, whether it is a word, and whether it depends."""

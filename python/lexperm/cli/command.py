@@ -28,7 +28,7 @@ def _names(
     return [name.strip() for name in (given[0].split(",") if len(given) == 1 else given)] or None
 
 
-_NAMES = option(
+CORPUS_NAMES = option(
     "names",
     multiple=True,
     callback=_names,
@@ -50,26 +50,33 @@ def analysis(takes: Takes, *tests: str, **settings: Any) -> Callable[[Body], Ana
     return click.command(cls=Analysis, takes=takes, tests=tests, **settings)
 
 
-class Analysis(Command):
+class OfCorpora(Command):
+    """A command whose `--names` takes a value for each corpus."""
+
+    def __init__(self, takes: Takes, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.takes = takes
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        most = 2 if self.takes == "two" else None
+        return super().parse_args(ctx, one_by_one(args, "--names", most))
+
+
+class Analysis(OfCorpora):
     """A command that reads corpora, and saves or prints a result. Make one with `analysis`."""
 
     def __init__(
         self, takes: Takes, tests: tuple[str, ...], callback: Body, **settings: Any
     ) -> None:
-        super().__init__(callback=self._show, **settings)
-        self.body, self.takes = callback, takes
+        super().__init__(takes, callback=self._show, **settings)
+        self.body = callback
         self.inputs = [
             *reading.arguments(takes),
             *self.params,
             *map(testing.option, tests),
             *reading.OPTIONS,
         ]
-        self.params = [*self.inputs, *[_NAMES] * (takes != "one"), *output.OPTIONS]
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(
-            ctx, one_by_one(args, "--names", 2 if self.takes == "two" else None)
-        )
+        self.params = [*self.inputs, *[CORPUS_NAMES] * (takes != "one"), *output.OPTIONS]
 
     def prepare(
         self,
@@ -87,7 +94,8 @@ class Analysis(Command):
         if values.get("names") and len(corpora.sources) > 1:
             check_names(values["names"], corpora.number())
         with suppress(reading.CorpusNeeded):
-            self.body(corpora.unread(), **values)
+            # With --by and no values, only the reading shows how many names are needed.
+            self.body(corpora.unread(), **values | dict.fromkeys(values.keys() & {"names"}))
         # Any other option that names a file is taken for an input too.
         named = Inputs([os.path.expanduser(each) for each in texts_in(values | {"names": ()})])  # noqa: PTH111
         dictionaries = (Inputs(getattr(value, "files", ())) for value in values.values())

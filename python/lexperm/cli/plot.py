@@ -12,10 +12,11 @@ from lexperm._base.wording import times
 from lexperm.cli.alternation import alternation, alternation_trend
 from lexperm.cli.calibrate import calibrate
 from lexperm.cli.collocations import collocates, collocations, compare_collocates
-from lexperm.cli.command import Analysis
+from lexperm.cli.command import CORPUS_NAMES, Analysis, OfCorpora
 from lexperm.cli.compare import agreement, compare
 from lexperm.cli.concordance import concordance
-from lexperm.cli.options import NAMES, Command, names, option, take
+from lexperm.cli.frequencies import frequencies
+from lexperm.cli.options import NAMES, names, option, take
 from lexperm.cli.output import saving
 from lexperm.cli.reading import Corpora, Takes
 from lexperm.cli.richness import richness, sensitivity
@@ -45,7 +46,6 @@ _DPI = option(
     metavar="N",
     help="Dots per inch.  [default: 600 for TIFF, or else 300]",
 )
-_NAMES = click.Option(["--names"], nargs=2, metavar="A B", help="What to call the two corpora.")
 _ORDER_BY = option("order_by", metavar="COLUMN", help="Order the documents by this metadata.")
 
 
@@ -63,19 +63,14 @@ def _add(
     By default that has the same name. It may take fewer corpora than the analysis. Before the
     work, `check` gets them, with the options of the analysis and those of the plot.
     """
-    is_named = (takes or analysis.takes) != "one" and name not in (
-        "agreement",
-        "groups",
-        "richness_pairs",
-    )
-    own_options = [*options, _NAMES] if is_named else [*options]
+    corpora_taken = takes or analysis.takes
 
     def draw(paths: Sequence[str], dpi: int | None, **values: Any) -> None:
         from lexperm.plots.canvas import headless
         from lexperm.plots.files import FIGURES
 
-        given = take(values, own_options)
-        corpora = analysis.prepare(takes or analysis.takes, values, paths, FIGURES)
+        given = take(values, options)
+        corpora = analysis.prepare(corpora_taken, values, paths, FIGURES)
         if check:
             check(corpora, values, given)
         result = analysis.body(corpora, **values)
@@ -86,8 +81,12 @@ def _add(
         with saving(paths, lambda path: lexperm.plots.save(figure(), path, dpi=dpi)):
             click.echo(result.summary(0))
 
-    params = [_OUTPUT, _DPI, *own_options, *analysis.inputs]
-    plot.add_command(Command(name.replace("_", "-"), callback=draw, params=params, help=help))
+    named = [CORPUS_NAMES] * (corpora_taken != "one")
+    params = [_OUTPUT, _DPI, *options, *named, *analysis.inputs]
+    command = name.replace("_", "-")
+    plot.add_command(
+        OfCorpora(corpora_taken, name=command, callback=draw, params=params, help=help)
+    )
 
 
 def _top(help: str, least: int = 0) -> click.Option:
@@ -189,6 +188,8 @@ _add(
     _top("Words to show.", 1),
     draws="collocations",
 )
+_add("frequencies", frequencies, "The most frequent words.", _top("Words to show.", 1))
+_add("ranks", frequencies, "Each word's count against its rank.")
 _add("agreement", agreement, "Each word's p in one test against its p in another.")
 _add("calibration", calibrate, "Each test's false alarms.")
 _add(

@@ -14,7 +14,7 @@ from lexperm.plots.growth import productivity
 from lexperm.plots.over_time import richness_trend, trend, trends
 from lexperm.plots.overview import keywords, volcano
 from lexperm.plots.positions import dispersion
-from lexperm.plots.rankings import collocations
+from lexperm.plots.rankings import collocations, frequencies, ranks
 from lexperm.plots.shares import alternation, alternation_trend
 from lexperm.plots.word import null
 
@@ -27,10 +27,12 @@ __all__ = [
     "dendrogram",
     "dispersion",
     "distance",
+    "frequencies",
     "groups",
     "keywords",
     "null",
     "productivity",
+    "ranks",
     "richness",
     "richness_pairs",
     "richness_trend",

@@ -8,7 +8,6 @@ from matplotlib.patches import Patch
 from lexperm._base.wording import plural
 from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.richness import Richness
-from lexperm.corpora.sources import distinct_names
 from lexperm.plots.canvas import BLUE, DARK, INK, ORANGE, drawing, expect, legend, numbered, tint
 from lexperm.plots.lettering import capitalize, label, side_names, typeset_p
 from lexperm.plots.rows import height_of, name_rows, on_lines
@@ -23,25 +22,26 @@ def richness(
     Whiskers reach the last score within 1.5 interquartile ranges of the box.
     """
     if isinstance(result, GroupRichness):
-        own, scores = [*result.values], [*result.values.values()]
-        colours, means = [BLUE] * len(own), "Mean"
+        scores = [*result.values.values()]
+        colours, means = [BLUE] * len(scores), "Mean"
     else:
         result = expect(result, Richness, "richness")
-        own = distinct_names([corpus.name for corpus in result.corpora])
         scores, colours = [result.values_target, result.values_reference], [BLUE, ORANGE]
         p = f"p {typeset_p(*p_at(result.columns, 'p', 0), '= ')} by {result.unit}"
         if result.unit == "page" and result.p_documents is not None:
             p += f", p {typeset_p(*p_at(result.columns, 'p_documents', 0), '= ')} by document"
         means = f"Mean ({p})"
-    is_roomy = len(own) < 9
+    is_roomy = len(scores) < 9
     rows = [
         name + ("\n" if is_roomy else " ") + f"({plural(len(values), result.options.unit)})"
-        for name, values in zip(on_lines(side_names(own, names), 1 + is_roomy), scores, strict=True)
+        for name, values in zip(
+            on_lines(side_names(result, names), 1 + is_roomy), scores, strict=True
+        )
     ]
-    with drawing(ax, height_of(len(own), 0.6 if is_roomy else 0.24) + 0.15, of=[result]) as ax:
+    with drawing(ax, height_of(len(scores), 0.6 if is_roomy else 0.24) + 0.15, of=[result]) as ax:
         parts = ax.boxplot(
             scores,
-            positions=range(len(own)),
+            positions=range(len(scores)),
             widths=0.55,
             patch_artist=True,
             showmeans=True,

@@ -27,7 +27,7 @@ from lexperm.plots.lettering import PERCENT, side_names
 from lexperm.plots.rows import height_of, name_rows
 from lexperm.results import phrases
 
-_TESTS = "χ² test of G²", "Shuffling pages", "Shuffling documents"
+_TESTS = "The χ² test", "The test by page", "The test by document"
 _OUTCOMES = {
     4: (PALETTE[4], "Significant in opposite directions"),
     1: (BLUE, "Significant in the first only"),
@@ -57,7 +57,7 @@ def calibration(result: Calibration, *, ax: Axes | None = None) -> Axes:
         name_rows(ax, _TESTS)
         ax.margins(x=0.13)
         ax.set_xlim(left=0)
-        corpus = side_names([result.corpus.name], None)[0]
+        (corpus,) = side_names(result)
         ax.set_xlabel(f"False alarms in {plural(result.splits, 'random split')} of {corpus}")
         numbered(ax.xaxis, PERCENT)
         legend(

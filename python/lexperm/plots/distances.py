@@ -27,7 +27,7 @@ def distance(
     The map has each distance's excess over shuffled texts, in the order of the dendrogram.
     """
     result, top = expect(result, Distance, "distance"), whole_number("top", top, 1, MOST_ROWS)
-    names = side_names(result.names, names)
+    names = side_names(result, names)
     return _carriers(result, top, names, ax) if len(names) == 2 else _heat_map(result, names, ax)
 
 
@@ -36,7 +36,7 @@ def dendrogram(
 ) -> Axes:
     """A tree of the corpora, by average linkage of their distances' excess over shuffled texts."""
     result = expect(result, Distance, "distance")
-    names, tree = side_names(result.names, names), _tree(result)
+    names, tree = side_names(result, names), _tree(result)
     is_roomy = len(names) < 10
     with drawing(ax, height_of(len(names), 0.4 if is_roomy else 0.22), of=[result]) as ax:
         for places, heights in zip(tree["icoord"], tree["dcoord"], strict=True):

@@ -14,9 +14,8 @@ from lexperm._base.checks import whole_number
 from lexperm.analyses.keywords.groups import MOST_PLOTTED, GroupComparison
 from lexperm.analyses.keywords.keywords import Tier
 from lexperm.analyses.richness.groups import GroupRichness
-from lexperm.analyses.richness.options import short_name
 from lexperm.analyses.sensitivity import Sensitivity
-from lexperm.corpora.sources import ROLES, distinct_names
+from lexperm.corpora.sources import ROLES
 from lexperm.plots.canvas import (
     COLOURS,
     DARK,
@@ -31,7 +30,7 @@ from lexperm.plots.canvas import (
     tint,
 )
 from lexperm.plots.evidence import rests_on_zero, tier_names
-from lexperm.plots.lettering import capitalize, label, minus, side_names, typeset_p
+from lexperm.plots.lettering import label, minus, side_names, typeset_p
 from lexperm.plots.rows import (
     MOST_ROWS,
     Chosen,
@@ -90,7 +89,7 @@ def groups(
         )
         for row, effect, tier, absent in zip(rows, effects, tiers, is_absent, strict=True)
     ]  # fmt: skip
-    names = side_names(own, names)
+    names = side_names(result, names)
     with drawing(ax, height_of(len(places), 0.2) + room_for(names), of=[result]) as ax:
         grid(ax, cells, names, [label(word) for word in places])
         link(ax, columns["word"][rows], *np.array([cell[:2] for cell in cells]).reshape(-1, 2).T)
@@ -108,7 +107,7 @@ def richness_pairs(
     """The difference in richness of every pair of corpora, from the highest mean to the lowest."""
     result = expect(result, GroupRichness, "richness with three or more corpora")
     columns, means = result.columns, [values.mean() for values in result.values.values()]
-    order, names = np.argsort(means, kind="stable")[::-1], side_names([*result.values], names)
+    order, names = np.argsort(means, kind="stable")[::-1], side_names(result, names)
     is_significant = columns["p_adjusted"] <= result.options.alpha
     tiers = np.where(is_significant, ~columns["confirmed"], Tier.NOT_SIGNIFICANT)
     gaps = np.abs(columns["difference"])
@@ -120,7 +119,7 @@ def richness_pairs(
     ]
     with drawing(ax, triangle_height(names), of=[result]) as ax:
         triangle(ax, cells, [names[number] for number in order])
-        ax.set_xlabel(f"Difference in the mean {label(short_name(result.options.name), 60)}")
+        ax.set_xlabel(f"Difference in the mean {label(result.options.formula.title, 60)}")
         leading = "Confirmed" if result.options.unit == "page" else "Significant"
         standings = leading, "Significant by page only", "Not significant"
         legend(ax, _signed_key(("", "Lower in the row than in the column"), standings, tiers))
@@ -136,7 +135,7 @@ def sensitivity(
     """
     result = expect(result, Sensitivity, "sensitivity")
     columns, units = result.columns, result.units
-    names = side_names(distinct_names([corpus.name for corpus in result.corpora]), names)
+    names = side_names(result, names)
     features = result.leading_features(whole_number("top", top, 0, MOST_ROWS))
     cells, titles = [], []
     for place, rows in enumerate(features):
@@ -150,8 +149,8 @@ def sensitivity(
                 cells.append(
                     Cell(column, place, p, colour if columns["significant"][row] else PALE)
                 )
-        name, is_word = columns["feature"][rows[0]], columns["kind"][rows[0]] == "word"
-        titles.append(label(name) if is_word else capitalize(label(short_name(name))))
+        (title,) = result.field("feature").cells(rows[:1])
+        titles.append(label(title))
     with drawing(ax, height_of(len(features), 0.25) + 0.3, of=[result]) as ax:
         ways = [f"Pages of {int(unit):,}" if unit.isdigit() else "Documents" for unit in units]
         grid(ax, cells, ways, titles)

@@ -21,7 +21,7 @@ def productivity(
     """
     result = expect(result, Productivity, "productivity")
     options, curves, row = result.options, result.curves(), result.columns
-    names = side_names(result.names, names)
+    names = side_names(result, names)
     with drawing(ax, 3.7, of=[result]) as ax:
         entries: Key = []
         for role, name in zip(ROLES, names, strict=True):

@@ -8,8 +8,8 @@ from matplotlib.text import Text
 from matplotlib.ticker import Formatter
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from lexperm._base.wording import format_p, plural, printable
-from lexperm.results.names import brief
+from lexperm._base.wording import format_p, printable
+from lexperm.results.result import Result
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_NAME = 90
@@ -62,13 +62,9 @@ def minus(number: str) -> str:
     return number.replace("-", "−")
 
 
-def side_names(corpora: Sequence[str], given: Sequence[str] | None) -> list[str]:
-    """What to call the corpora: as the user says, or as their tables do."""
-    if given is None:
-        given = brief(corpora)
-    if isinstance(given, str) or len(given) != len(corpora):
-        raise ValueError(f"names takes a list of {plural(len(corpora), 'name')}, not {given!r}")
-    return labels([str(name) for name in given], _LONGEST_NAME)
+def side_names(result: Result, given: Sequence[str] | None = None) -> list[str]:
+    """What to call the corpora: as the user says, or as the result's tables do."""
+    return labels(result.named(given).names, _LONGEST_NAME)
 
 
 def labels(names: Sequence[str], most: int) -> list[str]:

@@ -6,7 +6,6 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from lexperm._base.checks import whole_number
-from lexperm.analyses.richness.options import short_name
 from lexperm.analyses.trend.result import Trend
 from lexperm.analyses.trend.richness import RichnessTrend
 from lexperm.analyses.trend.variable import Variable
@@ -132,7 +131,7 @@ def richness_trend(result: RichnessTrend, *, ax: Axes | None = None) -> Axes:
         is_many = len(scores) > MOST_VECTOR_DOTS
         dots = ax.scatter(over.values, scores, 9, GREY, linewidths=0, rasterized=is_many)
         (line,) = ax.plot(ends, fitted, color=BLUE, linewidth=1.8)
-        ax.set_ylabel(capitalize(label(short_name(result.options.name), 60)))
+        ax.set_ylabel(capitalize(label(result.options.formula.title, 60)))
         value_axes(ax, over)
         slope = f"{minus(f'{change:+.3g}')} {label(over.span, 60)}"
         legend(ax, [(dots, "A document"), (line, f"Fitted trend: {slope}, p {p}")])

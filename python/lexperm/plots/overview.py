@@ -32,6 +32,7 @@ from lexperm.plots.rows import (
     dot,
     estimate,
     height_of,
+    sign,
     span,
     word_rows,
 )
@@ -58,9 +59,10 @@ def keywords(
     result = expect(result, Comparison, "compare")
     top, columns = whole_number("top", top, 1, MOST_ROWS), result.columns
     rows = _leading_in_order(result, top) if words is None else chosen_rows(result, words)
-    values = np.column_stack([columns[f"log_ratio{end}"][rows] for end in ("_low", "", "_high")])
+    blank, ends = np.full(len(result), np.nan), ("_low", "", "_high")
+    values = np.column_stack([columns.get(f"log_ratio{end}", blank)[rows] for end in ends])
     is_absent = rests_on_zero(result, rows)
-    tiers, sides = result.tiers[rows], side_names(result.names, names)
+    tiers, sides = result.tiers[rows], side_names(result, names)
     with drawing(ax, height_of(len(rows)) + 0.15, of=[result]) as ax:
         ax.set_xlim(span(values))
         for place, effect in enumerate(values[:, 1]):
@@ -90,9 +92,7 @@ def keywords(
             if tier in tiers
         ]
         if is_absent.any():
-            key.append(
-                (dot(INK, marker=r"$\dag$"), "Absent from one corpus, and counted as 0.5 there")
-            )
+            key.append((sign(ZERO_COUNT), "Absent from one corpus, and counted as 0.5 there"))
         legend(ax, key)
     return ax
 
@@ -107,7 +107,7 @@ def volcano(
     tiers, (leading, by_page, weak) = result.tiers, tier_names(result)
     groups = [
         ((tiers == Tier.LEADING) & (columns["direction"] == role), COLOURS[role], meaning)
-        for role, name in zip(ROLES, side_names(result.names, names), strict=True)
+        for role, name in zip(ROLES, side_names(result, names), strict=True)
         for meaning in [f"{leading}, more in {name}"]
     ]
     groups += [(tiers == Tier.BY_PAGE_ONLY, DARK, by_page)] * result.can_confirm

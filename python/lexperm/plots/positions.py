@@ -20,6 +20,7 @@ from lexperm.plots.lettering import NUMBERS, PERCENT, label, side_names
 from lexperm.plots.rows import Chosen, each_of
 from lexperm.reading.columns import cells_of
 from lexperm.reading.files.listing import Source
+from lexperm.results.names import brief, check_names
 from lexperm.results.result import Result
 from lexperm.results.words import WordResult
 from lexperm.stats.pvalues import Floats
@@ -81,11 +82,15 @@ def dispersion(
     metadata column `order_by`. A concordance needs no `word`.
     """
     if isinstance(source, Concordance):
-        search, word = source.search, source.word if word is None else word
+        search, word = source.search(), source.word if word is None else word
     else:
         search = search_of(source)
     words = [word_of(source, each) for each in each_of("" if word is None else word)]
-    indexes, names = search.indexes, side_names([index.name for index in search.indexes], names)
+    indexes = search.indexes
+    if isinstance(source, Result):
+        names = side_names(source, names)
+    else:
+        names = check_names(names, 1) or brief([indexes[0].name])
     if not 0 < (strips := len(words) * len(indexes)) <= MOST_STRIPS:
         raise ValueError(
             f"this plot has a strip for each word in each corpus, and room for 1 to {MOST_STRIPS} "

@@ -2,13 +2,16 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import NullFormatter
 
 from lexperm._base.checks import whole_number
 from lexperm._base.wording import times
 from lexperm.analyses.collocations import Collocations
-from lexperm.plots.canvas import BLUE, DARK, SMALL, drawing, expect, numbered
-from lexperm.plots.lettering import label, side_names
-from lexperm.plots.rows import MOST_ROWS, height_of, word_rows
+from lexperm.analyses.frequencies import Frequencies
+from lexperm.plots.canvas import BLUE, DARK, SMALL, drawing, expect, link, numbered
+from lexperm.plots.lettering import NUMBERS, label, side_names
+from lexperm.plots.rows import MOST_ROWS, Words, height_of, word_rows
+from lexperm.stats.pvalues import Floats
 
 _MEASURES = {
     "g2": "Strength of the evidence (G²)",
@@ -25,14 +28,46 @@ def collocations(result: Collocations, *, top: int = 20, ax: Axes | None = None)
     # G² is large also for words that avoid each other.
     rows = np.flatnonzero(columns["attracted"] | (measure != "g2"))
     rows = rows[: whole_number("top", top, 1, MOST_ROWS)]
+    counts = [times(count) for count in columns["count"][rows].tolist()]
+    where = f"of neighbouring {result.noun}s" if node is None else f"near “{label(node)}”"
     with drawing(ax, height_of(len(rows)), of=[result]) as ax:
-        bars = ax.barh(range(len(rows)), columns[measure][rows], height=0.72, color=BLUE)
-        counts = [times(count) for count in columns["count"][rows].tolist()]
-        ax.bar_label(bars, counts, padding=3, size=SMALL - 1, color=DARK)
-        ax.margins(x=0.2)
-        where = "of neighbouring words" if node is None else f"of words near “{label(node)}”"
-        (corpus,) = side_names([result.corpora[0].name], None)
-        ax.set_xlabel(f"{_MEASURES[measure]} {where} in {corpus}")
-        numbered(ax.xaxis)
-        word_rows(ax, result.words(rows), guides=False)
+        _bars(ax, result.words(rows), columns[measure][rows], counts)
+        ax.set_xlabel(f"{_MEASURES[measure]} {where} in {side_names(result)[0]}")
     return ax
+
+
+def frequencies(result: Frequencies, *, top: int = 20, ax: Axes | None = None) -> Axes:
+    """The rates of the `top` most frequent words, each with its count."""
+    result = expect(result, Frequencies, "frequencies")
+    columns, rows = result.columns, slice(whole_number("top", top, 1, MOST_ROWS))
+    counts = [times(count) for count in columns["count"][rows].tolist()]
+    with drawing(ax, height_of(len(counts)), of=[result]) as ax:
+        _bars(ax, columns["word"][rows], columns["per_million"][rows], counts)
+        ax.set_xlabel(f"Per million tokens of {side_names(result)[0]}")
+    return ax
+
+
+def ranks(result: Frequencies, *, ax: Axes | None = None) -> Axes:
+    """Each word's count against its rank, on logarithmic axes, where Zipf's law is a line."""
+    result = expect(result, Frequencies, "frequencies")
+    counts = result.columns["count"]
+    # The first and the last word of each count are enough to draw the curve.
+    steps = np.diff(counts.astype(np.int64), prepend=0, append=0) != 0
+    rows = np.flatnonzero(steps[:-1] | steps[1:])
+    with drawing(ax, 3.6, of=[result]) as ax:
+        ax.loglog(rows + 1, counts[rows], color=BLUE, marker="o", markersize=2, linewidth=1)
+        link(ax, result.columns["word"][rows], rows + 1, counts[rows])
+        ax.set(xlim=(0.8, 1.25 * max(len(counts), 10)), ylim=(0.8, 1.25 * counts.max(initial=10)))
+        ax.set_xlabel(f"Rank of the {result.noun} in {side_names(result)[0]}")
+        ax.set_ylabel("Occurrences")
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set(major_formatter=lambda x, _: NUMBERS(x), minor_formatter=NullFormatter())
+    return ax
+
+
+def _bars(ax: Axes, words: Words, lengths: Floats, remarks: list[str]) -> None:
+    bars = ax.barh(range(len(words)), lengths, height=0.72, color=BLUE)
+    ax.bar_label(bars, remarks, padding=3, size=SMALL - 1, color=DARK)
+    ax.margins(x=0.25)
+    numbered(ax.xaxis)
+    word_rows(ax, words, guides=False)

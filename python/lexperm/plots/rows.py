@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from lexperm.analyses.concordance import rows_of
-from lexperm.plots.canvas import GREY, link
+from lexperm.plots.canvas import GREY, INK, link
 from lexperm.plots.lettering import label, labels, wrap
 from lexperm.results.words import WordResult
 from lexperm.stats.pvalues import Floats
@@ -85,6 +87,13 @@ def dot(colour: str, fill: str = "full", marker: str = "o") -> Line2D:
     return Line2D([], [], **_style(colour, fill, marker))
 
 
+def sign(text: str) -> Line2D:
+    """The same for a sign such as a dagger."""
+    outline = TextPath((0, 0), text, size=1)
+    centred = outline.transformed(Affine2D().translate(-0.25, -0.33))
+    return Line2D([], [], color=INK, linestyle="", marker=centred, markersize=8, markeredgewidth=0)
+
+
 def estimate(
     ax: Axes, place: float, values: Floats, colour: str, fill: str = "full", marker: str = "o"
 ) -> None:
@@ -123,8 +132,7 @@ def _style(colour: str, fill: str, marker: str) -> dict[str, Any]:
         "color": colour,
         "linestyle": "",
         "marker": marker,
-        "markersize": 5.5 if len(marker) == 1 else 8,
-        "markeredgewidth": 1 if len(marker) == 1 else 0,
+        "markersize": 5.5,
         "fillstyle": "full" if fill == "none" else fill,
         "markerfacecolor": "white" if fill == "none" else colour,
         "markerfacecoloralt": "white",

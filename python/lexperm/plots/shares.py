@@ -17,7 +17,7 @@ from lexperm.plots.rows import dot, estimate, height_of, word_rows
 from lexperm.stats.shares import shares
 from lexperm.stats.variation import CONFIDENCE
 
-_SHARE = f"Share among all the variants, with its {CONFIDENCE:.0%} interval"
+_SHARE = f"Share of the variants, with its {CONFIDENCE:.0%} interval"
 
 
 def alternation(
@@ -26,7 +26,7 @@ def alternation(
     """Each variant's share of the opportunities in both corpora, with its interval."""
     result = expect(result, Alternation, "alternation")
     columns = result.columns
-    sides = zip(ROLES, side_names(result.names, names), (-0.14, 0.14), MARKERS, strict=False)
+    sides = zip(ROLES, side_names(result, names), (-0.14, 0.14), MARKERS, strict=False)
     with drawing(ax, height_of(len(result), 0.42), of=[result]) as ax:
         ax.set(xlim=(0, 1), xlabel=_SHARE)
         entries: Key = []

@@ -42,7 +42,7 @@ def null(
     word = result.columns["word"][rows[0]]
     values, observed, statistic = null_distribution(result, word, draws)
     p = p_at(result.columns, "p", rows[0])
-    sides = " minus ".join(side_names(result.names, names))
+    sides = " minus ".join(side_names(result, names))
     with drawing(ax, 3.2, of=[result]) as ax:
         centres, widths, counts = _histogram(values)
         bars = ax.bar(centres, counts / len(values), widths, color=GREY, linewidth=0)

@@ -17,6 +17,7 @@ from lexperm import _core
 from lexperm._base.wording import Prose, merged, paragraphs, printable
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.inputs import Inputs
+from lexperm.corpora.queries import Index, Search
 from lexperm.corpora.sources import ROLES, distinct_names
 from lexperm.counting.counts import Side
 from lexperm.results.citations import Citations
@@ -213,6 +214,15 @@ class Result:
     def blocks(self) -> list[Block]:
         """Its rows."""
         return all_rows(len(self))
+
+    def leading_words(self, most: int) -> Sequence[str]:
+        """The words that the report shows in use, if the result is about words."""
+        return []
+
+    def search(self) -> Search:
+        """Finds what such a word stands for, in the corpora that are in memory."""
+        named = zip(self.sources, self.full_names, strict=False)
+        return Search([Index(own, name) for own, name in named if isinstance(own, Corpus)])
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         """The methods paragraph, in the past tense. Empty sentences are dropped."""

@@ -62,7 +62,6 @@ class WordResult(Result):
         return []
 
     def search(self) -> Search:
-        """Finds in those corpora what a row counts."""
         return (self.counted and self.counted.search) or Search(self.indexes())
 
     def matches(self, feature: str | None = None) -> pl.DataFrame:
@@ -122,12 +121,12 @@ class WordResult(Result):
         return found | {"options": options | plain(given)}
 
     def leading(self, top: int) -> NDArray[np.intp]:
-        """The first rows of each kind, whose words the report shows in use."""
+        """The first rows of each kind, such as those of each side."""
         return np.arange(min(top, len(self)))
 
-    def standings(self) -> tuple[NDArray[np.integer], list[tuple[str, str]]] | None:
-        """Each row's standing as a digit, and the digits that each filter of the report admits."""
-        return None
+    def leading_words(self, most: int) -> list[str]:
+        rows = self.leading(max(most // max(len(self.own_names), 2), 1))
+        return list(self.columns["word"][rows[:most]])
 
     def test_sentences(self, cite: Citations, words: int, unit: str) -> Iterator[str]:
         """The part of the methods paragraph on the test of so many words."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import listing, plural, state_p
-from lexperm.analyses.concordance import Concordance, Selection, Sort
+from lexperm.analyses.concordance import Searchable
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
@@ -21,7 +21,6 @@ from lexperm.results import features, fields, in_brief, phrases
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.display import Field
-from lexperm.results.words import WordResult
 from lexperm.stats.options import Options
 from lexperm.stats.shares import shares
 from lexperm.stats.testing import Tested
@@ -29,7 +28,7 @@ from lexperm.stats.variation import CONFIDENCE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Choice(WordResult):
+class Choice(Searchable):
     """A row for each variant, in the order given, with its share in two parts of the texts."""
 
     corpora: tuple[Corpus, ...]
@@ -48,18 +47,6 @@ class Choice(WordResult):
     def choices(self) -> Choices:
         assert isinstance(self.counted, Choices)
         return self.counted
-
-    def concordance(
-        self,
-        word: str | int,
-        *,
-        width: int = Selection.width,
-        sort: Sort = Selection.sort,
-        sample: int | None = None,
-        seed: int = Selection.seed,
-    ) -> Concordance:
-        """The lines of a variant, or of the row with this number. See `lexperm.concordance`."""
-        return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
 
     def indexes(self) -> list[Index]:
         return list(self.choices.search.indexes)

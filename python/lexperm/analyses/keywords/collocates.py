@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from lexperm._base.wording import plural
 from lexperm.analyses.collocations import PairOptions
@@ -28,11 +27,6 @@ class CollocateComparison(Comparison):
     node: PairOptions
     nodes: tuple[int, ...]
     """The node's matches in the target and in the reference."""
-
-    figures: ClassVar = {
-        "keywords": "The leading collocates of each side.",
-        "volcano": Comparison.figures["volcano"],
-    }
 
     @property
     def noun(self) -> str:

@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
-from lexperm.analyses.concordance import Concordance, Selection, Sort
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index
@@ -19,6 +17,9 @@ from lexperm.results import in_brief, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.display import Block, Rows
 from lexperm.text.tokenizer import Tokenizer
+
+_FEW = 12
+"""So many rows all fit into the first figure."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,11 +38,16 @@ class Comparison(Keywords):
     """What made the tokens of corpora that are not in memory."""
     _sources: Sequence[object] = field(default=(), kw_only=True)
 
-    figures: ClassVar = {
-        "keywords": "The leading words of each side. A dot further from 0 is a larger difference.",
-        "volcano": "All words, by the size of their difference and the evidence for it. Chance "
-        "explains the higher dots less easily.",
-    }
+    @property
+    def figures(self) -> dict[str, str]:  # type: ignore[override]
+        nouns = f"{self.noun}s"
+        captions = {
+            "keywords": f"The leading {nouns} of each side. A dot further from 0 is a larger "
+            "difference.",
+            "volcano": f"All {nouns}, by the size of their difference and the evidence for it. "
+            "Chance explains the higher dots less easily.",
+        }
+        return captions if len(self) > _FEW else {"keywords": captions["keywords"]}
 
     @property
     def sources(self) -> Sequence[object]:
@@ -70,18 +76,6 @@ class Comparison(Keywords):
         rows = self.rows_of(role)
         return rows[np.argsort(self.tiers[rows], kind="stable")[:top]]
 
-    def concordance(
-        self,
-        word: str | int,
-        *,
-        width: int = Selection.width,
-        sort: Sort = Selection.sort,
-        sample: int | None = None,
-        seed: int = Selection.seed,
-    ) -> Concordance:
-        """The lines of a word, or of the row with this number. See `lexperm.concordance`."""
-        return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
-
     def indexes(self) -> list[Index]:
         named = zip(self.corpora or (), self.full_names, strict=False)
         sentences, marks = self.options.cross_sentences, self.options.cross_punctuation
@@ -89,14 +83,6 @@ class Comparison(Keywords):
 
     def leading(self, top: int) -> NDArray[np.intp]:
         return np.concatenate([self.leading_rows(role, top) for role in ROLES])
-
-    def standings(self) -> tuple[NDArray[np.integer], list[tuple[str, str]]]:
-        is_target = self.columns["direction"] == "target"
-        target, reference = (f"Significant, more in {name}" for name in self.names)
-        choices = [("All", "01234"), ("Significant", "1234"), (target, "13"), (reference, "24")]
-        if self.can_confirm:
-            choices[1:1] = [("Confirmed", "12"), (f"Significant by {self.first_test} only", "34")]
-        return self.is_significant * (2 - is_target + 2 * self.fails_by_document), choices
 
     @property
     def title(self) -> str:

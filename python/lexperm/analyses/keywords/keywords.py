@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
+from lexperm.analyses.concordance import Searchable
 from lexperm.results import fields, in_brief, phrases
 from lexperm.results.display import Block, Field, Rows
 from lexperm.results.lengths import guarding
-from lexperm.results.words import WordResult
 from lexperm.stats.corrections import divisor
 
 
@@ -27,7 +27,7 @@ class Tier(IntEnum):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Keywords(WordResult):
+class Keywords(Searchable):
     """Words that were tested between sides, and where they were tested by page, by document too."""
 
     @cached_property

@@ -55,12 +55,6 @@ RICHNESS = {
 }
 
 
-def short_name(measure: str) -> str:
-    """What people call a measure, or else the name of the user's function."""
-    names = {"ttr": "type-token ratio", "hapax": "share of hapaxes", "yule_k": "Yule's K"}
-    return names.get(measure, measure.upper() if measure in RICHNESS else measure)
-
-
 @dataclass(frozen=True, kw_only=True)
 class RichnessOptions(FromArguments):
     """How to measure and test richness, as `richness` explains."""

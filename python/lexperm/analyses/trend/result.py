@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import listing, plural
-from lexperm.analyses.concordance import Concordance, Selection, Sort
+from lexperm.analyses.concordance import Searchable
 from lexperm.analyses.trend import sentences
 from lexperm.analyses.trend.variable import Variable
 from lexperm.corpora.corpus import Corpus
@@ -19,7 +19,6 @@ from lexperm.counting.postings import Postings
 from lexperm.results import fields, in_brief, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.display import Block, Field
-from lexperm.results.words import WordResult
 from lexperm.stats.trend import CONFIDENCE, TrendFacts
 
 _WAYS = {"rising": "rise", "falling": "fall"}
@@ -27,7 +26,7 @@ _SCORES = {"mean_difference": "rate", "rank": "rank by rate", "presence": "prese
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Trend(WordResult):
+class Trend(Searchable):
     """A row for each word, with the strongest evidence first."""
 
     over: Variable
@@ -74,18 +73,6 @@ class Trend(WordResult):
         np.add.at(counts, own.units, own.counts)
         return counts, sizes
 
-    def concordance(
-        self,
-        word: str | int,
-        *,
-        width: int = Selection.width,
-        sort: Sort = Selection.sort,
-        sample: int | None = None,
-        seed: int = Selection.seed,
-    ) -> Concordance:
-        """The lines of a word, or of the row with this number. See `lexperm.concordance`."""
-        return Concordance.of(self, word, width=width, sort=sort, sample=sample, seed=seed)
-
     def indexes(self) -> list[Index]:
         (name,) = self.full_names
         across, marks = self.options.cross_sentences, self.options.cross_punctuation
@@ -93,11 +80,6 @@ class Trend(WordResult):
 
     def leading(self, top: int) -> NDArray[np.intp]:
         return np.concatenate([self.leading_rows(way, top) for way in ("rising", "falling")])
-
-    def standings(self) -> tuple[NDArray[np.integer], list[tuple[str, str]]]:
-        choices = [("All", "012"), ("Significant", "12")]
-        choices += [("Significant, rising", "1"), ("Significant, falling", "2")]
-        return self.is_significant * (2 - (self.columns["direction"] == "rising")), choices
 
     @property
     def title(self) -> str:

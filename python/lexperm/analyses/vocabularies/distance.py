@@ -136,9 +136,15 @@ class Distance(Result):
         if len(self) == 1:
             return {"distance": "The words that carry most of the distance."}
         return {
-            "distance": "The distance of each pair. The colour is its excess over shuffled texts.",
-            "dendrogram": "The corpora, joined in the order of their mean excess distance.",
+            "distance": "How much further apart each pair is than shuffled texts would be.",
+            "dendrogram": "The corpora as a tree, in which the most alike are joined first.",
         }
+
+    def leading_words(self, most: int) -> list[str]:
+        if len(self) > 1:
+            return []
+        words = self.carriers()
+        return list(words["word"][np.concatenate(leading_rows(words, most // 2))])
 
     def findings(self) -> list[str]:
         columns, names = self.columns, self.names
