@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 WIDTH = 96
 _IN_ASCII = {"≤": "<=", "χ": "chi", "²": "2", "∞": "inf", "…": "...", "–": "-", "“": '"', "”": '"'}
-_IN_ASCII |= {"†": "+", "‡": "++", "×": "x"}
+_IN_ASCII |= {"†": "+", "×": "x"}
 
 
 class Prose(str):
@@ -90,6 +90,7 @@ def score(value: float) -> str:
 
 
 def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the capitals of "MTLD" and of names alone."""
     return text[:1].upper() + text[1:]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import capitalized, plural
 from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.richness import Richness
 from lexperm.plots.canvas import BLUE, DARK, INK, ORANGE, drawing, expect, legend, numbered, tint
-from lexperm.plots.lettering import capitalize, label, side_names, typeset_p
+from lexperm.plots.lettering import label, side_names, typeset_p
 from lexperm.plots.rows import height_of, name_rows, on_lines
 from lexperm.results.cells import p_at
 
@@ -53,7 +53,7 @@ def richness(
         for box, colour in zip(parts["boxes"], colours, strict=True):
             box.set_facecolor(tint(colour, 0.45))
         name_rows(ax, rows)
-        ax.set_xlabel(capitalize(label(result.options.described.removeprefix("the "), 120)))
+        ax.set_xlabel(capitalized(label(result.options.described.removeprefix("the "), 120)))
         numbered(ax.xaxis)
         half = Patch(fc="white", ec=INK), "Middle half of the scores, with the median"
         legend(ax, [half, (parts["means"][0], means)])

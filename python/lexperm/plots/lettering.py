@@ -53,11 +53,6 @@ def wrap(text: str, width: int) -> str:
     return "\n".join(lines)
 
 
-def capitalize(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves the capitals of "MTLD" and of names alone."""
-    return text[:1].upper() + text[1:]
-
-
 def minus(number: str) -> str:
     return number.replace("-", "−")
 

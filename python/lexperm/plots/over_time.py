@@ -6,6 +6,7 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from lexperm._base.checks import whole_number
+from lexperm._base.wording import capitalized
 from lexperm.analyses.trend.result import Trend
 from lexperm.analyses.trend.richness import RichnessTrend
 from lexperm.analyses.trend.variable import Variable
@@ -28,7 +29,7 @@ from lexperm.plots.canvas import (
     round_ticks,
     tint,
 )
-from lexperm.plots.lettering import Numbers, capitalize, label, minus, typeset_p
+from lexperm.plots.lettering import Numbers, label, minus, typeset_p
 from lexperm.plots.rows import (
     MOST_ROWS,
     Chosen,
@@ -131,7 +132,7 @@ def richness_trend(result: RichnessTrend, *, ax: Axes | None = None) -> Axes:
         is_many = len(scores) > MOST_VECTOR_DOTS
         dots = ax.scatter(over.values, scores, 9, GREY, linewidths=0, rasterized=is_many)
         (line,) = ax.plot(ends, fitted, color=BLUE, linewidth=1.8)
-        ax.set_ylabel(capitalize(label(result.options.formula.title, 60)))
+        ax.set_ylabel(capitalized(label(result.options.formula.title, 60)))
         value_axes(ax, over)
         slope = f"{minus(f'{change:+.3g}')} {label(over.span, 60)}"
         legend(ax, [(dots, "A document"), (line, f"Fitted trend: {slope}, p {p}")])
@@ -169,7 +170,7 @@ def _draw_fit(ax: Axes, result: Trend, row: int, colour: str) -> None:
 
 
 def value_axes(ax: Axes, over: Variable) -> None:
-    ax.set_xlabel(capitalize(label(over.name, 90)))
+    ax.set_xlabel(capitalized(label(over.name, 90)))
     numbered(ax.yaxis)
     if over.order is not None:
         name_columns(ax, [label(name, 60) for name in over.order])

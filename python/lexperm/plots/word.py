@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from lexperm._base.wording import plural, some_of
+from lexperm._base.wording import capitalized, plural, some_of
 from lexperm.analyses.concordance import rows_of, search_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.nulls import null_distribution
 from lexperm.plots.canvas import BLUE, GREY, drawing, expect, legend, numbered
-from lexperm.plots.lettering import PERCENT, capitalize, label, side_names, typeset_p
+from lexperm.plots.lettering import PERCENT, label, side_names, typeset_p
 from lexperm.results.cells import p_at
 from lexperm.stats.pvalues import Floats
 
@@ -47,7 +47,7 @@ def null(
         centres, widths, counts = _histogram(values)
         bars = ax.bar(centres, counts / len(values), widths, color=GREY, linewidth=0)
         line = ax.axvline(observed, color=BLUE, linewidth=1.8)
-        ax.set(xlabel=f"{capitalize(statistic)}\n({sides})", ylabel="Share of the shuffles")
+        ax.set(xlabel=f"{capitalized(statistic)}\n({sides})", ylabel="Share of the shuffles")
         ax.use_sticky_edges = False
         ax.set_ylim(bottom=0)
         numbered(ax.xaxis)

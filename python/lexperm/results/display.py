@@ -19,8 +19,6 @@ Rows = NDArray[np.intp]
 SIGNIFICANT = "*"
 ZERO_COUNT = "†"
 """The effect rests on a count of zero."""
-UNCONFIRMED = "‡"
-"""Significant by page, but not by document."""
 BOUND = "≤"
 """The true p may be smaller."""
 
