@@ -223,6 +223,9 @@ def test_the_command_takes_a_scheduler(folders, client):
     assert (shared.exit_code, shared.stdout) == (0, alone.stdout)
 
 
+needs_sigkill = pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
+
+
 class DiesOnce:
     """A tokenizer that kills the first worker that meets "fatal"."""
 
@@ -238,6 +241,7 @@ class DiesOnce:
         return text.split()
 
 
+@needs_sigkill
 def test_a_worker_killed_amid_the_shards(folders, client, tmp_path):
     client.wait_for_workers(2)
     client.upload_file(__file__)
@@ -278,6 +282,7 @@ def test_more_shards_than_the_cluster_holds_at_once(folders, client, monkeypatch
     assert_same(lp.compare(*map(lp.scan, folders), client=client), lp.compare(*folders))
 
 
+@needs_sigkill
 def test_a_worker_killed_amid_the_shuffles(folders, client):
     client.wait_for_workers(2)
     options, pids, killed = (
