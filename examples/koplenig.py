@@ -26,7 +26,7 @@ METHODS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs=2, metavar="FOLDER")
-    parser.add_argument("--lemmatize", metavar="LANGUAGE", help="needs lexperm[lemma]")
+    parser.add_argument("--lemmatize", metavar="LANGUAGE", help="needs simplemma")
     parser.add_argument("--words", default="she,woman,brother", metavar="A,B")
     arguments = parser.parse_args()
     a, b = (lp.Corpus.read(path, lemmatize=arguments.lemmatize) for path in arguments.folders)

@@ -2,14 +2,16 @@
 
 A page's `python` blocks run in order as one program. Of its `sh` blocks, the lines that start with
 `lexperm` run. An `output` block is what the block before it prints, with `...` for any text. A
-block right after the comment `<!-- not run -->` is left alone. Pages run in an empty folder beside
-the stand-ins below, so only examples on `sotu` or on literal data can show checked output.
+block right after the comment `<!-- not run -->` is left alone, and one after `<!-- run SCRIPT -->`
+is what that script prints. Pages run in an empty folder beside the stand-ins below, so only
+examples on `sotu` or on literal data can show checked output.
 """
 
 import doctest
 import inspect
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -75,6 +77,7 @@ def run_commands(script):
     print(done.stderr + done.stdout, end="")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the commands are written for bash")
 @each_page
 def test_examples_run_and_print_what_the_page_shows(page, stand_ins, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(stand_ins, tmp_path / "work"))
@@ -84,6 +87,9 @@ def test_examples_run_and_print_what_the_page_shows(page, stand_ins, tmp_path, m
     for before, block in zip([tokens[-1], *tokens], tokens, strict=False):
         if block.type != "fence" or before.content.strip() == "<!-- not run -->":
             continue
+        if script := re.fullmatch(r"<!-- run (\S+) -->\s*", before.content):
+            runpy.run_path(ROOT / script[1])
+            printed = capsys.readouterr().out
         if block.info == "output":
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             matches = doctest.OutputChecker().check_output(block.content, printed, flags)
@@ -147,6 +153,13 @@ def test_the_reference_has_every_name_command_and_default():
         assert re.search(rf"[`.]{name}\b", reference), name
     for option in fields(Options):
         assert f"| `{option.name}` | `{option.default!r}` |".replace("'", '"') in reference
+
+
+def test_the_api_page_has_every_name():
+    listed = re.findall(
+        r"^::: lexperm\.(\w+)$", (ROOT / "docs" / "api.md").read_text("utf-8"), re.M
+    )
+    assert set(listed) >= {*lp.__all__, "nulls", "plots"}
 
 
 def test_the_citation_and_the_changelog_have_this_version():

@@ -2,4 +2,5 @@
 
 from lexperm.cli import main
 
-main(prog_name="lexperm")
+if __name__ == "__main__":
+    main(prog_name="lexperm")
