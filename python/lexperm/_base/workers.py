@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,12 @@ _QUIET_SECONDS = 0.5
 _FEW_ROWS = 50_000
 _Item = TypeVar("_Item")
 _Made = TypeVar("_Made")
+_helper = threading.local()
+"""On a thread of `Workers.map`, the event that ends its work. Such a thread shows no bar."""
+
+
+class _Abandoned(Exception):
+    """Stops a thread whose result nobody waits for, after an error or Ctrl-C."""
 
 
 class Workers:
@@ -34,6 +41,10 @@ class Workers:
 
     def report(self, done: float | None) -> None:
         """Show the share of the work that is done, or None if its end is unknown."""
+        if (is_over := getattr(_helper, "is_over", None)) is not None:
+            if is_over.is_set():
+                raise _Abandoned
+            return
         if self._bar is None:
             is_long = time.monotonic() - self._started > _QUIET_SECONDS
             if not (self._task and is_long and sys.stderr and sys.stderr.isatty()):
@@ -64,14 +75,20 @@ class Workers:
         if self.threads == 1:
             yield from map(function, items)
             return
-        from concurrent.futures import ThreadPoolExecutor
+        from concurrent.futures import ThreadPoolExecutor, wait
 
-        with ThreadPoolExecutor(self.threads) as pool:
+        is_over = threading.Event()
+        with ThreadPoolExecutor(self.threads, "", setattr, (_helper, "is_over", is_over)) as pool:
             waiting = (pool.submit(function, item) for item in items)
-            begun = deque(islice(waiting, self.threads + ahead))
-            while begun:
-                yield begun.popleft().result()
-                begun.extend(islice(waiting, 1))
+            try:
+                begun = deque(islice(waiting, self.threads + ahead))
+                while begun:
+                    while not wait([begun[0]], _QUIET_SECONDS).done:
+                        pass  # On Windows, Ctrl-C cannot end a wait.
+                    yield begun.popleft().result()
+                    begun.extend(islice(waiting, 1))
+            finally:
+                is_over.set()
 
     def __enter__(self) -> Self:
         return self

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 Namer = Callable[[int], str]
+"""Names a word in an error, given its place in a part."""
+_Made = TypeVar("_Made")
 
 
 @dataclass(frozen=True)
@@ -82,15 +84,27 @@ class Trial:
         """The number of p-values that one correction covers."""
         return len(self.targets) * len(self.numbers)
 
-    def parts(self, columns: Matrix | Postings) -> Iterator[tuple[Matrix, Numbers, Namer]]:
-        """Matrices that hold the words in turn, the words' columns, and what names one of them."""
+    def in_parts(
+        self, columns: Matrix | Postings, work: Callable[[Matrix, Numbers, Namer], _Made]
+    ) -> list[_Made]:
+        """Give `work` matrices that hold the words in turn, their columns, and what names one."""
         if self.options.correction == "westfall-young" and isinstance(columns, Postings):
             columns = columns.matrix()  # Its shuffles need all words at once.
-        done = 0
-        for matrix, numbers in columns.parts(self.numbers):
-            yield matrix, numbers, partial(self._name, done)
-            done += len(numbers)
-            del matrix
+        parts = columns.split(self.numbers)
+        firsts = np.cumsum([0, *map(len, parts)]).tolist()
+
+        def one(part: int) -> _Made:
+            return work(*columns.of_words(parts[part]), partial(self._name, firsts[part]))
+
+        made: list[_Made] = []
+        with Workers("Testing", self.options.threads) as workers:
+            # With two parts under way, no thread waits while Python prepares or finishes one.
+            at_once = 1 if self.client else min(len(parts), workers.threads, 2)
+            for found in Workers(None, at_once).map(one, range(len(parts)), ahead=len(parts)):
+                made.append(found)
+                if at_once > 1:
+                    workers.report(len(made) / len(parts))
+        return made
 
     def _name(self, first: int, row: int) -> str:
         return repr(self.counts.words[self.numbers[first + row]])
@@ -162,17 +176,18 @@ class Trial:
         units = self.counts.units(self.options)
         assert units is not None
         designs = self._designs(units)
-        tests: list[list[Tested]] = [[] for _ in designs]
-        for matrix, numbers, name_of in self.parts(self.counts.columns(units)):
-            for tested, design in zip(tests, designs, strict=True):
-                tested.append(
-                    test_matrix(
-                        matrix, numbers, units.sizes, design, self.options,
-                        family=self.family, name_of=name_of, client=self.client,
-                    )
-                )  # fmt: skip
-            del matrix
-        return with_rivals([Tested.joined(tested) for tested in tests], self.options)
+
+        def test(matrix: Matrix, numbers: Numbers, name_of: Namer) -> list[Tested]:
+            return [
+                test_matrix(
+                    matrix, numbers, units.sizes, design, self.options,
+                    family=self.family, name_of=name_of, client=self.client,
+                )
+                for design in designs
+            ]  # fmt: skip
+
+        by_target = zip(*self.in_parts(self.counts.columns(units), test), strict=True)
+        return with_rivals(list(map(Tested.joined, by_target)), self.options)
 
     def _check_by_document(self) -> list[Tested]:
         """The test of whole documents, which goes with any other test of corpora."""
@@ -224,10 +239,12 @@ class Trial:
         units = self.counts.units(replace(self.options, unit="document"))
         assert units is not None
         sides = [rows for n in self.targets for rows in (units.side_of == n, units.side_of != n)]
-        found = [
-            [dispersion(matrix, units.sizes, rows)[numbers] for rows in sides]
-            for matrix, numbers, _ in self.parts(self.counts.columns(units))
-        ]
+        found = self.in_parts(
+            self.counts.columns(units),
+            lambda matrix, numbers, _: [
+                dispersion(matrix, units.sizes, rows)[numbers] for rows in sides
+            ],
+        )
         every = np.concatenate(found, axis=1)
         return list(zip(every[::2], every[1::2], strict=True))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,9 +73,12 @@ class Matrix:
         with Workers("Counting", threads) as workers:
             return _core.margins(self, is_target, workers).view(np.int64).reshape(-1, 4).T
 
-    def parts(self, numbers: NDArray[np.intp]) -> Iterator[tuple[Matrix, NDArray[np.intp]]]:
+    def split(self, numbers: NDArray[np.intp]) -> list[NDArray[np.intp]]:
         """As for `Postings`, but a matrix that is made already is best taken whole."""
-        yield self, numbers
+        return [numbers]
+
+    def of_words(self, numbers: NDArray[np.intp]) -> tuple[Matrix, NDArray[np.intp]]:
+        return self, numbers
 
     def select(self, columns: NDArray[np.integer]) -> Matrix:
         lengths = self.entries_per_word()[columns]

@@ -22,8 +22,8 @@ ROUND_TOKENS = 1 << 22
 _MOST_THREADS = 12
 PART_ENTRIES = 1 << 22
 """About the entries in one part of a matrix, which would otherwise set the peak of memory."""
-_LARGE_PART = 8
-_ENTRIES_PER_UNIT, _ENTRIES_PER_BLOCK = 200, 4000
+_LARGE_PART = 6
+_ENTRIES_PER_UNIT, _ENTRIES_PER_BLOCK = 200, 2000
 """Each part shuffles all units anew and visits all blocks, which so many entries repay."""
 
 
@@ -83,13 +83,16 @@ class Postings:
     def matrix(self) -> Matrix:
         return self._gather(self.blocks, self.n_words)
 
-    def parts(self, numbers: NDArray[np.intp]) -> Iterator[tuple[Matrix, NDArray[np.intp]]]:
-        """Matrices that hold these words in turn, and their columns in them."""
+    def split(self, numbers: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+        """These words in runs whose matrices are small enough."""
         before = np.array([bounds[:-1] for _, bounds, _ in self.blocks], np.int64).sum(0)
         part_of = (before // self._part_entries())[numbers // _core.BAND]
-        for part in np.split(numbers, np.flatnonzero(np.diff(part_of)) + 1):
-            first, end = int(part.min()) // _core.BAND, int(part.max()) // _core.BAND + 1
-            yield self._bands(first, end), part - first * _core.BAND
+        return np.split(numbers, np.flatnonzero(np.diff(part_of)) + 1)
+
+    def of_words(self, numbers: NDArray[np.intp]) -> tuple[Matrix, NDArray[np.intp]]:
+        """A matrix that holds these words and their neighbours, and the words' columns in it."""
+        first, end = int(numbers.min()) // _core.BAND, int(numbers.max()) // _core.BAND + 1
+        return self._bands(first, end), numbers - first * _core.BAND
 
     def _part_entries(self) -> int:
         repaying = max(_ENTRIES_PER_UNIT * len(self.row_of), _ENTRIES_PER_BLOCK * len(self.blocks))

@@ -68,7 +68,7 @@ class Trend(Searchable):
     def counts_of(self, row: int) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
         """The count of a row's word in each document, and the documents' sizes."""
         by_word, numbers, sizes = self._counts
-        [(matrix, column)] = by_word.parts(numbers[[row]])
+        matrix, column = by_word.of_words(numbers[[row]])
         own, counts = matrix.select(column), np.zeros(len(sizes), np.int64)
         np.add.at(counts, own.units, own.counts)
         return counts, sizes

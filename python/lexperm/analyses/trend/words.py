@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lexperm.analyses.pipeline import Trial
+from lexperm.analyses.pipeline import Namer, Trial
 from lexperm.analyses.streaming import read_or_stream
 from lexperm.analyses.trend import sentences, variable
 from lexperm.analyses.trend.result import Trend
@@ -16,18 +16,21 @@ from lexperm.analyses.trend.variable import Variable
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.scan import Scan
 from lexperm.corpora.sources import read_all
-from lexperm.counting.counts import Counts
+from lexperm.counting.counts import Counts, Numbers
 from lexperm.counting.features import count_texts
 from lexperm.counting.given import Given, described
+from lexperm.counting.matrix import Matrix
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.units import Units, filled_documents
 from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
 from lexperm.results import tabulation
+from lexperm.results.columns import Table
 from lexperm.results.notes import on_options
 from lexperm.stats import rules
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
 from lexperm.stats.problem import Words
+from lexperm.stats.testing import Tested
 from lexperm.stats.trend import Fits, TrendFacts, joined, test_trends
 from lexperm.stats.trend_design import TrendDesign, ends
 
@@ -224,12 +227,14 @@ def trends(
     """Put the counts of one side, whose units have these values, through the pipeline."""
     trial = Trial.of(counts, options)
     design = TrendDesign.of(over.values, units.strata, units.clusters, units.sizes)
-    by_word, tests, effects = counts.columns(units), [], []
-    for matrix, numbers, name_of in trial.parts(by_word):
+
+    def test(matrix: Matrix, numbers: Numbers, name_of: Namer) -> tuple[Tested, Table]:
         words = Words(matrix, numbers.astype(np.uintp), "count", units.sizes)
         tested, fits = test_trends(words, design, options, name_of, trial.family)
-        tests.append(tested)
-        effects.append(_effects(words, over, fits, options.threads))
+        return tested, _effects(words, over, fits, options.threads)
+
+    by_word = counts.columns(units)
+    tests, effects = zip(*trial.in_parts(by_word, test), strict=True)
     tested = joined(tests)
     (outcomes,) = trial.outcomes([tested])
     del outcomes["direction"]
