@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from lexperm import _core
 from lexperm._base.workers import Workers
+from lexperm.results.cells import cells
 from lexperm.results.result import Result
 from lexperm.results.writers import Excerpt
 from lexperm.results.writers.separated import separated
@@ -65,3 +66,9 @@ def test_rows_are_ordered_as_numpy_orders_them():
     for threads in (1, 2):
         order = _core.order_rows(columns, Workers(None, threads))
         assert np.array_equal(order, np.lexsort(columns[::-1]))
+
+
+def test_a_limit_that_rules_nothing_out_is_shown_as_endless():
+    columns = {"log_ratio_low": np.array([-45.8, -26.04]), "g2": np.array([756.3, np.inf])}
+    assert cells(columns, "log_ratio_low", slice(None)) == ["-∞", "-26.04"]
+    assert cells(columns, "g2", slice(None)) == ["756.3", "∞"]

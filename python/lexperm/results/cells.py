@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import format_p
-from lexperm.results.columns import Table, column, is_p
+from lexperm.results.columns import Column, Table, column, is_p
 
 Selected = slice | NDArray[np.intp]
 
@@ -38,7 +38,7 @@ def cells(columns: Table, name: str, rows: Selected) -> list[str]:
     if values.dtype.kind != "f":
         return spell_each(values, "{:,}".format)
     if not is_p(columns, name):
-        return spell_each(values, lambda value: _number(value, column(name).decimals))
+        return spell_each(values, lambda value: _number(value, column(name)))
     texts = spell_each(magnitudes(columns, name, rows), format_p)
     for row in np.flatnonzero(is_bound(columns, name, rows)).tolist():
         texts[row] = f"≤{texts[row]}"
@@ -68,9 +68,9 @@ def spell_each(values: NDArray[Any], spell: Callable[[Any], str], null: str = ""
     return list(texts.tolist())
 
 
-def _number(value: float, decimals: int | None) -> str:
-    size = abs(value)
-    if size == np.inf:
+def _number(value: float, shown: Column) -> str:
+    size, decimals = abs(value), shown.decimals
+    if size >= shown.endless:
         return "∞" if value > 0 else "-∞"
     if size >= 1e12 or (decimals is None and 0 < size < 0.001):
         return f"{value:.1e}"

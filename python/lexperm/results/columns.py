@@ -1,5 +1,6 @@
 """The schema of all tables: what each column is called for people, and how it is rounded."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,14 +23,18 @@ class Column:
     decimals: int | None = None
     floor: str | None = None
     """The column that flags where this p is only a bound."""
+    endless: float = math.inf
+    """A value at least this far from 0 is shown as endless."""
 
 
+_NO_LIMIT = 30
+"""A limit of Log Ratio that allows a billion times the rate rules nothing out."""
 _COLUMNS = {
     **{name: Column(measure.heading, measure.decimals) for name, measure in MEASURES.items()},
     "per_million": Column(decimals=1),
     "log_ratio": Column("Log Ratio", 2),
-    "log_ratio_low": Column("Log Ratio, lower limit", 2),
-    "log_ratio_high": Column("Log Ratio, upper limit", 2),
+    "log_ratio_low": Column("Log Ratio, lower limit", 2, endless=_NO_LIMIT),
+    "log_ratio_high": Column("Log Ratio, upper limit", 2, endless=_NO_LIMIT),
     "log_ratio_crude": Column("Log Ratio without strata", 2),
     "g2": Column("G²", 1),
     "g2_all": Column("G² across all groups", 1),
