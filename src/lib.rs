@@ -7,6 +7,7 @@ pub mod exact;
 pub mod model;
 #[cfg(feature = "python")]
 mod py;
+pub mod rows;
 pub mod sample;
 pub mod sequences;
 pub mod table;

@@ -29,7 +29,10 @@ pub fn extend<T: Copy + Send>(
     vector.reserve_exact(added);
     let mut spare = vector.spare_capacity_mut();
     let rooms = lengths.iter().map(|&n| Room(spare.split_off_mut(..n).expect("it was reserved")));
-    let are_full = crew.each(rooms.enumerate(), |(number, mut room)| {
+    // Threads that start far apart do not each clear the same fresh page.
+    let mut rooms: Vec<_> = rooms.enumerate().collect();
+    rooms.sort_by_key(|(number, _)| number % lengths.len().div_ceil(crew.size()));
+    let are_full = crew.each(rooms, |(number, mut room)| {
         write(number, &mut room);
         room.0.is_empty()
     });

@@ -7,6 +7,7 @@ mod counts;
 mod engines;
 mod postings;
 mod queries;
+mod rows;
 mod sequences;
 mod table;
 mod text;
@@ -87,6 +88,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     engines::register(module)?;
     postings::register(module)?;
     queries::register(module)?;
+    rows::register(module)?;
     sequences::register(module)?;
     table::register(module)?;
     text::register(module)?;

@@ -1,7 +1,8 @@
 //! Bindings of the texts that the tokenizer is given: Python's strings, and files.
 
+use std::borrow::Cow;
+use std::ffi::OsString;
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
@@ -12,7 +13,7 @@ use pyo3::types::{PyBytes, PyIterator, PyString};
 use regex::Regex;
 
 use super::PyWorkers;
-use crate::text::{self, Cutting, File};
+use crate::text::{self, Cutting, File, Status};
 
 /// A string or its UTF-8. Unlike `&str`, it leaves no cached copy in the caller's string.
 pub enum Text {
@@ -123,11 +124,11 @@ impl Loader {
     fn load(
         &mut self,
         py: Python<'_>,
-        files: Vec<(Text, usize, bool)>,
+        files: Vec<(OsString, usize, bool)>,
         workers: PyWorkers,
     ) -> PyResult<Vec<(usize, Option<Texts>)>> {
-        let file = |(path, size, is_packed): (Text, usize, bool)| File {
-            path: PathBuf::from(path.as_str()),
+        let file = |(path, size, is_packed): (OsString, usize, bool)| File {
+            path: path.into(),
             size,
             is_packed,
         };
@@ -143,8 +144,26 @@ impl Loader {
 }
 
 #[pyfunction]
+fn statuses(
+    py: Python<'_>,
+    paths: Vec<OsString>,
+    workers: PyWorkers,
+) -> PyResult<Vec<Option<Status>>> {
+    workers
+        .run(py, |workers| workers.map(paths.len(), 256, |file| text::status(paths[file].as_ref())))
+}
+
+#[pyfunction]
 fn is_prose(head: Text) -> bool {
     text::is_prose(head.as_str())
+}
+
+#[pyfunction]
+fn unify_lines(utf8: Bound<'_, PyBytes>) -> Bound<'_, PyBytes> {
+    match text::unify_lines(utf8.as_bytes()) {
+        Cow::Borrowed(_) => utf8,
+        Cow::Owned(unified) => PyBytes::new(utf8.py(), &unified),
+    }
 }
 
 #[pyfunction]
@@ -156,6 +175,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Texts>()?;
     module.add_class::<Screen>()?;
     module.add_class::<Loader>()?;
+    module.add_function(wrap_pyfunction!(statuses, module)?)?;
+    module.add_function(wrap_pyfunction!(unify_lines, module)?)?;
     module.add_function(wrap_pyfunction!(is_prose, module)?)?;
     module.add_function(wrap_pyfunction!(part_ends, module)?)
 }

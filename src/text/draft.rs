@@ -31,6 +31,7 @@ pub struct Draft {
 pub struct Writer<'a> {
     pub rules: &'a Rules,
     pub garbled: &'a Garbled,
+    /// What earlier rounds learned. It is empty if the draft itself has that.
     pub known: &'a Lexicon,
     pub draft: &'a mut Draft,
 }
@@ -42,10 +43,10 @@ impl Writer<'_> {
         sheet: &mut Sheet,
         level: Level,
     ) {
-        self.draft.output.clear();
-        self.draft.learned.clear();
         if self.rules.pattern.is_none() {
-            sheet.fill(parts, self.rules, level, &mut self.draft.seen.hyphenated);
+            let Draft { seen, output, .. } = self.draft;
+            let note = |document| seen.hyphenated.push(output.batch.ends.len() + document);
+            sheet.fill(parts, self.rules, level, note);
             return self.add_sheet(sheet, level);
         }
         for part in parts {
@@ -62,10 +63,12 @@ impl Writer<'_> {
         for first in (1..sheet.pieces.n_blocks()).step_by(BLOCKS_AT_ONCE) {
             // One bit for each piece that is not one known token in the same part as the last.
             let mut exceptions = [0; MOST_PIECES / 32];
+            let lexicon =
+                if self.known.forms.is_empty() { &self.draft.learned } else { self.known };
             dispatch!(level, simd => {
                 window.advance(simd, &sheet.pieces, first);
                 let values = &mut values[..window.spans().len()];
-                self.known.table.get_short(simd, text.as_bytes(), window.spans(), values);
+                lexicon.table.get_short(simd, text.as_bytes(), window.spans(), values);
             });
             let count = window.spans().len();
             dispatch!(level, simd => flag_phrases(simd, &values[..count.next_multiple_of(32)], &mut exceptions));

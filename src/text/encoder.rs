@@ -1,6 +1,6 @@
 //! Turns documents into batches of word numbers, over one growing vocabulary.
 
-use std::mem::take;
+use std::mem::{swap, take};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
@@ -122,11 +122,15 @@ impl Encoder {
             // A draft knows only the pieces of earlier rounds, so the first rounds are short.
             let most =
                 (1 + self.tasks_done / 4 / crew.size()).min(MOST_TASKS_PER_THREAD) * crew.size();
-            let most = if crew.size() == 1 { 1 } else { most };
             let size = left.len().div_ceil(left.len().div_ceil(most));
             let done = 1.0 - left.len() as f64 / tasks.len() as f64;
-            let round = left.split_off(..size).expect("tasks");
-            self.encode_round(round, level, &crew, &|_| (workers.poll)(done))?;
+            self.lexicon.tidy(&self.garbled);
+            if crew.size() == 1 || self.tasks_done == 0 {
+                self.encode_alone(left.split_off_first().expect("a task"), level);
+            } else {
+                let round = left.split_off(..size).expect("tasks");
+                self.encode_round(round, level, &crew, &|_| (workers.poll)(done))?;
+            }
             (workers.poll)(done)?;
         }
         self.n_encoded = self.output.len();
@@ -188,6 +192,31 @@ impl Encoder {
         (self.drafts, self.sheets) = Default::default();
     }
 
+    /// With no other draft beside it, one can write to the output and the lexicon themselves.
+    fn encode_alone(&mut self, task: &Task, level: Level) {
+        let earlier = self.n_documents() - self.output.batch.ends.len();
+        let Self { rules, garbled, seen, lexicon, output, drafts, sheets, .. } = self;
+        let sheets = sheets.get_mut().expect("no thread panics with the lock");
+        let (mut sheet, mut draft) =
+            (sheets.pop().unwrap_or_default(), drafts.pop().unwrap_or_default());
+        let exchange = |draft: &mut Draft, lexicon: &mut Lexicon, output: &mut Output| {
+            swap(&mut draft.learned, lexicon);
+            swap(&mut draft.output, output);
+        };
+        draft.learned.clear();
+        exchange(&mut draft, lexicon, output);
+        Writer { rules, garbled, known: lexicon, draft: &mut draft }.write(
+            task.parts(),
+            &mut sheet,
+            level,
+        );
+        exchange(&mut draft, lexicon, output);
+        seen.append(take(&mut draft.seen), earlier);
+        sheets.push(sheet);
+        drafts.push(draft);
+        self.tasks_done += 1;
+    }
+
     fn encode_round(
         &mut self,
         tasks: &[Task],
@@ -197,7 +226,6 @@ impl Encoder {
     ) -> Result<(), Interrupted> {
         let mut documents = self.n_documents();
         let Self { rules, garbled, seen, lexicon, output, drafts, .. } = self;
-        lexicon.tidy(garbled);
         drafts.resize_with(drafts.len().max(tasks.len()), Draft::default);
         let drafts = &mut drafts[..tasks.len()];
         // The largest tasks come first, so that the threads finish together.
@@ -205,6 +233,8 @@ impl Encoder {
         work.sort_by_key(|(task, _)| std::cmp::Reverse(task.weight));
         let spare = || self.sheets.lock().expect("no thread panics with the lock");
         crew.each_polled(work, poll, |(task, draft)| {
+            draft.output.clear();
+            draft.learned.clear();
             let mut sheet = spare().pop().unwrap_or_default();
             Writer { rules, garbled, known: lexicon, draft }.write(task.parts(), &mut sheet, level);
             spare().push(sheet);

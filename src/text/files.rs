@@ -5,11 +5,12 @@ use std::fs;
 use std::io::Read;
 use std::mem::take;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
 
+use super::lines::BYTE_ORDER_MARK;
 use super::queue::Texts;
 use super::screen::Screen;
 use crate::base::workers::{Interrupted, Workers};
@@ -18,7 +19,8 @@ use crate::base::workers::{Interrupted, Workers};
 const BUNDLE_BYTES: usize = 1 << 18;
 const OPENING_BYTES: usize = 1 << 11;
 const UNPACKING_STEP: usize = 1 << 18;
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// The caller judges by their sizes how many files fit in memory, and text packs far less well.
+const MOST_EXPANSION: usize = 16;
 
 /// A file as it was listed.
 pub struct File {
@@ -28,6 +30,25 @@ pub struct File {
     pub size: usize,
     /// Whether gzip packed it.
     pub is_packed: bool,
+}
+
+/// A file's size, the nanosecond of its last change, its device and its number there.
+pub type Status = (u64, i64, u64, u64);
+
+/// The status of a regular file, on the systems that tell all of it.
+pub fn status(path: &Path) -> Option<Status> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        let modified = file.mtime().checked_mul(1_000_000_000)?.checked_add(file.mtime_nsec())?;
+        Some((file.len(), modified, file.dev(), file.ino()))
+    }
+    #[cfg(not(unix))]
+    {
+        _ = path;
+        None
+    }
 }
 
 /// The texts of neighbouring files.
@@ -116,9 +137,10 @@ impl Loader {
         let mut stored = fs::File::open(&file.path).ok()?;
         let mut end = start;
         if file.is_packed {
+            let most = self.most_bytes.min(MOST_EXPANSION * (file.size + OPENING_BYTES));
             let mut content = MultiGzDecoder::new(stored);
             while let length @ 1.. = content.read(room(bytes, end, UNPACKING_STEP)).ok()? {
-                end = Some(end + length).filter(|end| end - start <= self.most_bytes)?;
+                end = Some(end + length).filter(|end| end - start <= most)?;
             }
         } else {
             // A byte more shows a file that has grown.

@@ -12,6 +12,11 @@ pub fn is_small_letter(c: char) -> bool {
 }
 
 /// As [`char::is_alphanumeric`].
+#[inline]
 pub fn is_alphanumeric(c: char) -> bool {
-    is_plain_letter(c) || c.is_alphanumeric()
+    match c {
+        '\0'..='\x7f' => c.is_ascii_alphanumeric(),
+        '‐'..='…' => false,
+        _ => is_plain_letter(c) || c.is_alphanumeric(),
+    }
 }

@@ -250,6 +250,7 @@ impl Rules {
             return word.into();
         }
         let lower = match &self.language {
+            None if word.is_ascii() => return word.to_ascii_lowercase().into(),
             Some(language) => CaseMapper::new().lowercase_to_string(word, language),
             None => word.to_lowercase().into(),
         };

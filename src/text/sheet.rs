@@ -35,7 +35,7 @@ impl Sheet {
         parts: impl Iterator<Item = Part<&'a str>> + Clone,
         rules: &Rules,
         level: Level,
-        hyphenated: &mut Vec<usize>,
+        mut note: impl FnMut(usize),
     ) {
         self.copy(parts.clone(), rules, level);
         let (mut edits, mut marks, mut document) = (Vec::new(), &self.pieces.marks[..], 0);
@@ -52,7 +52,7 @@ impl Sheet {
             };
             let breaks = own.iter().map(|at| at - copy.text.start).filter(is_break).count();
             if !rules.join_hyphens && breaks > 1 && breaks * BYTES_PER_BREAK > part.text.len() {
-                hyphenated.push(document);
+                note(document);
             }
             document += usize::from(part.ends_document);
         }

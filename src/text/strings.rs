@@ -7,11 +7,17 @@ use super::queue::Texts;
 /// Strings that lie end to end, so that each takes 8 bytes beyond its text.
 #[derive(Default)]
 pub struct Strings {
-    pub(super) text: String,
-    pub(super) ends: Vec<usize>,
+    text: String,
+    ends: Vec<usize>,
 }
 
 impl Strings {
+    /// The parts of a text up to each of `ends`, if those rise and cut no character.
+    pub fn cut(text: &str, ends: Vec<usize>) -> Option<Self> {
+        let is_sound = ends.is_sorted() && ends.iter().all(|&end| text.is_char_boundary(end));
+        is_sound.then(|| Self { text: text.into(), ends })
+    }
+
     /// How many there are.
     pub fn len(&self) -> usize {
         self.ends.len()
@@ -38,6 +44,17 @@ impl Strings {
     pub fn push(&mut self, string: &str) {
         self.text.push_str(string);
         self.ends.push(self.text.len());
+    }
+
+    /// Adds to the start of the string that the next [`Self::push`] completes.
+    #[inline]
+    pub fn write(&mut self, start: &str) {
+        self.text.push_str(start);
+    }
+
+    /// What was written since the last [`Self::push`].
+    pub fn unfinished(&self) -> &str {
+        &self.text[self.start(self.len())..]
     }
 
     /// Removes all, and keeps the memory.

@@ -22,6 +22,8 @@ pub const ABSENT: u32 = u32::MAX;
 const INLINE: usize = 28;
 const SHARES: usize = 64;
 const FEWEST_SLOTS: usize = 16 * SHARES;
+/// Below this, moving keys costs more than their memory.
+const SMALL_SLOTS: usize = 1 << 15;
 
 const _: () = assert!(cfg!(target_endian = "little"), "keys are read as words and as lanes");
 
@@ -207,7 +209,8 @@ impl Table {
         match key {
             Key::Short(key) => {
                 if slots_for(self.n_short + 1) > self.slots.len() {
-                    self.grow(2 * self.slots.len(), &Crew::default());
+                    let factor = if self.slots.len() < SMALL_SLOTS { 4 } else { 2 };
+                    self.grow(factor * self.slots.len(), &Crew::default());
                 }
                 self.insert_short(key.with_value(value));
             }

@@ -54,7 +54,7 @@ pub fn is_address(token: &str) -> bool {
 }
 
 pub fn is_emoticon(token: &str) -> bool {
-    token.len() <= 3 && EMOTICONS.contains(&token)
+    token.len() <= 3 && !token.starts_with(char::is_alphabetic) && EMOTICONS.contains(&token)
 }
 
 fn may_hold_token(text: &str) -> bool {

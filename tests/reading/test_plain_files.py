@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from io import StringIO
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,6 +12,7 @@ from test_disguises import DISGUISED
 from lexperm import Corpus
 from lexperm._base.workers import Workers
 from lexperm.reading import batches, parts, plain_files
+from lexperm.reading.files import decoding
 from lexperm.reading.files.listing import list_files
 from lexperm.reading.options import Reading
 
@@ -77,6 +79,26 @@ def test_files_keep_their_order_whoever_reads_them(tmp_path, monkeypatch, option
         (tmp_path / name).write_bytes(content)
     assert read_by_core(tmp_path) == ["a.txt", "c.txt.gz", "f.txt"]
     assert outcome(tmp_path, threads=threads, **options) == by_format(tmp_path, **options)
+
+
+def test_a_file_too_long_for_the_core_is_read_ahead(tmp_path, monkeypatch):
+    monkeypatch.setattr(parts, "PART_LENGTH", 100)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 12)
+    (tmp_path / "a.txt").write_text(PROSE * 500)
+    assert by_format(tmp_path, threads=2) == outcome(tmp_path, threads=1)
+    (tmp_path / "a.txt").write_bytes(PROSE.encode() * 500 + b"\n\xff")
+    assert by_format(tmp_path, threads=2, encoding="utf-8").startswith("a.txt, line 2")
+
+
+def test_the_core_leaves_a_file_that_unpacks_to_far_more_than_text_does(tmp_path):
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(PROSE.encode() * 5000))
+    assert read_by_core(tmp_path) == []
+
+
+@given(st.lists(st.text("aé\r\n", max_size=5)))
+def test_lines_end_as_in_a_text_file_wherever_blocks_do(blocks):
+    text = "".join(blocks) + "z"
+    assert list(decoding.lines([*blocks, "z"])) == list(StringIO(f"{text}\n", newline=None))
 
 
 def test_a_packed_file_that_is_cut_short_is_refused(tmp_path):

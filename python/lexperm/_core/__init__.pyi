@@ -5,6 +5,7 @@ from lexperm._base.workers import Workers
 from lexperm._core.annotated import *  # noqa: F403
 from lexperm._core.postings import *  # noqa: F403
 from lexperm._core.queries import *  # noqa: F403
+from lexperm._core.rows import *  # noqa: F403
 from lexperm._core.table import *  # noqa: F403
 from lexperm._core.text import *  # noqa: F403
 from lexperm._core.trend import *  # noqa: F403

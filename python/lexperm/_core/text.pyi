@@ -52,8 +52,14 @@ class Loader:
     ) -> list[tuple[int, Texts | None]]:
         """From each file's path, its size and whether gzip packed it, to runs of so many files."""
 
+def statuses(paths: list[str], workers: Workers) -> list[tuple[int, int, int, int] | None]:
+    """Each regular file's size, nanosecond of change, device and number, where all are known."""
+
 def is_prose(head: str) -> bool:
     """Whether the end of a text's head looks like prose or verse."""
+
+def unify_lines(utf8: bytes) -> bytes:
+    """Lines with a line feed for each end, and no byte-order mark at their start."""
 
 def part_ends(utf8: bytes, length: int, whole_lines: bool) -> list[int]:
     """Where each part of at most so many bytes ends."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 import numpy as np
 
 from lexperm import _core
+from lexperm._base.checks import check_threads
 from lexperm._base.signatures import options_of
 from lexperm._base.wording import plural, printable, some_of
 from lexperm._base.workers import Workers
@@ -103,7 +104,9 @@ class Corpus:
         lists = Lists.read(options, lemma_list)
         reading, tokenizer = split_options(lists.options)
         if not is_frame(source):
-            listing = lists.set_apart(list_files(cast(Source, source), reading))
+            listing = lists.set_apart(
+                list_files(cast(Source, source), reading, check_threads(threads))
+            )
             return cls.from_listing(listing, reading, Reader(tokenizer, threads), metadata)
         if reading.name_pattern is not None:
             raise ValueError("name_pattern needs files, and a data frame has none")

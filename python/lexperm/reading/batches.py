@@ -84,7 +84,7 @@ class Reader:
         """The batches of these files."""
         total, finished = sum(file.size for file in files), 0
         if self._is_holding and not self._tokenizer.rewrites:
-            self._encoder.expect(total)
+            self._encoder.expect(sum(file.size for file in files if file.format == "text"))
         is_ours = self._tokenizer.tokenizer is None
         runs = plain_files.runs(files, reading, self._workers) if is_ours else [(files, None)]
         with Opener() as opener:
@@ -190,6 +190,7 @@ class Reader:
     def _add(self, section: Section, entry: Entry) -> Iterator[None]:
         """Add a section, and pause after each short step."""
         self._entries.append(entry)
+        is_plain_file = isinstance(section, Text) and getattr(entry.source, "format", "") == "text"
         if isinstance(section, Annotated):
             if self._tokenizer.layer != "text":
                 self._origins.add("annotation")
@@ -203,9 +204,15 @@ class Reader:
         elif isinstance(section.blocks, list) and len(section.blocks) == 1:
             yield from self._add_whole(section.blocks, section.name)
         else:
-            yield from self._add_text(section.blocks, section.name)
+            yield from self._add_text(section.blocks, section.name, reads_ahead=is_plain_file)
 
-    def _add_whole(self, documents: Sequence[str], name: str) -> Iterator[None]:
+    def _add_whole(self, documents: Sequence[str] | _core.Cells, name: str) -> Iterator[None]:
+        if isinstance(documents, _core.Cells):
+            if self._tokenizer.tokenizer is None:
+                self._encoder.add_documents(documents.texts(), parts.PART_LENGTH)
+                yield
+                return
+            documents = [text or "" for text in documents.to_list()]
         longest = _LONGEST_WHOLE if self._tokenizer.tokenizer is None else -1
         if max(map(len, documents), default=0) <= longest:
             yield from self._add_short(iter(documents))
@@ -222,9 +229,13 @@ class Reader:
             self._encoder.add_documents(texts, parts.PART_LENGTH)
             yield
 
-    def _add_text(self, blocks: Iterable[str], name: str) -> Iterator[None]:
+    def _add_text(
+        self, blocks: Iterable[str], name: str, *, reads_ahead: bool = False
+    ) -> Iterator[None]:
         if self._tokenizer.tokenizer is None:
-            for part in parts.parts(blocks, whole_lines=self._tokenizer.token_pattern is not None):
+            cut = parts.parts(blocks, whole_lines=self._tokenizer.token_pattern is not None)
+            threads = self._workers.threads
+            for part in parts.ahead(cut, threads) if reads_ahead and threads > 1 else cut:
                 self._encoder.add_text(part)
                 yield
         else:

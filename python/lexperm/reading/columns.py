@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sized
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -17,7 +17,10 @@ from lexperm._base.wording import some_of
 if TYPE_CHECKING:
     import polars as pl
 
+    from lexperm._core import Cells
+
 SeriesByName = dict[str, "pl.Series"]
+Column: TypeAlias = "pl.Series | Cells"
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,9})(\.0|\.[0-9]{0,14}[1-9])?")

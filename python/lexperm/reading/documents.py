@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lexperm._core import Passage
-from lexperm.reading.columns import SeriesByName
+from lexperm._core import Cells, Passage
+from lexperm.reading.columns import Column
 
 
 @dataclass
@@ -31,8 +31,8 @@ class DocumentRows:
 
     name: str
     numbers: Sequence[int]
-    texts: Sequence[str]
-    table: SeriesByName | None = None
+    texts: Sequence[str] | Cells
+    table: dict[str, Column] | None = None
 
 
 Section = Text | Annotated | DocumentRows

@@ -5,9 +5,10 @@ The core takes only valid UTF-8 that shows no sign of another format, and reads 
 """
 
 import codecs
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from lexperm import _core
 from lexperm._base.workers import Workers
@@ -33,11 +34,15 @@ def runs(files: Sequence[File], reading: Reading, workers: Workers) -> Iterator[
     if reading.text is not None or codecs.lookup(reading.encoding or "utf-8").name != "utf-8":
         yield files, None
         return
-    for may_be_plain, alike in groupby(files, _may_be_plain):
+    sizes = list(map(_plain_bytes, files))
+    start = 0
+    for may_be_plain, alike in groupby(sizes, bool):
+        end = start + len(own := list(alike))
         if may_be_plain:
-            yield from _loaded(list(alike), workers)
+            yield from _loaded(files[start:end], own, workers)
         else:
-            yield list(alike), None
+            yield files[start:end], None
+        start = end
 
 
 @cache
@@ -47,34 +52,34 @@ def screen() -> _core.Screen:
     return _core.Screen(disguises.HEAD, disguises.SIGNS_IN_FIRST_LINE, in_head, [gutenberg.SIGN])
 
 
-def _may_be_plain(file: File) -> bool:
-    """A pipe has no size, and a path that is not printable may not be Unicode."""
-    return (
-        file.format == "text"
-        and file.member is None
-        and compression_of(file.name) in (None, "gzip")
-        and 0 < file.text_bytes <= LARGEST_BYTES
-        and file.path.isprintable()
-    )
+def _plain_bytes(file: File) -> int:
+    """About how many bytes of text a file has, or 0 if the core cannot read it, as with a pipe."""
+    if file.format != "text" or file.member is not None:
+        return 0
+    packing = compression_of(file.name)
+    size = file.text_bytes if packing else file.size
+    return size if size <= LARGEST_BYTES and packing in (None, "gzip") else 0
 
 
-def _loaded(files: list[File], workers: Workers) -> Iterator[Run]:
+def _loaded(files: Sequence[File], sizes: list[int], workers: Workers) -> Iterator[Run]:
     loader = _core.Loader(screen(), min(LARGEST_BYTES, limits.EXPANSION_FLOOR))
-    for some in _loads(files, workers.threads):
-        stored = [(file.path, file.size, bool(compression_of(file.name))) for file in some]
-        start, loaded = 0, loader.load(stored, workers)[::-1]
+    start = 0
+    for end in _ends_of_loads(sizes, workers.threads):
+        some = zip(files[start:end], sizes[start:end], strict=True)
+        stored = [(file.path, file.size, size != file.size) for file, size in some]
+        loaded = loader.load(stored, workers)[::-1]
         while loaded:
             count, texts = loaded.pop()
-            yield some[start : start + count], texts
+            yield files[start : start + count], texts
             start += count
 
 
-def _loads(files: list[File], threads: int) -> Iterator[list[File]]:
-    """The files that are read at once: enough to keep every thread busy."""
-    start = size = 0
-    for end, file in enumerate(files, 1):
-        size += file.text_bytes + _OPENING_BYTES
-        is_enough = size >= _BYTES_PER_THREAD * threads and (end - start) % threads == 0
-        if is_enough or size >= _MOST_BYTES_AT_ONCE or end == len(files):
-            yield files[start:end]
-            start, size = end, 0
+def _ends_of_loads(sizes: list[int], threads: int) -> Iterator[int]:
+    """Enough files are read at once to keep every thread busy."""
+    before = [0, *accumulate(size + _OPENING_BYTES for size in sizes)]
+    end = 0
+    while (start := end) < len(sizes):
+        end = bisect_left(before, before[start] + _BYTES_PER_THREAD * threads)
+        end += (start - end) % threads
+        end = min(end, bisect_left(before, before[start] + _MOST_BYTES_AT_ONCE), len(sizes))
+        yield end

@@ -5,10 +5,11 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
-from io import IncrementalNewlineDecoder, StringIO
+from io import StringIO
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from lexperm import _core
 from lexperm.reading.garbled import check_code_page, check_escapes
 from lexperm.reading.notes import Notes
 
@@ -68,21 +69,37 @@ def decode(
 
 def lines(blocks: Iterable[str]) -> Iterator[str]:
     """The lines of a text, whichever way they end, each with one line feed at its end."""
-    return chain.from_iterable(map(StringIO, _whole_lines(blocks)))
+    return lines_of(whole_lines(blocks))
 
 
-def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
-    newlines = IncrementalNewlineDecoder(None, translate=True)
-    unfinished: list[str] = []
-    for block in blocks:
-        whole, newline, rest = newlines.decode(block).rpartition("\n")
-        if newline:
-            # Files that were joined keep their byte-order marks.
-            yield "".join([*unfinished, whole, newline]).replace("\n\ufeff", "\n").lstrip("\ufeff")
+def whole_lines(blocks: Iterable[str]) -> Iterator[bytes]:
+    """The same lines as UTF-8, many at a time."""
+    unfinished: list[bytes | memoryview] = []
+    for block in chain.from_iterable(map(as_utf8, blocks)):
+        # A line feed may follow a last carriage return.
+        feed = block.rfind(b"\n")
+        if end := max(feed, block.rfind(b"\r", feed + 1, -1)) + 1:
+            yield _core.unify_lines(b"".join([*unfinished, memoryview(block)[:end]]))
             unfinished.clear()
-        unfinished.append(rest)
-    if last := "".join(unfinished):
-        yield last.lstrip("\ufeff") + "\n"
+        unfinished.append(block[end:])
+    if last := b"".join(unfinished).removesuffix(b"\r"):
+        yield _core.unify_lines(last + b"\r")
+
+
+def lines_of(blocks: Iterable[bytes]) -> Iterator[str]:
+    """Each line in blocks of whole lines."""
+    return chain.from_iterable(StringIO(block.decode()) for block in blocks)
+
+
+def first_lines(blocks: Iterator[bytes], count: int) -> tuple[list[str], Iterator[bytes]]:
+    """At most so many lines from blocks of whole lines, and the blocks of the rest."""
+    head: list[str] = []
+    for block in blocks:
+        *found, rest = block.split(b"\n", count - len(head))
+        head += [f"{line.decode()}\n" for line in found]
+        if len(head) == count:
+            return head, chain([rest], blocks)
+    return head, blocks
 
 
 def _check_is_text(head: bytes, name: str, encoding: str | None) -> None:

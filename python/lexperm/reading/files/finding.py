@@ -7,9 +7,12 @@ import re
 import stat
 from collections import deque
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from lexperm import _core
+from lexperm._base.workers import Workers
 from lexperm.reading.files.file import COMPRESSIONS, Member, open_zip
 
 _SYSTEM = re.compile(
@@ -17,6 +20,7 @@ _SYSTEM = re.compile(
 )
 _SLASH = f"[/{re.escape(os.sep)}]"
 _ANY_FOLDERS = re.compile(rf"(?:^|(?<={_SLASH}))\*\*(?:{_SLASH}+|$)")
+_FILES_AT_ONCE = 1 << 13
 _HIDDEN = "Skipped as hidden or system files"
 _LOOP = "Skipped as links that lead in a circle"
 REPEATED = "Skipped as further names of what was read once"
@@ -27,8 +31,10 @@ class Found(NamedTuple):
 
     path: str
     member: Member | None
-    status: os.stat_result
     size: int
+    modified_ns: int
+    device: int
+    inode: int
     #: The user named this very file, and so it is never skipped.
     is_named: bool
 
@@ -39,27 +45,36 @@ class Found(NamedTuple):
     @property
     def identity(self) -> object:
         """What all paths to the file share. Some network drives do not number their files."""
-        return self.status.st_dev, self.status.st_ino or os.path.realpath(self.path), self.member
+        return self.device, self.inode or os.path.realpath(self.path), self.member
 
 
 class Search:
     """What some paths stand for."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], threads: int | None) -> None:
         #: For each path, the folder or archive that names are relative to.
         self.roots: list[str] = []
         #: Each reason to skip something, with its path.
         self.skipped: set[tuple[str, str]] = set()
         self._named: set[str] = set()
-        folders, files = [], set()
+        # Unlike a set, this keeps the order of the walk, which is nearly the sorted one.
+        folders, files = [], dict[str, None]()
         for match in [match for path in paths for match in self._expand(path)]:
             if os.path.isdir(match):  # noqa: PTH112
                 folders.append(match)
             else:
-                files.add(match)
+                files[match] = None
         for _, inside in self._walk(folders):
-            files.update(inside)
-        self.found = [found for path in sorted(files) for found in self._open(path)]
+            files |= dict.fromkeys(inside)
+        self.found: list[Found] = []
+        ordered, workers = sorted(files), Workers(None, threads)
+        for start in range(0, len(ordered), _FILES_AT_ONCE):
+            some = ordered[start : start + _FILES_AT_ONCE]
+            for path, status in zip(some, _core.statuses(some, workers), strict=True):
+                if status is None or self._is_hidden(path) or _is_zip(path):
+                    self.found += self._open(path)
+                else:
+                    self.found.append(Found(path, None, *status, path in self._named))
 
     def _expand(self, path: str) -> list[str]:
         full = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (links keep their names)
@@ -99,7 +114,7 @@ class Search:
                     self.skipped.add((REPEATED, folder))
             else:
                 entered[real], files = folder, list[str]()
-                for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+                for entry in sorted(os.scandir(folder), key=attrgetter("name")):
                     if entry.is_symlink():
                         (pending if Path(entry).is_dir() else files).append(entry.path)
                     else:
@@ -124,7 +139,7 @@ class Search:
         if _is_zip(path):
             yield from self._members(path, status)
         elif is_named or stat.S_ISREG(status.st_mode):
-            yield Found(path, None, status, status.st_size, is_named)
+            yield Found(path, None, status.st_size, *_facts(status), is_named)
         else:
             self.skipped.add((_HIDDEN, path))
 
@@ -134,7 +149,7 @@ class Search:
         for place, info in enumerate(members):
             # Some Windows programs write backslashes.
             name = info.filename.replace("\\", "/")
-            found = Found(path, Member(name, place), status, info.file_size, is_named=False)
+            found = Found(path, Member(name, place), info.file_size, *_facts(status), False)
             if name.endswith("/"):
                 continue
             if any(map(_SYSTEM.fullmatch, filter(".".__ne__, name.split("/")))):
@@ -149,7 +164,7 @@ class Search:
 
 def each_once(found: list[Found]) -> list[bool]:
     """Which paths to read. Of several to one file, that is the first one without a link."""
-    if len({(file.status.st_ino, file.member) for file in found}) == len(found):
+    if len(set(map(attrgetter("inode"), found))) == len(found):
         return [True] * len(found)
     places: dict[object, list[int]] = {}
     for place, file in enumerate(found):
@@ -159,6 +174,10 @@ def each_once(found: list[Found]) -> list[bool]:
         for same in places.values()
     }
     return [place in kept for place in range(len(found))]
+
+
+def _facts(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_mtime_ns, status.st_dev, status.st_ino
 
 
 def _count_links(path: str) -> int:
@@ -175,4 +194,4 @@ def _leads_back(folder: str) -> bool:
 
 
 def _is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
+    return name[-4:].lower() == ".zip"

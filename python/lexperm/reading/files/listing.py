@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,18 +53,19 @@ class Listing:
             files[:] = [listed for listed in files if not _is_same(listed, file)]
 
 
-def list_files(source: Source, reading: Reading) -> Listing:
+def list_files(source: Source, reading: Reading, threads: int | None = 1) -> Listing:
     """Find the files of a corpus, or raise an error if there are none."""
     paths = _paths(source)
-    search = Search(paths)
+    search = Search(paths, threads)
     root = _common_folder(search.roots)
     listing = Listing(_label(paths[0], search.roots[0]) if len(paths) == 1 else "")
     listing.sources = [os.path.abspath(Path(path).expanduser()) for path in paths]  # noqa: PTH100
     for topic, path in sorted(search.skipped):
         listing.notes.add(topic, _name_below(root, path))
     named = [(_name_below(root, item.full_path), item) for item in search.found]
-    named.sort(key=lambda pair: pair[0].split("/"))
-    _choose(list(_told_apart(named, listing.notes)), reading, listing)
+    # A folder comes before any name that merely starts like it.
+    named.sort(key=lambda pair: pair[0].replace("/", "\0"))
+    _choose(_told_apart(named, listing.notes), reading, listing)
     if not listing.files:
         raise no_texts(", ".join(paths), listing.notes)
     if reading.name_pattern is not None:
@@ -113,12 +114,12 @@ def _paths(source: Source) -> list[str]:
     return [os.fspath(item) for item in items]
 
 
-def _told_apart(named: list[tuple[str, Found]], notes: Notes) -> Iterator[tuple[str, Found]]:
+def _told_apart(named: list[tuple[str, Found]], notes: Notes) -> list[tuple[str, Found]]:
     """The files, with a number in the name of each that looks like an earlier one's."""
     taken = {name for name, _ in named}
     if len(taken) == len(named):
-        yield from named
-        return
+        return named
+    distinctly = []
     numbers: dict[str, int] = {}
     for name, item in named:
         distinct = name
@@ -128,14 +129,13 @@ def _told_apart(named: list[tuple[str, Found]], notes: Notes) -> Iterator[tuple[
         if numbers.setdefault(name, 1) > 1:
             taken.add(distinct)
             notes.add("Files with the same name were numbered", distinct)
-        yield distinct, item
+        distinctly.append((distinct, item))
+    return distinctly
 
 
 def _file(item: Found, name: str, kind: str | None, asked: str | None = None) -> File:
     format, is_doubtful = asked or kind or "text", not item.is_named and kind is None
-    return File(
-        name, item.path, item.member, format, item.size, item.status.st_mtime_ns, is_doubtful
-    )
+    return File(name, item.path, item.member, format, item.size, item.modified_ns, is_doubtful)
 
 
 def _choose(found: list[tuple[str, Found]], reading: Reading, listing: Listing) -> None:
@@ -161,20 +161,22 @@ def _choose(found: list[tuple[str, Found]], reading: Reading, listing: Listing) 
     wants_tables = reading.text is not None or reading.format in TABLE_FORMATS
     if reading.format not in _PAGED_FORMATS:
         candidates = _without_papers(candidates, listing.notes)
-    kinds = {kind for *_, kind in candidates}
+    kinds = {kind for _, _, _, kind in candidates}
     has_texts = not kinds <= {None, *TABLE_FORMATS}
     reads_tables = kinds <= TABLE_FORMATS or (wants_tables and not kinds.isdisjoint(TABLE_FORMATS))
     texts = []
-    for name, item, extension, kind in candidates:
+    for candidate in candidates:
+        name, item, extension, kind = candidate
         is_table = kind in TABLE_FORMATS
         is_other_type = extension and kind is None and has_texts and reading.format is None
         if item.is_named or (is_table == reads_tables and not is_other_type):
-            texts.append((item, name, kind))
+            texts.append(candidate)
         elif is_table and kind != "json":
             _add_table(_file(item, name, kind), listing)
         else:
             listing.notes.add("Skipped as files of other types", name)
-    for (item, name, kind), is_first in zip(texts, each_once([t[0] for t in texts]), strict=True):
+    are_first = each_once([item for _, item, _, _ in texts])
+    for (name, item, _, kind), is_first in zip(texts, are_first, strict=True):
         if is_first:
             listing.files.append(_file(item, name, kind, reading.format))
         else:

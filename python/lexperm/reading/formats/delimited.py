@@ -8,53 +8,52 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
+from lexperm import _core
+from lexperm.reading.files.decoding import first_lines, lines_of, whole_lines
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats import r_tables
-from lexperm.reading.formats.grid import Chunk, Clues, Row, chunks, has_column
-
-if TYPE_CHECKING:
-    from _csv import Reader
+from lexperm.reading.formats.grid import Chunk, Clues, Rows, chunks, has_column
 
 _EXCEL_ERRORS = frozenset(
     ["#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"]
 )
 _SAMPLE_LINES = 200
+_LINES_AT_ONCE = 1 << 13
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t,;|])"?\s*')
 
 
 def read_chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
     """At least one chunk. A cell that is one of Excel's errors is empty."""
-    rows = delimited_rows(source, source.lines(), wanted, clues)
-    for chunk in chunks(source, rows, wanted, is_ragged=False):
+    rows = delimited_rows(source, whole_lines(source.blocks()), wanted, clues)
+    for chunk in chunks(source, rows, wanted, is_ragged=False, odd=_EXCEL_ERRORS):
         for cells in chunk.columns.values():
-            if not _EXCEL_ERRORS.isdisjoint(cells):
+            if isinstance(cells, list) and not _EXCEL_ERRORS.isdisjoint(cells):
                 cells[:] = ["" if cell in _EXCEL_ERRORS else cell for cell in cells]
                 source.notes.add("Excel's errors, such as #N/A, taken as empty", source.file.name)
         yield chunk
 
 
 def delimited_rows(
-    source: Input, lines: Iterator[str], wanted: str | None, clues: Clues
-) -> Iterator[Row]:
-    """Each row with the line that it starts on. `wanted` is a column that the header may name."""
+    source: Input, blocks: Iterator[bytes], wanted: str | None, clues: Clues
+) -> Rows:
+    """The rows in blocks of whole lines. `wanted` is a column that the header may name."""
     # A cell may hold a whole novel. The limit is the process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
-    head = list(islice(lines, _SAMPLE_LINES))
+    head, blocks = first_lines(blocks, _SAMPLE_LINES)
     is_from_r, separator = r_tables.quoted_header(head)
     if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):
         head[0], separator = "\n", declared[1]
     marks = "\t,;|" if re.search(r"(?i)\.(tsv|tab)\b", source.file.name) else ",\t;|"
     separator = separator or find_separator(head, marks, wanted)
-    lines, bad_line = chain(head, lines), None
+    blocks, bad_line = chain(["".join(head).encode()], blocks), None
     if separator == "\t":
         # Tab-separated files also come with quotation marks as mere characters.
         source.file.check_unchanged()
-        again = r_tables.as_plain_csv(source.lines(), separator) if is_from_r else source.lines()
-        bad_line = badly_quoted_line(again, separator)
+        again = whole_lines(source.blocks())
+        bad_line = badly_quoted_line(_from_r(again, separator) if is_from_r else again, separator)
     if not is_from_r:
-        return _numbered_rows(source, lines, separator, is_quoted=bad_line is None)
+        return Rows(_grids(source, blocks, separator, is_quoted=bad_line is None))
     if bad_line:
         raise source.error(
             bad_line,
@@ -62,45 +61,45 @@ def delimited_rows(
             "further rows; take the marks out of the header if they are mere characters, or else "
             "save the table with commas",
         )
-    rows = _numbered_rows(source, r_tables.as_plain_csv(lines, separator), separator)
-    return r_tables.with_row_names(source, head, rows, separator, wanted, clues)
+    rows = Rows(_grids(source, _from_r(blocks, separator), separator, is_quoted=True))
+    r_tables.name_rows(source, head, rows, separator, wanted, clues)
+    return rows
 
 
-def badly_quoted_line(lines: Iterable[str], separator: str) -> int | None:
+def badly_quoted_line(blocks: Iterable[str | bytes], separator: str) -> int | None:
     """The first row whose quoting does not parse, or swallows what looks like further rows."""
-    reader, line = _reader(lines, separator), 1
-    try:
-        for row in reader:
-            extra_lines = reader.line_num - line
-            if extra_lines and "".join(row).count(separator) >= extra_lines * max(1, len(row) - 1):
+    splitter = _core.Splitter(separator, True)
+    for grid, is_sound in map(splitter.split, blocks):
+        for number in grid.of_several_lines():
+            [(line, row)] = grid.rows(number, number + 1)
+            text = "".join(row)
+            if text.count(separator) >= text.count("\n") * max(1, len(row) - 1):
                 return line
-            line = reader.line_num + 1
-    except csv.Error:
-        return line
-    return None
+        if not is_sound:
+            return splitter.line()
+    return splitter.line() if splitter.is_in_quotes() else None
 
 
-def _numbered_rows(
-    source: Input, lines: Iterable[str], separator: str, *, is_quoted: bool = True
-) -> Iterator[Row]:
-    reader, line = _reader(lines, separator, is_quoted=is_quoted), 1
-    try:
-        for row in reader:
-            yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        problem = f"a quotation mark in this row is not closed or not doubled ({error})"
-        raise source.error(line, problem) from None
-
-
-def _reader(lines: Iterable[str], separator: str, *, is_quoted: bool = True) -> Reader:
-    return csv.reader(
-        lines,
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
+def _grids(
+    source: Input, blocks: Iterable[str | bytes], separator: str, *, is_quoted: bool
+) -> Iterator[_core.Grid]:
+    splitter, problem = _core.Splitter(separator, is_quoted), "unexpected end of data"
+    for grid, is_sound in map(splitter.split, blocks):
+        yield grid
+        if not is_sound:
+            problem = f"'{separator}' expected after '\"'"
+            break
+    else:
+        if not splitter.is_in_quotes():
+            return
+    raise source.error(
+        splitter.line(), f"a quotation mark in this row is not closed or not doubled ({problem})"
     )
+
+
+def _from_r(blocks: Iterable[bytes], separator: str) -> Iterator[str]:
+    lines = r_tables.as_plain_csv(lines_of(blocks), separator)
+    return iter(lambda: "".join(islice(lines, _LINES_AT_ONCE)), "")
 
 
 def find_separator(head: list[str], marks: str, wanted: str | None = None) -> str:

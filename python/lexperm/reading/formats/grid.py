@@ -1,12 +1,13 @@
 """From rows of cells to named columns: past any title, empty rows and repeated headers."""
 
 from array import array
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from lexperm import _core
 from lexperm.reading.files.input import Input
 from lexperm.reading.labels import key
 
@@ -34,10 +35,40 @@ class Clues(NamedTuple):
     rows: Collection[str] = ()
 
 
+class Rows(Iterator[Row]):
+    """The rows of the core's grids, which become Python's objects only as they are asked for."""
+
+    def __init__(self, grids: Iterator[_core.Grid]) -> None:
+        #: The rows that come before the rest of the grids.
+        self.waiting: deque[Row] = deque()
+        self._grids, self._last, self._place = grids, list[_core.Grid](), 0
+
+    def __next__(self) -> Row:
+        while not self.waiting:
+            if not self._last or self._place >= len(self._last[0]):
+                self._last, self._place = [next(self._grids)], 0
+            self.waiting += self._last[0].rows(self._place, self._place + _ROWS_AT_ONCE)
+            self._place += _ROWS_AT_ONCE
+        return self.waiting.popleft()
+
+    def grids(self) -> Iterator[tuple[_core.Grid, int]]:
+        """The grids that follow the waiting rows, each with its first row."""
+        yield from ((grid, self._place) for grid in self._last)
+        yield from ((grid, 0) for grid in self._grids)
+
+
 def chunks(
-    source: Input, rows: Iterable[Row], wanted: str | None, *, is_ragged: bool
+    source: Input,
+    rows: Iterable[Row],
+    wanted: str | None,
+    *,
+    is_ragged: bool,
+    odd: Collection[str] = (),
 ) -> Iterator[Chunk]:
-    """At least one chunk. Unless the rows may be ragged, each must be as wide as the header."""
+    """At least one chunk. Unless the rows may be ragged, each must be as wide as the header.
+
+    A column is a list if its chunk may have one of the `odd` cells.
+    """
     rows = iter(rows)
     head = list(islice(filter(is_filled, rows), HEADER_WITHIN))
     if not head:
@@ -46,13 +77,29 @@ def chunks(
     _, header = head[first]
     if first:
         source.notes.add("Rows above the header skipped", f"{source.file.name} ({first})")
-    names, width, body = _distinct_names(header), len(header), chain(head[first + 1 :], rows)
+    names = _distinct_names(header)
+    body = chain(head[first + 1 :], rows.waiting if isinstance(rows, Rows) else rows)
+    yield from _chunks(source, body, head[first], is_ragged)
+    for grid, start in rows.grids() if isinstance(rows, Rows) else ():
+        if (regular := grid.columns(start, header, list(odd))) is None:
+            yield from _chunks(
+                source, islice(Rows(iter([grid])), start, None), head[first], is_ragged
+            )
+        elif regular[0]:
+            yield Chunk(array("q", regular[0]), dict(zip(names, regular[1], strict=True)))
+
+
+def _chunks(
+    source: Input, body: Iterator[Row], header_row: Row, is_ragged: bool
+) -> Iterator[Chunk]:
+    _, header = header_row
+    names, width = _distinct_names(header), len(header)
     lines, kept, size = array("q"), list[str](), 0
     while some := list(islice(body, _ROWS_AT_ONCE)):
         table = list(map(itemgetter(1), some))
         texts = list(map("".join, table))
         if set(map(len, table)) != {width} or header in table or not all(map(str.strip, texts)):
-            some = list(_tidied(source, some, head[first], is_ragged))
+            some = list(_tidied(source, some, header_row, is_ragged))
         lines.extend(map(itemgetter(0), some))
         kept += chain.from_iterable(map(itemgetter(1), some))
         size += sum(map(len, texts))

@@ -26,10 +26,16 @@ def make_rows(name: str, numbers: Sequence[int], texts: list[Any], notes: Notes)
         for index, text in enumerate(texts):
             if text is None:
                 texts[index] = ""
-                notes.add("Missing texts, kept as empty documents", f"{prefix}{numbers[index]}")
+                note_missing(name, [numbers[index]], notes)
             elif not isinstance(text, str):
                 raise ValueError(f"text {prefix}{numbers[index]} is not a string: {text!r:.60}")
     return DocumentRows(name, numbers, texts)
+
+
+def note_missing(name: str, numbers: Iterable[int], notes: Notes) -> None:
+    """Note the rows that have no text."""
+    for number in numbers:
+        notes.add("Missing texts, kept as empty documents", f"{name and f'{name}:'}{number}")
 
 
 def spacy_sections(documents: Iterable[Any]) -> Iterator[Annotated]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from lexperm.reading.files.input import Input
-from lexperm.reading.formats.grid import Clues, Row, has_column, is_filled
+from lexperm.reading.formats.grid import Clues, Rows, has_column, is_filled
 from lexperm.reading.labels import key
 
 #: A header of several names in R's quotes, with its separator as the group.
@@ -43,15 +43,15 @@ def as_plain_csv(lines: Iterable[str], separator: str) -> Iterator[str]:
         yield line
 
 
-def with_row_names(
+def name_rows(
     source: Input,
     head: Sequence[str],
-    rows: Iterator[Row],
+    rows: Rows,
     separator: str,
     wanted: str | None,
     clues: Clues,
-) -> Iterator[Row]:
-    """The rows, with a heading for any names that R gave them. `head` has the lines as written."""
+) -> None:
+    """Add a heading for any names that R gave the rows. `head` has the lines as written."""
     sample = list(islice(filter(is_filled, rows), _SAMPLE))
     table = [cells for _, cells in sample]
     # R quotes these names whenever it quotes the header.
@@ -72,7 +72,7 @@ def with_row_names(
         table[0].insert(0, ROW_NAMES)
     elif is_quoted and len(table) > 1 and not table[0][0] and len(table[0]) == len(table[1]):
         table[0][0] = ROW_NAMES
-    return chain(sample, rows)
+    rows.waiting.extendleft(reversed(sample))
 
 
 def is_one_short(table: Sequence[list[str]]) -> bool:

@@ -2,11 +2,14 @@
 
 import json
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import islice, tee
+from io import BytesIO
+from itertools import chain, islice
 from typing import Any
 
+from lexperm import _core
+from lexperm.reading.files.decoding import lines_of, whole_lines
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.grid import CHUNK_CHARACTERS, CHUNK_ROWS, Chunk, Clues
 from lexperm.reading.formats.json_layouts import fields, rows_of
@@ -17,13 +20,63 @@ _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
 
+#: A row with its line, or its place in the one value, and about how long it is.
+_Record = tuple[int, Any, int]
+
 
 def read_chunks(source: Input, _: str | None, clues: Clues) -> Iterator[Chunk]:
     """At least one chunk."""
     spellings: dict[str, str] = {}
     column_of = cache(lambda name: spellings.setdefault(key(name), name.strip()))
+    head, blocks = _head(whole_lines(source.blocks()))
+    if not head:
+        raise ValueError(f"{source.file.name} is empty")
+    if _is_one_value(head, source.file.format):
+        whole = _parse(source, b"".join(blocks).decode(), 1)
+        rows = rows_of(whole, clues, source) if isinstance(whole, dict) else whole
+        yield from _chunks(source, ((n, row, 0) for n, row in enumerate(rows, 1)), column_of, [])
+        return
+    line, known = 1, list[str]()
+    for block in blocks:
+        if regular := _regular_chunk(block, line, column_of, known):
+            found: Iterable[Chunk] = [regular] if regular.lines else []
+        else:
+            found = _chunks(source, _records(source, block, line), column_of, known)
+        for chunk in found:
+            known = list(chunk.columns)
+            yield chunk
+        line += block.count(b"\n")
+
+
+def _regular_chunk(
+    block: bytes, line: int, column_of: Callable[[str], str], known: list[str]
+) -> Chunk | None:
+    """The rows as the core reads them, unless one needs a closer look."""
+    if (found := _core.columns_of_records(block, line)) is None:
+        return None
+    names, (numbers, cells) = found
+    lines = array("q", numbers)
+    columns: dict[str, Any] = dict(zip(map(column_of, names), cells, strict=True))
+    if len(columns) < len(names):
+        return None
+    try:
+        for name, column in columns.items():
+            if column.any_starts_with(_core.RAW):
+                columns[name] = list(map(_unpacked, column.to_list()))
+    except (ValueError, RecursionError):
+        return None
+    return Chunk(lines, {n: columns.get(n) or [None] * len(lines) for n in [*known, *columns]})
+
+
+def _unpacked(cell: str | None) -> Any:
+    return _DECODER.decode(cell[1:]) if cell and cell[0] == _core.RAW else cell
+
+
+def _chunks(
+    source: Input, records: Iterable[_Record], column_of: Callable[[str], str], known: list[str]
+) -> Iterator[Chunk]:
     lines, size = array("q"), 0
-    columns: dict[str, list[Any]] = {}
+    columns: dict[str, list[Any]] = {name: [] for name in known}
 
     def chunk() -> Chunk:
         padded = {
@@ -31,7 +84,7 @@ def read_chunks(source: Input, _: str | None, clues: Clues) -> Iterator[Chunk]:
         }
         return Chunk(lines, padded)
 
-    for line, record, length in _records(source, clues):
+    for line, record, length in records:
         if not isinstance(record, dict):
             raise source.error(line, f"a row must be a JSON object, not {record!r:.40}")
         for name, value in fields(record):
@@ -48,22 +101,22 @@ def read_chunks(source: Input, _: str | None, clues: Clues) -> Iterator[Chunk]:
     yield chunk()
 
 
-def _records(source: Input, clues: Clues) -> Iterator[tuple[int, Any, int]]:
-    """Each row with its line, or its place in the one value, and about how long it is."""
-    lines, ahead = tee(source.lines())
-    head = list(islice(filter(None, map(str.strip, ahead)), 2))
-    del ahead  # It would keep every line.
-    if not head:
-        raise ValueError(f"{source.file.name} is empty")
-    if _is_one_value(head, source.file.format):
-        whole = _parse(source, "".join(lines), 1)
-        rows = rows_of(whole, clues, source) if isinstance(whole, dict) else whole
-        for number, row in enumerate(rows, 1):
-            yield number, row, 0
-    else:
-        for number, line in enumerate(lines, 1):
-            if line := line.strip():
-                yield number, _parse(source, line, number), len(line)
+def _head(blocks: Iterator[bytes]) -> tuple[list[str], Iterator[bytes]]:
+    """The first two lines that are not blank, and all the blocks again."""
+    head: list[str] = []
+    seen = []
+    while len(head) < 2 and (block := next(blocks, None)) is not None:
+        head += islice(
+            filter(None, (line.decode().strip() for line in BytesIO(block))), 2 - len(head)
+        )
+        seen.append(block)
+    return head, chain(seen, blocks)
+
+
+def _records(source: Input, block: bytes, first_line: int) -> Iterator[_Record]:
+    for number, line in enumerate(lines_of([block]), first_line):
+        if line := line.strip():
+            yield number, _parse(source, line, number), len(line)
 
 
 def _is_one_value(head: list[str], format: str) -> bool:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from lexperm.reading.columns import as_columns, as_series, cells_of
+import numpy as np
+
+from lexperm import _core
+from lexperm.reading.columns import Column, as_columns, as_series, cells_of
 from lexperm.reading.documents import DocumentRows
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.grid import Chunk, Clues, has_column, sliced
-from lexperm.reading.formats.memory import make_rows
+from lexperm.reading.formats.memory import make_rows, note_missing
 from lexperm.reading.formats.registry import FORMATS, load
 from lexperm.reading.labels import find_column, key, list_columns
 from lexperm.reading.notes import Notes
@@ -20,6 +24,8 @@ if TYPE_CHECKING:
 
 #: Where Twitter's exports have the whole of a post whose `text` is cut short.
 _WHOLE_POSTS = {"extended_tweet.full_text", "note_tweet.text"}
+#: The core takes a column of Polars through PyArrow, whose import only so many rows repay.
+_MANY_ROWS = 1 << 18
 
 
 def read_rows(source: Input) -> Iterator[DocumentRows]:
@@ -57,16 +63,50 @@ def _as_rows(
     is_named = text is not None
     for lines, columns in table:
         text = _text_column(list(columns), text, name or "the data frame")
-        texts = _cells(columns.pop(text))
+        texts = columns.pop(text)
         for whole in () if is_named else sorted(columns.keys() & _WHOLE_POSTS):
-            texts = [a or b for a, b in zip(_cells(columns.pop(whole)), texts, strict=True)]
+            pairs = zip(_cells(columns.pop(whole)), _cells(texts), strict=True)
+            texts = [a or b for a, b in pairs]
             notes.add(f"Posts that were cut short, read from {whole!r}", name or "the data frame")
-        rows = make_rows(name, lines, texts, notes)
-        rows.table = {
-            column: as_series(column, _cells(cells)) if isinstance(cells, list) else cells
-            for column, cells in columns.items()
-        }
+        rows = _documents(name, lines, texts, notes)
+        rows.table = {column: _stored(column, cells) for column, cells in columns.items()}
         yield rows
+
+
+def _documents(
+    name: str, lines: Sequence[int], texts: Column | list[Any], notes: Notes
+) -> DocumentRows:
+    if isinstance(texts, _core.Cells):
+        note_missing(name, map(lines.__getitem__, texts.empty_rows()), notes)
+        return DocumentRows(name, lines, texts)
+    is_repaid = "pyarrow" in sys.modules or (lines and lines[0] >= _MANY_ROWS)
+    if is_repaid and not isinstance(texts, list) and (cells := _without_objects(texts)):
+        missing = [row for row in cells.empty_rows() if texts[row] is None]
+        note_missing(name, map(lines.__getitem__, missing), notes)
+        return DocumentRows(name, lines, cells)
+    return make_rows(name, lines, _cells(texts), notes)
+
+
+def _without_objects(texts: pl.Series) -> _core.Cells | None:
+    import polars as pl
+    import pyarrow as pa
+
+    if texts.dtype != pl.String or texts.is_empty():
+        return None
+    strings = texts.to_arrow().cast(pa.large_string())
+    if strings.null_count:
+        strings = strings.fill_null("")
+    _, offsets, data = strings.buffers()
+    edges = np.frombuffer(offsets, np.int64)[strings.offset :][: len(strings) + 1]
+    return _core.Cells.from_arrow(edges, np.frombuffer(data or b"", np.uint8))
+
+
+def _stored(name: str, column: Column | list[Any]) -> Column:
+    """Strings need no Polars, which is slow to import."""
+    if not isinstance(column, list):
+        return column
+    is_text = set(map(type, column)) <= {str, type(None)}
+    return _core.Cells(column) if is_text else as_series(name, _cells(column))
 
 
 def _text_column(columns: list[str], text: str | None, owner: str) -> str:
@@ -79,7 +119,7 @@ def _text_column(columns: list[str], text: str | None, owner: str) -> str:
     return find_column(columns, USUAL_TEXT_COLUMN if text is None else text, owner)
 
 
-def _cells(column: pl.Series | list[Any]) -> list[Any]:
+def _cells(column: Column | list[Any]) -> list[Any]:
     """An empty cell of a file is a missing value."""
     if not isinstance(column, list):
         return cells_of(column)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from lexperm.reading.columns import SeriesByName, as_series, cells_of, with_numbers
+from lexperm.reading.columns import Column, SeriesByName, as_series, cells_of, with_numbers
 from lexperm.reading.documents import DocumentRows, Section
 from lexperm.reading.files.file import File
 from lexperm.reading.labels import key
@@ -27,7 +27,7 @@ class Entry:
     name: str
     numbers: Sequence[int] | None = None
     fields: Mapping[str, str] | None = None
-    table: SeriesByName | None = None
+    table: dict[str, Column] | None = None
     #: The file and the section of it that has the text, or the section itself if it is in memory.
     source: File | Section | None = None
     section: int = 0

@@ -129,7 +129,7 @@ def _text_lines(source: Input) -> tuple[bool, Iterable[tuple[int, str]]]:
         lines = list(unescaped(iter(lines), separator))
     if not (is_numbered or (is_csv and _has_cell_of_several_lines(lines))):
         return is_csv, enumerate(lines, 1)
-    rows = list(delimited_rows(source, iter(lines), None, Clues(())))
+    rows = list(delimited_rows(source, iter(["".join(lines).encode()]), None, Clues(())))
     has_names = bool(rows) and rows[0][1][:1] == [ROW_NAMES]
     if has_names:
         rows[0][1][0] = ""
