@@ -207,6 +207,13 @@ def test_dispersion_puts_words_where_they_are_in_either_order():
     assert [text.get_text() for text in ax.texts[1:]] == ["1850", "1900", "unknown"]
 
 
+def test_a_name_never_stands_under_another_part():
+    texts = [["a"] * length for length in (490, 20, 490)]
+    corpus = lp.Corpus.from_tokens(texts, metadata={"genre": ["drama", "letter", "novel"]})
+    ax = plots.dispersion(corpus, "a", order_by="genre", ax=headless())
+    assert [text.get_text() for text in ax.texts[1:]] == ["drama", "novel"]
+
+
 @pytest.mark.parametrize(("tokens", "end"), [(1000, 0.5), (100, 1)])
 def test_dispersion_has_one_scale_unless_a_corpus_would_be_a_sliver(tokens, end):
     corpora = [lp.Corpus.from_tokens([words]) for words in (["a"] * tokens, [*"abbb"] * 500)]

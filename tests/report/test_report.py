@@ -146,7 +146,7 @@ def test_turn_sort_filter_and_open_a_word(open_report, no_figures):
     expect(dialog).to_contain_text(f"Sailors: {count} times, in 8 of 8 documents")
     lines = result.concordance("sea", sample=10, width=45).table
     assert dialog.locator("li span:first-child").all_text_contents() == lines["left"].to_list()
-    assert dialog.locator(".bars div").count() == 200
+    assert dialog.locator(".bars div").count() == 100  # The other corpus lacks it.
 
 
 def test_wildcards_find_what_they_find_in_a_query(open_report, no_figures):

@@ -92,7 +92,7 @@ def keywords(
             if tier in tiers
         ]
         if is_absent.any():
-            key.append((sign(ZERO_COUNT), "Absent from one corpus, and counted as 0.5 there"))
+            key.append((sign(ZERO_COUNT), "Absent from one corpus"))
         legend(ax, key)
     return ax
 

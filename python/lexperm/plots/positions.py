@@ -31,7 +31,7 @@ _MOST_UNEQUAL = 5
 """Beside a corpus more than so many times as long, a corpus would be a sliver."""
 # Heights, as shares of that of a strip's bars.
 _TITLE, _FOOT = 0.55, 0.5
-_LETTERS_ACROSS = 88
+_LETTERS_ACROSS, _FEWEST_LETTERS = 88, 6
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,11 @@ def _draw_parts(
             ax.broken_barh(shaded, (floor, 1), color=PALE, linewidth=0)
     free = 0.0
     for start, end, name in zip(bounds, bounds[1:], names, strict=False):
-        name = label(name, min(max(int((end - start) * _LETTERS_ACROSS) - 1, 10), 40))
+        room = int((end - start) * _LETTERS_ACROSS) - 1
+        # A year may run on as on any axis, but a name would seem to be that of the next part.
+        if not name[:1].isdigit() and room < min(cell_len(name), _FEWEST_LETTERS):
+            continue
+        name = label(name, max(room, 10) if name[:1].isdigit() else room)
         reach = start + (cell_len(name) + 1) / _LETTERS_ACROSS
         if free <= start and reach <= 1.01:
             ax.text(start, floors[-1] - 0.17, name, size=7, va="top", color=DARK, in_layout=False)

@@ -66,8 +66,11 @@ def name_columns(ax: Axes, names: Sequence[str]) -> None:
     if upright := _upright(names):
         ax.set_xticks(range(len(names)), upright)
     else:
-        slanted = labels(names, _NAME_WIDTH)
-        ax.set_xticks(range(len(names)), slanted, rotation=45, ha="right", rotation_mode="anchor")
+        slanted = on_lines(names, 2 if len(names) <= 6 else 1)
+        angle, side = (45, "top") if len(names) <= 20 else (90, "center")
+        ax.set_xticks(
+            range(len(names)), slanted, rotation=angle, rotation_mode="anchor", ha="right", va=side
+        )
 
 
 def room_for(names: Sequence[str]) -> float:

@@ -63,7 +63,7 @@ function use({ name, spread, words, rates, lines }, highest) {
     {},
     element("h3", {}, element("bdi", {}, name), `: ${spread}`),
     words && element("p", { dir: "auto" }, words),
-    element("div", { className: "bars", role: "img", ariaLabel }, ...bars),
+    lines.length > 0 && element("div", { className: "bars", role: "img", ariaLabel }, ...bars),
     element("ul", { className: "lines" }, ...items),
   );
 }
