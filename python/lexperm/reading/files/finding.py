@@ -71,7 +71,11 @@ class Search:
         for start in range(0, len(ordered), _FILES_AT_ONCE):
             some = ordered[start : start + _FILES_AT_ONCE]
             for path, status in zip(some, _core.statuses(some, workers), strict=True):
-                if status is None or self._is_hidden(path) or _is_zip(path):
+                if (
+                    status is None
+                    or _SYSTEM.fullmatch(path, path.rfind(os.sep) + 1)
+                    or _is_zip(path)
+                ):
                     self.found += self._open(path)
                 else:
                     self.found.append(Found(path, None, *status, path in self._named))

@@ -1,10 +1,12 @@
 """Which files a path, a glob or a list of them stands for."""
 
+import gc
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,6 +55,19 @@ class Listing:
             files[:] = [listed for listed in files if not _is_same(listed, file)]
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A listing makes many objects and no cycles, and seeking those took a fifth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def list_files(source: Source, reading: Reading, threads: int | None = 1) -> Listing:
     """Find the files of a corpus, or raise an error if there are none."""
     paths = _paths(source)
@@ -241,6 +256,8 @@ def stem(name: str) -> str:
 def _extension(name: str) -> str:
     """The extension below any compression, or "" if it looks like none, as in "Mr. Smith"."""
     rest, dot, last = name.lower().rpartition(".")
+    if dot and last in BY_EXTENSION:
+        return last
     if last in COMPRESSIONS:
         _, dot, last = rest.rpartition(".")
     return last if dot and last.isalnum() and not last.isdigit() else ""
