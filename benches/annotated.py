@@ -38,8 +38,13 @@ BY_ENDING = {
     r".+s": ("NOUN", "NNS"),
     r".*": ("NOUN", "NN"),
 }
-#: One open-class token in ten gets one of these, as real words have several readings.
-OTHER_READINGS = [("VERB", "VB"), ("VERB", "VBD"), ("ADJ", "JJ"), ("NOUN", "NN"), ("PROPN", "NNP")]
+#: One open-class token in four gets one of these. That makes as many distinct analyses as a corpus
+#: of mixed genres has, although the addresses have few distinct words.
+OTHER_READINGS = [
+    *product(["VERB"], ["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"]),
+    *product(["NOUN", "PROPN"], ["NN", "NNS", "NNP"]),
+    *product(["ADJ", "ADV"], ["JJ", "RB"]),
+]
 WORDS_PER_FILE = 1000
 CASES = {
     "form": ("one", {}),
@@ -89,7 +94,7 @@ def documents(size):
             sentence = []
             for form in TOKEN.findall(re.sub(r"[_/|\[\]<>^#*\\]|-{2,}|={2,}", " ", written)):
                 lemma, *tags, is_open = analysis(form)
-                is_other = is_open and rng.random() < 0.1
+                is_other = is_open and rng.random() < 0.25
                 sentence.append((form, lemma, *(rng.choice(OTHER_READINGS) if is_other else tags)))
             document += [sentence] * bool(sentence)
             length += len(sentence)
