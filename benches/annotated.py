@@ -49,7 +49,8 @@ WORDS_PER_FILE = 1000
 CASES = {
     "form": ("one", {}),
     "lemma": ("one", {"layer": "lemma"}),
-    "tag": ("one", {"layer": "tag"}),
+    # Version 0.1.0 counts the tags of numbers only on request.
+    "tag": ("one", {"layer": "tag", "keep_numbers": True}),
     "pos": ("one", {}),
     "files": ("many", {}),
 }

@@ -18,7 +18,7 @@ pub enum Layer {
     LemmaTag,
 }
 
-/// The options that only the caller can apply. They are asked once for each analysis or tag.
+/// The options that only the caller can apply. None is asked more than once for an analysis.
 pub trait Options {
     /// What stops the reading.
     type Error;
@@ -57,6 +57,7 @@ pub struct Found {
 /// What became of the tokens with a tag.
 #[derive(Clone, Copy, Default)]
 pub struct TagUse {
+    string: u32,
     is_wanted: bool,
     /// It is wanted, but a token was left out for being a number.
     pub on_number: bool,
@@ -79,7 +80,11 @@ pub struct Layers {
     garbled: Garbled,
     analyses: Analyses,
     decisions: Vec<(Fate, Found)>,
+    /// All that the rows hold. The maps below give its numbers, so that each step is taken once.
     strings: Vocabulary,
+    spellings: HashMap<Box<str>, (Option<u8>, u32)>,
+    words: HashMap<u32, Option<u32>>,
+    form_numbers: HashMap<u32, u32>,
     rows: Vec<[u32; 6]>,
     tags: HashMap<String, TagUse>,
     /// Of the open document.
@@ -98,6 +103,9 @@ impl Layers {
             analyses: Analyses::default(),
             decisions: Vec::new(),
             strings: Vocabulary::default(),
+            spellings: HashMap::default(),
+            words: HashMap::default(),
+            form_numbers: HashMap::default(),
             rows: Vec::new(),
             tags: HashMap::default(),
             found: Found::default(),
@@ -174,7 +182,7 @@ impl Layers {
 
     /// Every tag that was met, in no order.
     pub fn tags(&self) -> impl Iterator<Item = (&str, TagUse)> {
-        self.tags.iter().map(|(tag, used)| (tag.as_str(), *used))
+        self.tags.iter().filter(|(tag, _)| !tag.is_empty()).map(|(tag, used)| (tag.as_str(), *used))
     }
 
     #[inline]
@@ -206,60 +214,83 @@ impl Layers {
             options.check_garbled(token.form)?;
         }
         // A number has a tag like any word.
-        let gap = self.rules.gap_if_dropped(token.form);
+        let (gap, form) = self.spelling(token.form);
         let gap = gap.filter(|&gap| gap != REMOVED || self.layer != Layer::Tag);
-        let is_wanted =
-            self.meet(token.tag, gap, options)? | self.meet(token.fine_tag, gap, options)?;
+        let tag = self.meet(token.tag, gap, options)?;
+        let fine_tag = self.meet(token.fine_tag, gap, options)?;
         if let Some(gap) = gap.or(token.form.is_empty().then_some(0)) {
             return Ok(Fate::Dropped(gap));
         }
-        if options.chooses_tags() && !is_wanted {
+        if options.chooses_tags() && !tag.is_wanted && !fine_tag.is_wanted {
             return Ok(Fate::Dropped(REMOVED));
         }
-        let form = self.rules.spell(token.form);
         let has_own_lemma = !token.lemma.is_empty() && token.lemma != token.form;
-        let own_lemma = has_own_lemma.then(|| self.rules.spell(token.lemma));
-        let lemma = own_lemma.as_ref().unwrap_or(&form);
+        let lemma = if has_own_lemma { self.spelling(token.lemma).1 } else { form };
         let spelled =
-            if matches!(self.layer, Layer::Lemma | Layer::LemmaTag) { lemma } else { &form };
-        let Some(mut word) = options.rewrite(spelled)? else {
+            if matches!(self.layer, Layer::Lemma | Layer::LemmaTag) { lemma } else { form };
+        let Some(word) = self.word(spelled, options)? else {
             return Ok(Fate::Dropped(REMOVED));
         };
         // Under the layers with tags the word is final. Otherwise the encoder rewrites it itself.
-        let with_tag = match self.layer {
-            Layer::Form | Layer::Lemma => None,
-            Layer::FormTag | Layer::LemmaTag => Some(format!("{word}_{}", token.tag)),
+        let (counted, word, encoded) = match self.layer {
+            Layer::Form | Layer::Lemma => (word, word, spelled),
+            Layer::FormTag | Layer::LemmaTag => {
+                let both =
+                    self.strings.id(&format!("{}_{}", string(&self.strings, word), token.tag));
+                (both, word, both)
+            }
             Layer::Tag => {
-                word = options.tag_as_word(if token.tag.is_empty() { "_" } else { token.tag })?;
-                Some(word.clone())
+                let word =
+                    options.tag_as_word(if token.tag.is_empty() { "_" } else { token.tag })?;
+                let word = self.strings.id(&word);
+                (word, word, word)
             }
         };
-        let counted = with_tag.as_ref().unwrap_or(&word);
-        let row = [counted, &word, &form, lemma, token.tag, token.fine_tag];
-        self.rows.push(row.map(|string: &str| self.strings.id(string)));
-        let number = form_number(with_tag.as_ref().unwrap_or(spelled));
+        self.rows.push([counted, word, form, lemma, tag.string, fine_tag.string]);
+        let number = || form_number(string(&self.strings, encoded));
+        let number = *self.form_numbers.entry(encoded).or_insert_with(number);
         Ok(Fate::Counted(number, self.rows.len() as u32 - 1))
     }
 
-    /// Records a tag on a token that leaves this gap, or else counts. Tells whether it is wanted.
+    /// The gap that a form leaves unless it counts, and the string that it is spelled as.
+    fn spelling(&mut self, written: &str) -> (Option<u8>, u32) {
+        self.spellings.get(written).copied().unwrap_or_else(|| {
+            let spelled = self.strings.id(&self.rules.spell(written));
+            let spelling = (self.rules.gap_if_dropped(written), spelled);
+            *self.spellings.entry(written.into()).or_insert(spelling)
+        })
+    }
+
+    /// The string that counts for a spelled one, if any does.
+    fn word<O: Options>(&mut self, spelled: u32, options: &O) -> Result<Option<u32>, O::Error> {
+        if let Some(&word) = self.words.get(&spelled) {
+            return Ok(word);
+        }
+        let word = options.rewrite(string(&self.strings, spelled))?;
+        Ok(*self.words.entry(spelled).or_insert(word.map(|word| self.strings.id(&word))))
+    }
+
+    /// Records a tag on a token that leaves this gap, or else counts.
     fn meet<O: Options>(
         &mut self,
         tag: &str,
         gap: Option<u8>,
         options: &O,
-    ) -> Result<bool, O::Error> {
-        if tag.is_empty() {
-            return Ok(false);
-        }
+    ) -> Result<TagUse, O::Error> {
         let used = if let Some(used) = self.tags.get_mut(tag) {
             used
         } else {
-            let new = TagUse { is_wanted: options.is_wanted(tag)?, ..TagUse::default() };
+            let is_wanted = !tag.is_empty() && options.is_wanted(tag)?;
+            let new = TagUse { string: self.strings.id(tag), is_wanted, ..TagUse::default() };
             self.tags.entry(tag.into()).or_insert(new)
         };
         if let Some(gap) = gap.filter(|_| used.is_wanted) {
             *(if gap == REMOVED { &mut used.on_number } else { &mut used.on_mark }) = true;
         }
-        Ok(used.is_wanted)
+        Ok(*used)
     }
+}
+
+fn string(strings: &Vocabulary, number: u32) -> &str {
+    strings.words(number as usize).next().expect("a number that was given out")
 }

@@ -54,7 +54,7 @@ class Layers:
         of_words = replace(tokenizer, layer="form") if tokenizer.layer == "tag" else tokenizer
         self._questions = Questions(
             partial(is_among, pos=tokenizer.pos) if tokenizer.pos else None,
-            cache(of_words.rewrite) if of_words.rewrites else None,
+            of_words.rewrite if of_words.rewrites else None,
             cache(tokenizer.normalize),
         )
 

@@ -119,12 +119,13 @@ def _check_is_text(head: bytes, name: str, encoding: str | None) -> None:
 
 
 def _byte_blocks(block: bytes, read: Callable[[int], bytes]) -> Iterator[bytes]:
+    rest = b""
     while len(block) >= BLOCK_BYTES and (following := read(BLOCK_BYTES)):
         cut = _last_character_start(block)
-        yield block[:cut]
-        block = block[cut:] + following
+        yield rest + memoryview(block)[:cut]
+        rest, block = block[cut:], following
     if block:
-        yield block
+        yield rest + block
 
 
 def _last_character_start(block: bytes) -> int:
