@@ -114,7 +114,7 @@ impl Passage {
     /// One whole sentence, from each word and the way that the running text shows it.
     pub fn sentence<'a>(words: impl Iterator<Item = (Word<'a>, &'a str)>) -> Self {
         let mut passage = Self::default();
-        words.for_each(|(word, shown)| passage.push(word, Some(shown)));
+        words.for_each(|(word, shown)| passage.push(word, Some(shown), ""));
         passage.items.push(Item::End);
         passage
     }
@@ -132,15 +132,15 @@ impl Passage {
     }
 
     #[inline]
-    fn push(&mut self, word: Word, shown: Option<&str>) {
+    fn push(&mut self, word: Word, shown: Option<&str>, source: &str) {
         let (bytes, Word { form, lemma, tag, fine_tag }) = (&mut self.bytes, word);
         let as_length = |length: usize| u32::try_from(length).expect("a word of under 4 GB");
         let start = bytes.len();
         for field in [form, lemma, tag] {
-            bytes.extend_from_slice(field.as_bytes());
+            copy(field, source, bytes);
             bytes.push(BETWEEN_FIELDS);
         }
-        bytes.extend_from_slice(fine_tag.as_bytes());
+        copy(fine_tag, source, bytes);
         let length = as_length(bytes.len() - start);
         let surface = shown.map_or(Surface::Spaced, |shown| {
             bytes.extend_from_slice(shown.as_bytes());
@@ -162,6 +162,20 @@ impl Passage {
     }
 }
 
+/// Where a short field is a slice of `source`, copying a fixed length is faster than its own.
+#[inline(always)]
+fn copy(field: &str, source: &str, bytes: &mut Vec<u8>) {
+    let (start, end) =
+        (field.as_ptr().addr().wrapping_sub(source.as_ptr().addr()), bytes.len() + field.len());
+    match source.as_bytes().get(start..).and_then(<[u8]>::first_chunk::<16>) {
+        Some(chunk) if field.len() <= chunk.len() => {
+            bytes.extend_from_slice(chunk);
+            bytes.truncate(end);
+        }
+        _ => bytes.extend_from_slice(field.as_bytes()),
+    }
+}
+
 fn as_str(field: &[u8]) -> &str {
     str::from_utf8(field).expect("a field is a whole string")
 }
@@ -169,6 +183,8 @@ fn as_str(field: &[u8]) -> &str {
 /// The events of a stretch of a file, written without knowing what came before it.
 pub(super) struct Draft<'a> {
     known: &'a Analyses,
+    /// The text that most fields are slices of.
+    source: &'a str,
     events: Vec<(isize, Event)>,
     passage: Passage,
     /// The line that is being read, counted from the stretch's start.
@@ -177,8 +193,8 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// Words that are `known` get their numbers here, on the thread that reads them.
-    pub fn new(known: &'a Analyses) -> Self {
-        Self { known, events: Vec::new(), passage: Passage::default(), line: 0 }
+    pub fn new(known: &'a Analyses, source: &'a str) -> Self {
+        Self { known, source, events: Vec::new(), passage: Passage::default(), line: 0 }
     }
 
     /// Adds a word as it is `shown`, or else with a space after it.
@@ -187,7 +203,7 @@ impl<'a> Draft<'a> {
         if self.passage.items.len() >= LONGEST_PASSAGE {
             self.flush();
         }
-        self.passage.push(word, shown);
+        self.passage.push(word, shown, self.source);
     }
 
     /// Adds a word of a format that does not say where the spaces were.

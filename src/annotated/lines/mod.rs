@@ -127,7 +127,7 @@ impl<F: Format> Parser for LineParser<F> {
             }
         }
         if let Some(mut last) = state.take_if(|_| input.is_last) {
-            let mut draft = Draft::new(known);
+            let mut draft = Draft::new(known, "");
             if let Err(fault) = F::finish(&mut last, &mut draft) {
                 draft.add(Event::Fault(fault));
             }
@@ -173,12 +173,12 @@ fn chunks<F: Format>(text: &str) -> Vec<Range<usize>> {
 /// A chunk's draft, and the state after it unless it has a fault.
 fn read<'a, F: Format>(
     format: &F,
-    text: &str,
+    text: &'a str,
     chunk: &Range<usize>,
     mut state: F::State,
     known: &'a Analyses,
 ) -> (Draft<'a>, Option<F::State>) {
-    let (mut draft, mut lines) = (Draft::new(known), Lines(&text[chunk.start..]));
+    let (mut draft, mut lines) = (Draft::new(known, text), Lines(&text[chunk.start..]));
     while lines.0.len() > text.len() - chunk.end {
         let line = lines.next().expect("whole lines");
         draft.line += 1;

@@ -115,7 +115,7 @@ impl Pieces {
 
     /// The words. Text outside their elements is cut at spaces and marks, and has no tags.
     pub fn passages(&self, has_sentences: bool, known: &Analyses) -> Vec<(usize, Event)> {
-        let mut draft = Draft::new(known);
+        let mut draft = Draft::new(known, &self.labels);
         let add = |draft: &mut Draft, word: Word| {
             draft.append(word);
             if !has_sentences && word.ends_sentence() {
