@@ -20,9 +20,10 @@ pub struct Texts<'a> {
 
 struct Text {
     cell: usize,
-    size: f64,
     /// What its squared residual is multiplied by, about its cell's rate and about its side's.
     inflation: [f64; 2],
+    /// Those two times its size.
+    inflated_size: [f64; 2],
 }
 
 #[derive(Clone, Default)]
@@ -58,10 +59,11 @@ struct Sums {
 }
 
 impl Sums {
-    fn add(&mut self, tokens: f64, size: f64, inflation: f64) {
-        self.tokens += tokens;
-        self.squares += inflation * tokens * tokens;
-        self.products += inflation * tokens * size;
+    /// Adds the sums of some texts, whose tokens and sizes both have this weight.
+    fn add(&mut self, other: Self, weight: f64) {
+        self.tokens += weight * other.tokens;
+        self.squares += weight * weight * other.squares;
+        self.products += weight * weight * other.products;
     }
 
     fn squared_residuals(self, group: Group) -> f64 {
@@ -109,7 +111,7 @@ impl<'a> Texts<'a> {
             let (cell, side) = (&mut cells[number as usize], &mut sides[number as usize % 2]);
             cell.concentration += (size / cell.texts.size).powi(2);
             let inflation = [cell.texts.admit(size), side.admit(cell.weight * size)];
-            Text { cell: number as usize, size, inflation }
+            Text { cell: number as usize, inflation, inflated_size: inflation.map(|by| by * size) }
         };
         let members = lengths.iter().zip(cell_of).map(text).collect();
         Self { text_of_row, members, cells, sides }
@@ -147,11 +149,21 @@ impl<'a> Texts<'a> {
         let mut variance = [0.0; 2];
         while let Some(number) = entries.peek().map(|(text, _)| text.cell) {
             let (cell, mut side) = (&self.cells[number], sides[number % 2]);
-            let (weight, mut own) = (cell.weight, Sums::default());
+            let (weight, mut tokens, mut squares, mut products) =
+                (cell.weight, 0.0, [0.0; 2], [0.0; 2]);
             while let Some((text, count)) = entries.next_if(|(text, _)| text.cell == number) {
-                own.add(count, text.size, text.inflation[0]);
-                side.sums.add(weight * count, weight * text.size, text.inflation[1]);
+                tokens += count;
+                for about in 0..2 {
+                    squares[about] += text.inflation[about] * (count * count);
+                    products[about] += text.inflated_size[about] * count;
+                }
             }
+            let [own, of_side] = [0, 1].map(|about| Sums {
+                tokens,
+                squares: squares[about],
+                products: products[about],
+            });
+            side.sums.add(of_side, weight);
             let square = weight * weight;
             side.independent += square * own.tokens;
             side.unseen += square * own.tokens * cell.concentration;

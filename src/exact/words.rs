@@ -17,8 +17,8 @@ use crate::model::problem::{Problem, Statistic, side};
 use crate::model::scores::Column;
 
 const QUICK_WORDS_PER_TASK: usize = 256;
-/// A word in more units waits for the second pass, since even its scores take a while.
-const MOST_QUICK_ENTRIES: usize = 2048;
+/// A word in more units waits for the second pass, since its scores take too long to make twice.
+const MOST_QUICK_ENTRIES: usize = 400;
 
 /// What is known of each word without a shuffle.
 pub struct Outcomes {
@@ -55,7 +55,7 @@ struct Desk {
     law: Law,
     scratch: Scratch,
     /// By the units with a score of 1, 2 and 3, and the sum. Most words have no higher score.
-    solved: HashMap<([i64; 3], i64), Solution>,
+    solved: HashMap<((i64, i64, i64), i64), Solution>,
 }
 
 /// The ways to a word's solution.
@@ -197,10 +197,10 @@ impl Ways {
 }
 
 /// The units of a single urn with a score of 1, 2 and 3, if none has more.
-fn low_scores(law: &Law) -> Option<[i64; 3]> {
+fn low_scores(law: &Law) -> Option<(i64, i64, i64)> {
     let mut units = [0; 4];
     for class in law.0[0].classes.iter().rev() {
         *units.get_mut(class.value as usize)? = class.units;
     }
-    Some([units[1], units[2], units[3]])
+    Some((units[1], units[2], units[3]))
 }

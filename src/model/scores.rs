@@ -42,11 +42,17 @@ impl Column {
         self.entries().map(|(unit, score)| score * u64::from(chosen(unit))).sum()
     }
 
-    fn drop_zeros(&mut self) {
+    /// Leaves out the units whose score has become 0.
+    pub fn drop_zeros(&mut self) {
         if self.scores.contains(&0) {
-            let mut scores = self.scores.iter();
-            self.units.retain(|_| scores.next() != Some(&0));
-            self.scores.retain(|&score| score > 0);
+            // Moving every entry and advancing past the wanted ones avoids a random branch.
+            let mut kept = 0;
+            for at in 0..self.scores.len() {
+                (self.units[kept], self.scores[kept]) = (self.units[at], self.scores[at]);
+                kept += usize::from(self.scores[at] > 0);
+            }
+            self.units.truncate(kept);
+            self.scores.truncate(kept);
         }
     }
 }

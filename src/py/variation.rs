@@ -55,7 +55,8 @@ fn apply<'py>(
         let mut known = HashMap::new();
         let of_word = |word: usize| {
             let own = arrays.each_ref().map(|array| array[word]);
-            *known.entry(own.map(f64::to_bits)).or_insert_with(|| function(own[0], own[1], own[2]))
+            let key: (u64, u64, u64) = own.map(f64::to_bits).into();
+            *known.entry(key).or_insert_with(|| function(own[0], own[1], own[2]))
         };
         (task * WORDS_PER_TASK..words).take(WORDS_PER_TASK).map(of_word).collect::<Vec<_>>()
     };

@@ -4,14 +4,20 @@
 //! the least significant first.
 
 use std::borrow::Borrow;
+use std::ops::{BitAnd, BitXor};
 
-use fearless_simd::{mask32x16, prelude::*, u8x64, u32x16, u64x8};
+use fearless_simd::{mask32x16, prelude::*, u8x64, u32x16, u64x4, u64x8};
+
+use crate::base::simd::has_masks;
 
 /// The shuffles in one block.
 pub const LANES: usize = 512;
 
 /// One bit for each lane, in registers.
 pub type Bits<S> = u64x8<S>;
+
+/// The first or the second half of those.
+pub type Half<S> = u64x4<S>;
 
 /// One bit for each lane, in memory.
 #[derive(Clone, Copy, Default)]
@@ -90,10 +96,8 @@ pub fn each_lane<S: Simd>(bits: Bits<S>, mut visit: impl FnMut(usize)) {
 /// How many lanes are set in each of the two, with one horizontal sum for both.
 #[inline(always)]
 pub fn count_lanes<S: Simd>(first: Bits<S>, second: Bits<S>) -> [u64; 2] {
-    let (first, second) = (first.count_ones(), second.count_ones());
-    let (low, high) = (first.zip_low(second) + first.zip_high(second)).split();
-    let (low, high) = (low + high).split();
-    (low + high).to_array()
+    let both = (first.count_ones() + (second.count_ones() << 32)).reduce_sum();
+    [both & 0xFFFF_FFFF, both >> 32]
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -118,31 +122,104 @@ pub fn majority<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
     (a & b) | ((a ^ b) & c)
 }
 
-/// The (sum, carry) of three bits.
-#[inline(always)]
-fn full_add<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> (Bits<S>, Bits<S>) {
-    let sum = a ^ b ^ c;
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = a.simd.level().as_avx512() {
-        // Each instruction overwrites an input. Taking the carry from the sum spares a copy.
-        let carry = vote(avx512, [b.to_array(), c.to_array(), sum.to_array()], true);
-        return (sum, carry.simd_into(a.simd));
+/// One bit for each of all lanes, or of half of them.
+pub trait Plane: Copy + BitAnd<Output = Self> + BitXor<Output = Self> {
+    /// The (sum, carry) of three bits.
+    fn full_add(a: Self, b: Self, c: Self) -> (Self, Self);
+
+    /// Adds `bit(0)` to `bit(15)` to the low four planes of a number, and returns their carry.
+    #[inline(always)]
+    fn add_16(number: &mut [Self], bit: impl Fn(usize) -> Self + Copy) -> Self {
+        add(&mut number[..4], &sum_15(bit), bit(15))
     }
-    (sum, majority(a, b, c))
+}
+
+impl<S: Simd> Plane for Half<S> {
+    #[inline(always)]
+    fn full_add(a: Self, b: Self, mut c: Self) -> (Self, Self) {
+        let carry = Pair::of(a, b).add_to(&mut c);
+        (c, carry)
+    }
+
+    /// This takes 68 operations where the tree of full adders takes 75, and fewer registers.
+    #[inline(always)]
+    fn add_16(number: &mut [Self], bit: impl Fn(usize) -> Self + Copy) -> Self {
+        let [ones, twos, fours, eights, ..] = number else { unreachable!("four planes") };
+        let (first, second) = (Pair::of_4(ones, bit, 0), Pair::of_4(ones, bit, 4));
+        let low = first.add_both_to(second, twos);
+        let (first, second) = (Pair::of_4(ones, bit, 8), Pair::of_4(ones, bit, 12));
+        let high = first.add_both_to(second, twos);
+        low.add_both_to(high, fours).add_to(eights)
+    }
+}
+
+/// Two bits of one weight. Held in this form, two pairs are added to a plane in eight operations,
+/// where two full adders take ten, and their carries are a pair again.
+#[derive(Clone, Copy)]
+struct Pair<S: Simd> {
+    first: Half<S>,
+    differs: Half<S>,
+}
+
+impl<S: Simd> Pair<S> {
+    #[inline(always)]
+    fn of(first: Half<S>, second: Half<S>) -> Self {
+        Self { first, differs: first ^ second }
+    }
+
+    /// Adds four bits, from `bit(start)` on, to a plane, and returns their carries.
+    #[inline(always)]
+    fn of_4(plane: &mut Half<S>, bit: impl Fn(usize) -> Half<S>, start: usize) -> Self {
+        let first = Self::of(bit(start), bit(start + 1));
+        first.add_both_to(Self::of(bit(start + 2), bit(start + 3)), plane)
+    }
+
+    /// Adds the pair to a plane, and returns the carry.
+    #[inline(always)]
+    fn add_to(self, plane: &mut Half<S>) -> Half<S> {
+        // The carry of three bits is their sum if they are alike, and its inverse if not.
+        let is_mixed = self.differs | (self.first ^ *plane);
+        *plane ^= self.differs;
+        is_mixed ^ *plane
+    }
+
+    /// Adds this pair and then another to a plane, and returns the two carries.
+    #[inline(always)]
+    fn add_both_to(self, other: Self, plane: &mut Half<S>) -> Self {
+        // Each carry is found as its difference from the sum between the two additions.
+        let (first, between) = (self.differs | (self.first ^ *plane), self.differs ^ *plane);
+        let second = !other.differs & (other.first ^ between);
+        *plane = between ^ other.differs;
+        Self { first: first ^ between, differs: first ^ second }
+    }
+}
+
+impl<S: Simd> Plane for Bits<S> {
+    #[inline(always)]
+    fn full_add(a: Self, b: Self, c: Self) -> (Self, Self) {
+        let sum = a ^ b ^ c;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = a.simd.level().as_avx512() {
+            // Each instruction overwrites an input. Taking the carry from the sum spares a copy.
+            let carry = vote(avx512, [b.to_array(), c.to_array(), sum.to_array()], true);
+            return (sum, carry.simd_into(a.simd));
+        }
+        (sum, majority(a, b, c))
+    }
 }
 
 /// Adds `addend` and one more bit to `sum`, and returns the carry out of its last plane.
 #[inline(always)]
-fn add<S: Simd>(sum: &mut [Bits<S>], addend: &[Bits<S>], mut carry: Bits<S>) -> Bits<S> {
+fn add<P: Plane>(sum: &mut [P], addend: &[P], mut carry: P) -> P {
     for (plane, &other) in sum.iter_mut().zip(addend) {
-        (*plane, carry) = full_add(*plane, other, carry);
+        (*plane, carry) = P::full_add(*plane, other, carry);
     }
     carry
 }
 
 /// Adds one bit to a number that has room for it.
 #[inline(always)]
-fn increment<S: Simd>(number: &mut [Bits<S>], mut carry: Bits<S>) {
+fn increment<P: Plane>(number: &mut [P], mut carry: P) {
     for plane in number {
         (*plane, carry) = (*plane ^ carry, *plane & carry);
     }
@@ -158,14 +235,14 @@ pub fn accumulate<S: Simd, const N: usize>(number: &mut [Bits<S>], addend: &[Bit
 /// The sum of `bit(0)` to `bit(2)`. Two sums and one more bit make each next size, so every
 /// input costs one full adder and the additions form a tree, not a chain.
 #[inline(always)]
-pub fn sum_3<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 2] {
-    full_add(bit(0), bit(1), bit(2)).into()
+pub fn sum_3<P: Plane>(bit: impl Fn(usize) -> P + Copy) -> [P; 2] {
+    P::full_add(bit(0), bit(1), bit(2)).into()
 }
 
 /// The sum of `bit(0)` to `bit(6)`.
 #[inline(always)]
-pub fn sum_7<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 3] {
-    let mut sum = sum_3(&bit);
+pub fn sum_7<P: Plane>(bit: impl Fn(usize) -> P + Copy) -> [P; 3] {
+    let mut sum = sum_3(bit);
     let carry = add(
         &mut sum,
         &sum_3(
@@ -179,8 +256,8 @@ pub fn sum_7<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 3] {
 
 /// The sum of `bit(0)` to `bit(14)`.
 #[inline(always)]
-pub fn sum_15<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 4] {
-    let mut sum = sum_7(&bit);
+pub fn sum_15<P: Plane>(bit: impl Fn(usize) -> P + Copy) -> [P; 4] {
+    let mut sum = sum_7(bit);
     let carry = add(
         &mut sum,
         &sum_7(
@@ -192,15 +269,9 @@ pub fn sum_15<S: Simd>(bit: impl Fn(usize) -> Bits<S>) -> [Bits<S>; 4] {
     [sum[0], sum[1], sum[2], carry]
 }
 
-/// Adds `bit(0)` to `bit(15)` to the low four planes of a number, and returns their carry.
-#[inline(always)]
-pub fn add_16<S: Simd>(number: &mut [Bits<S>], bit: impl Fn(usize) -> Bits<S>) -> Bits<S> {
-    add(&mut number[..4], &sum_15(&bit), bit(15))
-}
-
 /// Adds two bits to a number that has room for them.
 #[inline(always)]
-pub fn add_2<S: Simd>(number: &mut [Bits<S>], first: Bits<S>, second: Bits<S>) {
+pub fn add_2<P: Plane>(number: &mut [P], first: P, second: P) {
     let carry = add(&mut number[..1], &[first], second);
     increment(&mut number[1..], carry);
 }
@@ -216,10 +287,31 @@ pub fn exceeds<S: Simd>(
     // This is the carry out of number + !bound + or_equal.
     let mut carry = fill(simd, or_equal);
     for (bit, plane) in number.into_iter().enumerate() {
-        let byte = usize::from((bound >> (bit & !7)) as u8);
-        carry = majority(*plane.borrow(), Bits::splat(simd, INVERTED[byte][bit & 7]), carry);
+        carry = majority(*plane.borrow(), inverted(simd, bound, bit), carry);
     }
     carry
+}
+
+/// The lanes where `number` is above `high`, and those where it is below `low`. Both must fit.
+#[inline(always)]
+pub fn outside<S: Simd>(simd: S, number: &[Bits<S>], low: u64, high: u64) -> [Bits<S>; 2] {
+    // A majority is one operation with AVX-512, and otherwise four.
+    if low != high || has_masks(simd.level()) {
+        return [exceeds(simd, number, high, false), !exceeds(simd, number, low, true)];
+    }
+    // The highest plane that differs from the bound decides.
+    let (mut above, mut equal) = (fill(simd, false), fill(simd, true));
+    for (bit, &plane) in number.iter().enumerate() {
+        let agrees = plane ^ inverted(simd, low, bit);
+        (above, equal) = (plane ^ (agrees & (above ^ plane)), equal & agrees);
+    }
+    [above, !(above | equal)]
+}
+
+/// All lanes set if this bit of a number is not.
+#[inline(always)]
+fn inverted<S: Simd>(simd: S, number: u64, bit: usize) -> Bits<S> {
+    Bits::splat(simd, INVERTED[usize::from((number >> (bit & !7)) as u8)][bit & 7])
 }
 
 /// Each bit of each byte, inverted and spread over a word: one load in place of three instructions.

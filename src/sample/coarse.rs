@@ -12,11 +12,14 @@
 //!    coarser step ([`far_step`]).
 //! 4. A word in few units has few subsets, and small scores can often order them all as the true
 //!    ones do ([`shrink`]). Then no shuffle is close.
+//! 5. Counts are too short to round. But far from the mean, their lowest bits can be left out
+//!    ([`trim`]), since no shuffle comes near the observed sum whichever way those fall.
 //!
 //! Unlike grades, this rounding never changes a hit: any step is right, and only speed depends on
 //! it. So the constants here are tuning values, not derived ones. `benches/documents.py` times them.
 
 use crate::base::bernstein::reach;
+use crate::model::design::Design;
 use crate::model::scores::Column;
 
 /// How a coarse sum `c` bounds the true one: `c step - under ..= c step + over`.
@@ -78,11 +81,8 @@ pub fn usual_step(column: &Column, units: usize, bits: u32) -> u64 {
 pub fn far_step(column: &Column, units: usize, share: f64, excess: f64, usual: u64) -> Option<u64> {
     /// Fewer than e^-5 of the shuffles pass the reach, and with normal tails a tenth of that.
     const DEPTH: f64 = 5.0;
-    let (mean, largest) = (column.total() as f64 / units as f64, *column.scores.iter().max()?);
-    let towards = if excess > 0.0 { 1.0 - share } else { share };
-    let stride = (towards * (largest as f64 - mean)).max((1.0 - towards) * mean);
-    let variance = share * (1.0 - share) * squares(column, units);
-    let room = (excess.abs() - reach(variance, stride, DEPTH)) as u64;
+    let room = room(column, units, share, excess, DEPTH) as u64;
+    let largest = *column.scores.iter().max()?;
     let fits = |&step: &u64| {
         let Rounding { under, over, .. } = Rounding::new(column, step, u64::BITS - 1);
         under.max(over) <= room
@@ -92,6 +92,57 @@ pub fn far_step(column: &Column, units: usize, share: f64, excess: f64, usual: u
     steps.take_while(|&step| step > usual).find(fits)
 }
 
+/// Takes bits from the scores of a word whose sum lies `excess` from the mean, the lowest first,
+/// as long as that leaves few shuffles close. Returns the true scores, unless it is not worth it.
+pub fn trim(column: &mut Column, design: &Design, excess: f64) -> Option<Column> {
+    /// A close shuffle costs about as much as 400 others.
+    const DEPTH: f64 = 7.5;
+    /// Looking for close shuffles costs about as much as adding up so many bits.
+    const LEAST_SPARED: u64 = 4;
+    /// What is left of the scores varies less, which makes room for another round.
+    const ROUNDS: usize = 4;
+    // What is left out is taken to favour the observed side, which on average gets only its share.
+    // With strata, that share may be anything.
+    let (units, share) = (design.units(), design.targets() as f64 / design.units() as f64);
+    let (share, astray) = match design.strata.len() {
+        1 => (share, if excess > 0.0 { 1.0 - share } else { share }),
+        _ => (0.5, 1.0),
+    };
+    let (mut whole, mut spent) = (None, 0);
+    for _ in 0..ROUNDS {
+        let allowed = (room(column, units, share, excess, DEPTH) / astray) as u64;
+        if allowed < spent + spent / 16 + LEAST_SPARED {
+            break;
+        }
+        whole.get_or_insert_with(|| column.clone());
+        take_bits(column, allowed - spent);
+        spent = allowed;
+    }
+    whole
+}
+
+/// Lowers the scores' total by up to `amount`, by clearing bits from the lowest plane up.
+fn take_bits(column: &mut Column, mut amount: u64) {
+    let mut bit = 1;
+    while bit <= amount {
+        for score in &mut column.scores {
+            let taken = if bit <= amount { *score & bit } else { 0 };
+            (*score, amount) = (*score - taken, amount - taken);
+        }
+        bit *= 2;
+    }
+    column.drop_zeros();
+}
+
+/// How far a sum that lies `excess` from the mean is beyond all but e^-`depth` of the shuffles.
+fn room(column: &Column, units: usize, share: f64, excess: f64, depth: f64) -> f64 {
+    let mean = column.total() as f64 / units as f64;
+    let largest = column.scores.iter().fold(0, |largest, &score| score.max(largest));
+    let towards = if excess > 0.0 { 1.0 - share } else { share };
+    let stride = (towards * (largest as f64 - mean)).max((1.0 - towards) * mean);
+    excess.abs() - reach(share * (1.0 - share) * squares(column, units), stride, depth)
+}
+
 fn least(column: &Column) -> u64 {
     column.scores.iter().copied().min().unwrap_or(1)
 }
@@ -99,7 +150,8 @@ fn least(column: &Column) -> u64 {
 /// The scores' sum of squares about their mean over all units.
 fn squares(column: &Column, units: usize) -> f64 {
     let mean = column.total() as f64 / units as f64;
-    let squares: f64 = column.scores.iter().map(|&score| (score as f64 - mean).powi(2)).sum();
+    let squares: f64 =
+        column.scores.iter().map(|&score| (score as i64 as f64 - mean).powi(2)).sum();
     squares + (units - column.scores.len()) as f64 * mean * mean
 }
 

@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
 
-use super::bits::{Bits, LANES, Row, accumulate, add_16, fill, first_lane, majority, values};
+use super::bits::{Bits, LANES, Plane, Row, accumulate, fill, first_lane, majority, values};
 use crate::base::random;
+use crate::base::simd::has_masks;
 use crate::model::design::{Design, Stratum};
 
 /// Up to this many units, swapping in all lanes at once beats mending lane by lane.
@@ -102,17 +103,23 @@ fn toss<S: Simd>(
         // A label is whether a random number of `digits` binary digits falls below the bias.
         let mut dealt = [fill(simd, bias >> digits == 1); 16];
         for digit in bias.trailing_zeros()..digits {
-            let digit = fill(simd, bias >> digit & 1 == 1);
-            for [first, second] in dealt.as_chunks_mut().0 {
-                *first = majority(*first, even.toss(), digit);
-                *second = majority(*second, odd.toss(), digit);
+            let is_set = bias >> digit & 1 == 1;
+            if has_masks(simd.level()) {
+                for [first, second] in dealt.as_chunks_mut().0 {
+                    *first = majority(*first, even.toss(), fill(simd, is_set));
+                    *second = majority(*second, odd.toss(), fill(simd, is_set));
+                }
+            } else {
+                // The same, where the registers hold only one generator.
+                add_digit(&mut dealt, is_set, &mut even);
+                add_digit(&mut dealt[1..], is_set, &mut odd);
             }
         }
         for (&unit, &label) in units.iter().zip(&dealt) {
             labels[unit as usize].set(label);
         }
         dealt[units.len()..].fill(fill(simd, false));
-        let carry = add_16(
+        let carry = Bits::add_16(
             targets,
             #[inline(always)]
             |i| dealt[i],
@@ -121,6 +128,14 @@ fn toss<S: Simd>(
     }
     *coins = [even, odd];
     values(simd, targets)
+}
+
+/// Compares one more random digit with that of the bias, for every other one of the `labels`.
+#[inline(always)]
+fn add_digit<S: Simd>(labels: &mut [Bits<S>], is_set: bool, coins: &mut Coins<S>) {
+    for at in (0..8).map(|pair| 2 * pair) {
+        labels[at] = if is_set { labels[at] | coins.toss() } else { labels[at] & coins.toss() };
+    }
 }
 
 /// The coin's chance of "target", in `steps`ths. A label of the smaller group takes long to find

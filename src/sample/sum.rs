@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, prelude::*};
 
-use super::bits::{Bits, Row, count_lanes, exceeds, fill, first_lane};
-use super::coarse::{Rounding, far_step, shrink, usual_step, worthwhile_bits};
+use super::bits::{Bits, Row, count_lanes, fill, first_lane, outside};
+use super::coarse::{Rounding, far_step, shrink, trim, usual_step, worthwhile_bits};
 use super::{Block, Judge};
 use crate::model::design::Design;
 use crate::model::problem::{Expectation, Problem};
@@ -28,8 +28,22 @@ impl<'a> SumJudge<'a> {
             usual_step(column, units, worthwhile_bits(column))
         };
         let share = self.design.targets() as f64 / units as f64;
-        let excess = observed as f64 - self.expectation.of(column);
-        far_step(column, units, share, excess, usual).unwrap_or(usual)
+        far_step(column, units, share, self.excess(column, observed), usual).unwrap_or(usual)
+    }
+
+    fn excess(&self, column: &Column, observed: u64) -> f64 {
+        observed as f64 - self.expectation.of(column)
+    }
+
+    /// Prepares scores that are too short to round.
+    fn trimmed(&self, column: &mut Column, observed: u64) -> CloseSums {
+        let excess = self.excess(column, observed);
+        let Some(whole) = trim(column, self.design, excess) else {
+            return CloseSums { low: observed, high: observed, fine: None };
+        };
+        let rounding = Rounding { step: 1, under: 0, over: whole.total() - column.total() };
+        let (low, high) = close_sums(observed, column, &rounding);
+        CloseSums { low, high, fine: Some(Box::new(Fine { column: whole, observed })) }
     }
 }
 
@@ -60,7 +74,7 @@ impl Judge for SumJudge<'_> {
         const TOO_SHORT_TO_ROUND: u64 = 8;
         let observed = self.design.observed(column);
         if is_within(column, TOO_SHORT_TO_ROUND) {
-            return CloseSums { low: observed, high: observed, fine: None };
+            return self.trimmed(column, observed);
         }
         if let Some((low, high)) = shrink(column, observed) {
             return CloseSums { low, high, fine: None };
@@ -85,8 +99,7 @@ impl Judge for SumJudge<'_> {
         block: &Block,
         (): &(),
     ) -> [u64; 2] {
-        let above = exceeds(simd, sum, word.high, false);
-        let below = !exceeds(simd, sum, word.low, true);
+        let [above, below] = outside(simd, sum, word.low, word.high);
         let [above, below] = match &word.fine {
             Some(fine) => settle(simd, fine, above, below, block),
             None => [above & block.live.bits(simd), below & block.live.bits(simd)],

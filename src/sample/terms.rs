@@ -6,6 +6,8 @@
 //! 1. The words that only one unit holds become one column, in whose sum the measure is linear.
 //! 2. A [`Plan`] gives the sums as planes of bits, and every eight planes are turned into bytes.
 //! 3. Terms come from tables. Rare words share a byte, and so one look-up.
+//! 4. Most words are of a few very rare kinds. Those are not looked up one by one. For each
+//!    possible sum, one byte counts how many of up to 240 such words have it.
 //!
 //! The terms are added in one order by scalar code, so every instruction set gives the same sum.
 
@@ -13,7 +15,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::bits::{LANES, Row};
+use super::bits::{Bits, LANES, Plane, Row, accumulate, fill};
 use super::plan::{self, Plan};
 use super::{Block, Draws};
 use crate::base::workers::{Interrupted, Workers};
@@ -26,9 +28,15 @@ use crate::model::vocabulary::{Kind, Measure};
 const BYTES_PER_SHARE: usize = 32;
 /// Words with larger totals have no table, because shuffles would reach little of it.
 const LONGEST_TABLE: u64 = 1 << 15;
+/// Words with larger totals have too many possible sums to be counted by them.
+const MOST_COUNTED_TOTAL: u64 = 15;
+/// As many sixteens as a byte can count.
+const MOST_COUNTED_WORDS: usize = 240;
 
 /// Eight planes. Once transposed, byte `j` of word `w` of row `k` is lane `64 w + 8 j + k`.
 type Byte = [Row; 8];
+/// A number for each lane, by its row, word and byte in a transposed [`Byte`].
+type Values = [[[f64; 8]; 8]; 8];
 /// A word's kind and its column in the matrix.
 type Entry = (Kind, usize);
 
@@ -38,11 +46,15 @@ struct Share {
     /// For each sum in the plan's order, its first plane and its number of planes.
     places: Vec<(usize, usize)>,
     bytes: usize,
+    /// The planes of those bytes that no sum has.
+    gaps: Vec<usize>,
+    /// The total of each word, if the bytes are to count the words with each sum from 1 up to it.
+    counted_total: Option<u64>,
     reading: Reading,
 }
 
 enum Reading {
-    /// For each byte, the joint term of the words in it.
+    /// For each byte, the joint term of the words that it holds or counts.
     Packed(Vec<Arc<[f64; 256]>>),
     /// A table for each two bytes.
     Tabled(Vec<Vec<f64>>),
@@ -72,15 +84,15 @@ pub fn shuffled(
 ) -> Result<Vec<f64>, Interrupted> {
     let planner = Planner { counts, measure, units: design.units() };
     let shares = planner.shares(draws.numbers.end - draws.numbers.start, workers)?;
+    let longest = shares.iter().map(|share| share.bytes).fold(0, usize::max);
     let blocks = workers.map(draws.blocks(), 1, |index| {
-        let (block, mut values) = (draws.block(level, design, index), [0.0; LANES]);
-        let mut bytes = Vec::new();
+        let (block, mut values) = (draws.block(level, design, index), [[[0.0; 8]; 8]; 8]);
+        let (mut sums, mut counts) = (vec![Byte::default(); longest], Vec::new());
         for share in &shares {
-            share.sum(level, &block, &mut bytes);
-            share.add_terms(measure, &bytes, &mut values);
+            share.add_terms(measure, share.sum(level, &block, &mut sums, &mut counts), &mut values);
         }
-        let live = values.into_iter().enumerate().filter(|&(lane, _)| block.live.has(lane));
-        live.map(|(_, value)| value).collect::<Vec<_>>()
+        let live = (0..LANES).filter(|&lane| block.live.has(lane));
+        live.map(|lane| values[lane % 8][lane / 64][lane / 8 % 8]).collect::<Vec<_>>()
     })?;
     Ok(blocks.concat())
 }
@@ -107,10 +119,16 @@ impl Planner<'_> {
         let has_table = |word: &Entry| word.0.total < LONGEST_TABLE.min(draws);
         let (tabled, direct) = frequent.split_at(frequent.partition_point(has_table));
 
-        let packs = pack(rare);
+        let alike = rare.chunk_by(|a, b| a.0 == b.0).flat_map(|all| all.chunks(MOST_COUNTED_WORDS));
+        let (counted, others): (Vec<_>, Vec<_>) = alike.partition(|words| {
+            let total = words[0].0.total;
+            total <= MOST_COUNTED_TOTAL && words.len() as u64 >= 4 * total
+        });
+        let packs = pack(&others.concat());
         let packed: Vec<_> = packs.chunks(BYTES_PER_SHARE).collect();
         let tabled: Vec<_> = tabled.chunks(BYTES_PER_SHARE / 2).collect();
         let mut shares = workers.map(packed.len(), 1, |at| self.packed(packed[at]))?;
+        shares.extend(workers.map(counted.len(), 1, |at| self.counted(counted[at]))?);
         shares.extend(workers.map(tabled.len(), 1, |at| self.tabled(tabled[at]))?);
         shares.extend(workers.map(direct.len(), 1, |at| {
             self.share(&[self.column(direct[at])], &[0], Reading::Direct(direct[at].0))
@@ -151,6 +169,25 @@ impl Planner<'_> {
         joint
     }
 
+    /// The share of some words of one kind.
+    fn counted(&self, words: &[Entry]) -> Share {
+        let (kind, columns) = (words[0].0, words.iter().map(|&word| self.column(word)));
+        let starts: Vec<_> = (0..words.len()).map(|at| planes(kind.total) * at).collect();
+        // The first table gives all words the term of a sum of 0, and each adds what a sum changes.
+        let terms = self.table(kind);
+        let table = |sum: usize| {
+            let base = if sum == 1 { words.len() as f64 * terms[0] } else { 0.0 };
+            Arc::new(std::array::from_fn(|words| base + words as f64 * (terms[sum] - terms[0])))
+        };
+        let reading = Reading::Packed((1..terms.len()).map(table).collect());
+        let mut share = self.share(&columns.collect::<Vec<_>>(), &starts, reading);
+        let [used, padded] =
+            [words.len(), words.len().next_multiple_of(16)].map(|words| words * planes(kind.total));
+        (share.bytes, share.gaps, share.counted_total) =
+            (padded / 8, (used..padded).collect(), Some(kind.total));
+        share
+    }
+
     fn tabled(&self, words: &[Entry]) -> Share {
         let columns: Vec<_> = words.iter().map(|&word| self.column(word)).collect();
         let starts: Vec<_> = (0..words.len()).map(|at| 16 * at).collect();
@@ -172,7 +209,13 @@ impl Planner<'_> {
         let place = |&at: &usize| (starts[at], planes(columns[at].total()));
         let places: Vec<_> = plan.order.iter().map(place).collect();
         let ends = places.iter().map(|(start, planes)| start + planes);
-        Share { bytes: ends.max().unwrap_or(0).div_ceil(8), plan: [plan], places, reading }
+        let bytes = ends.max().unwrap_or(0).div_ceil(8);
+        let mut is_gap = vec![true; 8 * bytes];
+        for &(start, planes) in &places {
+            is_gap[start..][..planes].fill(false);
+        }
+        let gaps = (0..8 * bytes).filter(|&plane| is_gap[plane]).collect();
+        Share { plan: [plan], places, bytes, gaps, counted_total: None, reading }
     }
 }
 
@@ -198,25 +241,44 @@ fn pack(words: &[Entry]) -> Vec<Vec<Entry>> {
 }
 
 impl Share {
-    /// Replaces `bytes` with the words' sums under the block's shuffles.
-    fn sum(&self, level: Level, block: &Block, bytes: &mut Vec<Byte>) {
-        bytes.clear();
-        bytes.resize(self.bytes, Byte::default());
+    /// The bytes to be looked up: the words' `sums` under the block's shuffles, or their `counts`.
+    fn sum<'a>(
+        &self,
+        level: Level,
+        block: &Block,
+        sums: &'a mut [Byte],
+        counts: &'a mut Vec<Byte>,
+    ) -> &'a [Byte] {
+        let sums = &mut sums[..self.bytes];
         dispatch!(level, simd => {
-            let rows = bytes.as_flattened_mut();
+            let rows = sums.as_flattened_mut();
+            for &gap in &self.gaps {
+                rows[gap] = Row::default();
+            }
             plan::sum(simd, &self.plan, &block.labels, #[inline(always)] |place, sum| {
                 let (start, planes) = self.places[place];
-                for plane in 0..planes {
-                    rows[start + plane].set(sum[plane]);
+                for (row, &plane) in rows[start..][..planes].iter_mut().zip(sum) {
+                    row.set(plane);
                 }
             });
+            counts.clear();
+            let total = self.counted_total.unwrap_or(0);
+            for sum in 1..=total {
+                counts.push(match planes(total) {
+                    2 => count_words::<_, 2>(simd, rows, sum),
+                    3 => count_words::<_, 3>(simd, rows, sum),
+                    _ => count_words::<_, 4>(simd, rows, sum),
+                });
+            }
+            let bytes = if counts.is_empty() { sums } else { &mut counts[..] };
             for byte in bytes.iter_mut() {
                 transpose(simd, byte);
             }
-        });
+            &*bytes
+        })
     }
 
-    fn add_terms(&self, measure: &Measure, bytes: &[Byte], values: &mut [f64; LANES]) {
+    fn add_terms(&self, measure: &Measure, bytes: &[Byte], values: &mut Values) {
         match &self.reading {
             Reading::Packed(tables) => by_eights(values, |row, word, terms| {
                 for (table, byte) in tables.iter().zip(bytes) {
@@ -240,16 +302,39 @@ impl Share {
     }
 }
 
+/// How many words have this sum in each lane. Each has `PLANES` of the rows, and they come in sixteens.
+#[inline(always)]
+fn count_words<S: Simd, const PLANES: usize>(simd: S, rows: &[Row], sum: u64) -> Byte {
+    let mut count = [fill(simd, false); 8];
+    for words in rows.as_chunks::<PLANES>().0.as_chunks::<16>().0 {
+        let carry = Bits::add_16(
+            &mut count,
+            #[inline(always)]
+            |word| {
+                let mut has_sum = fill(simd, true);
+                for (bit, plane) in words[word].iter().enumerate() {
+                    has_sum &= plane.bits(simd) ^ fill(simd, sum >> bit & 1 == 0);
+                }
+                has_sum
+            },
+        );
+        accumulate(&mut count[4..], &[carry]);
+    }
+    let mut byte = Byte::default();
+    for (row, plane) in byte.iter_mut().zip(count) {
+        row.set(plane);
+    }
+    byte
+}
+
 /// Lets `add` add to the eight lanes of each row and word of a [`Byte`], which stay in registers.
 #[inline(always)]
-fn by_eights(values: &mut [f64; LANES], add: impl Fn(usize, usize, &mut [f64; 8])) {
-    for row in 0..8 {
-        for word in 0..8 {
-            let mut terms = [0.0; 8];
+fn by_eights(values: &mut Values, add: impl Fn(usize, usize, &mut [f64; 8])) {
+    for (row, values) in values.iter_mut().enumerate() {
+        for (word, values) in values.iter_mut().enumerate() {
+            let mut terms = *values;
             add(row, word, &mut terms);
-            for lane in 0..8 {
-                values[64 * word + 8 * lane + row] += terms[lane];
-            }
+            *values = terms;
         }
     }
 }
@@ -268,7 +353,7 @@ fn byte_of(word: u64, lane: usize) -> usize {
 }
 
 /// Adds the term of the one sum that all the bytes spell.
-fn add_term_of_sum(values: &mut [f64; LANES], bytes: &[Byte], term: impl Fn(u64) -> f64) {
+fn add_term_of_sum(values: &mut Values, bytes: &[Byte], term: impl Fn(u64) -> f64) {
     by_eights(values, |row, word, terms| {
         add_eight(terms, |lane| {
             let parts = bytes.iter().rev().map(|byte| byte_of(byte[row].0[word], lane) as u64);
@@ -307,8 +392,11 @@ mod tests {
     fn every_draw_equals_the_plain_sum_on_every_instruction_set() {
         let mut dice = Dice::new(1);
         let (mut starts, mut units, mut counts) = (vec![0], Vec::new(), Vec::new());
-        for _ in 0..300 {
+        for word in 0..2000 {
             let (rarity, most) = (dice.pick(&[1, 2, 9, 30]), dice.pick(&[1, 1, 2, 3, 40, 9000]));
+            // Most words are so rare that many are of one kind.
+            let (rarity, most) =
+                if word < 300 { (rarity, most) } else { (dice.pick(&[4, 20, 20]), 1) };
             for unit in 0..40 {
                 if dice.below(rarity) == 0 {
                     units.push(unit);

@@ -142,6 +142,33 @@ fn sums_far_from_the_mean_or_in_lumps_match_plain_loops() {
 }
 
 #[test]
+fn trimmed_counts_match_plain_loops() {
+    let (mut dice, mut trimmed) = (Dice::new(6), 0);
+    for (units, odds, strata) in [(150, 2, 1), (400, 5, 1), (400, 2, 3)] {
+        let is_target: Vec<bool> = (0..units).map(|unit| unit % odds == 0).collect();
+        let stratum_of: Vec<u32> = (0..units).map(|unit| (unit * strata / units) as u32).collect();
+        let design = Design::new(&is_target, &stratum_of);
+        let column = |_| {
+            let percent = [(); 2].map(|()| dice.pick(&[0, 5, 20, 45, 70, 100]));
+            let counts: &[u64] = dice.pick(&[&[1][..], &[1, 1, 1, 2, 3], &[2, 5, 6, 9]]);
+            let mut score = |&is_target: &bool| {
+                u64::from(dice.below(100) < percent[usize::from(is_target)]) * dice.pick(counts)
+            };
+            Column::dense(&is_target.iter().map(&mut score).collect::<Vec<_>>(), 0)
+        };
+        let columns: Vec<_> = (0..60).map(column).collect();
+        let problem = Problem { features: &columns, design, statistic: Statistic::Sum };
+        let judge = sum::SumJudge::new(&problem);
+        for (mut column, whole) in columns.iter().cloned().zip(&columns) {
+            judge.prepare(&mut column);
+            trimmed += usize::from(column.total() < whole.total());
+        }
+        assert_matches_naive(&problem, &Draws { seed: Some(2), numbers: 0..11_000 });
+    }
+    assert!(trimmed > 60, "only {trimmed} of 180 were trimmed");
+}
+
+#[test]
 fn tiles_and_rounds_match_plain_loops() {
     let mut dice = Dice::new(4);
     for (units, words, entries) in [

@@ -6,10 +6,12 @@
 //! | Word | Way |
 //! |---|---|
 //! | In at most 12 units | [`few`] weighs every subset of them |
-//! | Mostly once in a unit, as on pages | [`repeats`] counts subsets by their size and sum |
+//! | In at most 31 units, with high scores | [`halves`] counts subsets by their size and sum |
+//! | Mostly once in a unit, as on pages | [`repeats`] counts only the subsets of the others |
 //! | Graded | [`mixture`] inverts a characteristic function that it reads from tables |
 
 mod few;
+mod halves;
 mod mixture;
 mod repeats;
 
@@ -19,7 +21,7 @@ use std::sync::OnceLock;
 use fearless_simd::{Level, dispatch};
 
 use self::mixture::Mixture;
-use super::hypergeometric::{Hypergeometric, MOST_MARKED};
+use super::hypergeometric::{Hypergeometric, LEAST_COUNTED, MOST_MARKED};
 use super::{Class, Law, Tails};
 
 /// The tails at the ends of the support are remembered for words in fewer units than this.
@@ -48,6 +50,7 @@ struct Chances {
 pub struct Scratch {
     sums: Vec<i64>,
     cells: Vec<f64>,
+    counts: Vec<u32>,
     mixture: mixture::Scratch,
 }
 
@@ -77,14 +80,28 @@ impl Sparse {
         if slack > 0 {
             return None;
         }
-        if repeats::is_quick(classes) {
-            let (chances, cells) = (self.chances(held), &mut scratch.cells);
-            let is_high = sum as f64 >= law.mean();
-            return dispatch!(self.level, simd => {
-                repeats::tails(simd, classes, chances, sum, is_high, cells)
-            });
-        }
-        self.mixture.as_ref()?.tails(self.level, classes, sum, &mut scratch.mixture)
+        // Subsets are counted for the group with less than its share, whose sum limits them.
+        let total: i64 = classes.iter().map(|class| class.units * class.value).sum();
+        let is_high = sum as f64 * self.units as f64 >= total as f64 * self.drawn as f64;
+        let bound = if is_high { total - sum } else { sum };
+        let chances = || {
+            let Chances { target, reference } = self.chances(held);
+            if is_high { reference } else { target }
+        };
+        let has_high_scores = total > 4 * held;
+        let [below, up_to] = if has_high_scores
+            && held <= halves::MOST_UNITS
+            && bound <= halves::MOST_SUM
+        {
+            let (chances, cells) = (chances(), &mut scratch.counts);
+            dispatch!(self.level, simd => halves::up_to(simd, classes, chances, bound as usize, cells))
+        } else if repeats::is_quick(classes, bound) {
+            let (chances, cells) = (chances(), &mut scratch.cells);
+            dispatch!(self.level, simd => repeats::up_to(simd, classes, chances, bound as usize, cells))
+        } else {
+            return self.mixture.as_ref()?.tails(self.level, classes, sum, &mut scratch.mixture);
+        };
+        (up_to > LEAST_COUNTED).then(|| Tails::of_far(up_to, below, is_high))
     }
 
     /// As [`Law::ends`].

@@ -8,17 +8,16 @@
 //!    add so many of them to a subset.
 //! 2. The table holds a subset's surplus, which is its sum less 2 for each unit. That has few
 //!    values, and the units with a score of 2 make up the first column by themselves.
-//! 3. The sum is that of the group with less than its share, so that large subsets do not matter.
+//! 3. Subsets too large to stay within the bound are left out.
 
 use std::iter::repeat_n;
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
 
-use super::Chances;
+use crate::exact::Class;
 use crate::exact::complex::{LANES, Reals};
-use crate::exact::hypergeometric::{LEAST_COUNTED, MOST_MARKED};
-use crate::exact::{Class, Tails};
+use crate::exact::hypergeometric::MOST_MARKED;
 
 /// With more additions than this, an inversion is faster.
 const MOST_ADDITIONS: i64 = 40_000;
@@ -38,28 +37,26 @@ fn surplus(classes: &[Class]) -> i64 {
     classes.iter().map(|class| class.units * (class.value - 2)).sum()
 }
 
-/// Whether the table of these positive classes is small.
-pub fn is_quick(classes: &[Class]) -> bool {
+/// Whether the table of these positive classes, as far as `bound`, is small.
+pub fn is_quick(classes: &[Class], bound: i64) -> bool {
     let (_, twos, high) = split(classes);
-    let cells = || (twos as i64 + units(high) + 1).saturating_mul(surplus(high) + 1);
+    let rows = (twos as i64 + units(high)).min(bound / 2) + 1;
     // A cell is added to for each high unit, and reading it out takes about as long as 16 additions.
-    units(classes) <= MOST_MARKED && cells().saturating_mul(units(high) + 16) <= MOST_ADDITIONS
+    let additions = || (surplus(high) + 1).saturating_mul(rows * (units(high) + 16));
+    units(classes) <= MOST_MARKED && additions() <= MOST_ADDITIONS
 }
 
-/// The tails at a possible `sum`, which `is_high` or low beside its mean, if floats can hold them.
+/// The chances that a group's sum is below `bound`, and that it is at most that. The group gets a
+/// given subset of the units of these `classes` with one of the `chances`, by its size.
 #[inline(always)]
-pub fn tails<S: Simd>(
+pub fn up_to<S: Simd>(
     simd: S,
     classes: &[Class],
-    chances: &Chances,
-    sum: i64,
-    is_high: bool,
+    chances: &[f64],
+    bound: usize,
     cells: &mut Vec<f64>,
-) -> Option<Tails> {
-    let total: i64 = classes.iter().map(|class| class.units * class.value).sum();
-    let (bound, chances) =
-        if is_high { (total - sum, &chances.reference) } else { (sum, &chances.target) };
-    let (bound, (ones, twos, high)) = (bound as usize, split(classes));
+) -> [f64; 2] {
+    let (ones, twos, high) = split(classes);
     let (rows, width) = fill_table(simd, twos, high, bound / 2, cells);
 
     let (ways, mut below, mut at) = (binomials(ones), 0.0, 0.0);
@@ -78,7 +75,7 @@ pub fn tails<S: Simd>(
         let few = (room + 1).saturating_sub(width).min(ways.len());
         below += smaller * dot(simd, &ways[..few], &chances[..few]);
     }
-    (below + at > LEAST_COUNTED).then(|| Tails::of_far(below + at, below, is_high))
+    [below, below + at]
 }
 
 /// Counts the subsets of the twos and the `high` units, with a row for each size up to `largest`

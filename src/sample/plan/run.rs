@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::{Plan, RUN_PLANES, Step, TILES};
-use crate::base::simd::prefetch;
-use crate::sample::bits::{Bits, Row, accumulate, add_2, add_16, fill, sum_3, sum_7, sum_15};
+use crate::base::simd::{has_masks, prefetch};
+use crate::sample::bits::{Bits, Half, Plane, Row, accumulate, add_2, fill, sum_3, sum_7, sum_15};
 
 /// How far ahead a plan's rows are fetched. The processor's own guess is lost among the labels.
 const ROWS_AHEAD: usize = 512;
@@ -82,6 +82,9 @@ impl<S: Simd> Cursor<'_, S> {
                 Step::Whole { rows: 7, words } => take_each!(words, &next_run(7).sum_7()),
                 Step::Whole { rows: 15, words } => take_each!(words, &next_run(15).sum_15()),
                 Step::Whole { rows: 31, words } => take_each!(words, &next_run(31).sum_long()[..5]),
+                Step::Whole { rows: rows @ ..=63, words } => {
+                    take_each!(words, &next_run(rows).sum_long()[..6]);
+                }
                 Step::Whole { rows, words } => take_each!(words, &next_run(rows).sum_long()),
                 Step::Add { rows, planes, start } => {
                     next_run(rows).add_to(&mut counters[start as usize..], planes.into());
@@ -111,7 +114,7 @@ struct Run<'a, S> {
 impl<S: Simd> Run<'_, S> {
     /// The labels of `N` rows, from the one at `start`.
     #[inline(always)]
-    fn labels<const N: usize>(self, start: usize) -> impl Fn(usize) -> Bits<S> {
+    fn labels<const N: usize>(self, start: usize) -> impl Fn(usize) -> Bits<S> + Copy {
         let rows: &[u32; N] = self.rows[start..].first_chunk().expect("a padded run");
         prefetch(rows.as_ptr().wrapping_add(ROWS_AHEAD));
         #[inline(always)]
@@ -136,26 +139,53 @@ impl<S: Simd> Run<'_, S> {
         sum_7(self.labels::<7>(0))
     }
 
+    /// The labels of `N` rows in the first half of the lanes, or in the second.
     #[inline(always)]
-    fn sum_15(self) -> [Bits<S>; 4] {
-        sum_15(self.labels::<15>(0))
+    fn half<const N: usize>(self, start: usize, half: usize) -> impl Fn(usize) -> Half<S> + Copy {
+        let labels = self.labels::<N>(start);
+        #[inline(always)]
+        move |i| <[_; 2]>::from(labels(i).split())[half]
     }
 
-    /// The sum of 15 rows and any further sixteens.
+    #[inline(always)]
+    fn sum_15(self) -> [Bits<S>; 4] {
+        if has_masks(self.simd.level()) {
+            return sum_15(self.labels::<15>(0));
+        }
+        joined(sum_15(self.half::<15>(0, 0)), sum_15(self.half::<15>(0, 1)))
+    }
+
+    /// The sum of 15 rows and any further sixteens. Only AVX-512 has the registers for all lanes
+    /// at once.
     #[inline(always)]
     fn sum_long(self) -> [Bits<S>; RUN_PLANES] {
-        let mut sum = [fill(self.simd, false); RUN_PLANES];
-        sum[..4].copy_from_slice(&self.sum_15());
-        let (mut next, none) = (15, fill(self.simd, false));
-        while next < self.rows.len() {
-            let first = add_16(&mut sum, self.labels::<16>(next));
-            let has_second = next + 16 < self.rows.len();
-            let second =
-                if has_second { add_16(&mut sum, self.labels::<16>(next + 16)) } else { none };
-            add_2(&mut sum[4..], first, second);
-            next += 32;
+        let (rows, none) = (self.rows.len(), fill(self.simd, false));
+        if has_masks(self.simd.level()) {
+            return sum_long(
+                rows,
+                none,
+                self.labels::<15>(0),
+                #[inline(always)]
+                |start| self.labels::<16>(start),
+            );
         }
-        sum
+        let none = none.split().0;
+        joined(
+            sum_long(
+                rows,
+                none,
+                self.half::<15>(0, 0),
+                #[inline(always)]
+                |start| self.half::<16>(start, 0),
+            ),
+            sum_long(
+                rows,
+                none,
+                self.half::<15>(0, 1),
+                #[inline(always)]
+                |start| self.half::<16>(start, 1),
+            ),
+        )
     }
 
     /// Adds the run to a counter of `planes` planes. Any past those gain only zeros.
@@ -168,4 +198,33 @@ impl<S: Simd> Run<'_, S> {
             _ => accumulate(&mut counters[..planes.max(RUN_PLANES)], &self.sum_long()),
         }
     }
+}
+
+/// The sum of so many `rows`: the `first` 15, and the `sixteen` from each further start.
+#[inline(always)]
+fn sum_long<P: Plane, Rows: Fn(usize) -> P + Copy>(
+    rows: usize,
+    none: P,
+    first: impl Fn(usize) -> P + Copy,
+    sixteen: impl Fn(usize) -> Rows,
+) -> [P; RUN_PLANES] {
+    let (mut sum, mut next) = ([none; RUN_PLANES], 15);
+    sum[..4].copy_from_slice(&sum_15(first));
+    while next < rows {
+        let first = P::add_16(&mut sum, sixteen(next));
+        let second = if next + 16 < rows { P::add_16(&mut sum, sixteen(next + 16)) } else { none };
+        add_2(&mut sum[4..], first, second);
+        next += 32;
+    }
+    sum
+}
+
+/// A number in all lanes, from its two halves.
+#[inline(always)]
+fn joined<S: Simd, const N: usize>(low: [Half<S>; N], high: [Half<S>; N]) -> [Bits<S>; N] {
+    let mut whole = [fill(low[0].simd, false); N];
+    for plane in 0..N {
+        whole[plane] = low[plane].combine(high[plane]);
+    }
+    whole
 }

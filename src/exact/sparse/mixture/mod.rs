@@ -38,7 +38,7 @@ const RULES: [usize; 4] = [4, 8, 12, 16];
 /// A word in fewer units has few negligible rows, and is sooner counted than given many coins.
 const RARE: usize = 100;
 const RULES_IF_RARE: usize = 2;
-const PERIODS: [usize; 12] = [64, 96, 128, 160, 192, 256, 320, 384, 512, 768, 1024, 2048];
+const PERIODS: [usize; 9] = [128, 192, 256, 320, 384, 512, 768, 1024, 2048];
 
 /// The rules and tables of one design, each made when a word first needs it.
 pub struct Mixture {
