@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexperm as lp
-from lexperm.analyses.concordance import Concordance, draw
+from lexperm.analyses.concordance.lines import draw
+from lexperm.analyses.concordance.result import Concordance
 
 
 def joined(table):

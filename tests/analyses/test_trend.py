@@ -11,7 +11,7 @@ from scipy import stats
 
 import lexperm as lp
 from lexperm import plots
-from lexperm.analyses.concordance import rows_of
+from lexperm.analyses.concordance.lookup import rows_of
 from lexperm.cli import main
 from lexperm.plots.canvas import headless
 

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import lexperm as lp
-from lexperm.analyses.concordance import Concordance
+from lexperm.analyses.concordance.result import Concordance
 from lexperm.cli import main
 
 TEXT = "the airport, the well-known jury. So "

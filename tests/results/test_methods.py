@@ -8,7 +8,7 @@ import samples
 from polars.testing import assert_frame_equal
 
 import lexperm as lp
-from lexperm.analyses.concordance import Concordance
+from lexperm.analyses.concordance.result import Concordance
 from lexperm.results.citations import WORKS
 
 KINDS = samples.every_kind()

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from lexperm.analyses.keywords.groups import read_groups
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import read_pair
+from lexperm.corpora.sources import read_groups, read_pair
 from lexperm.results.columns import Table
 from lexperm.results.display import Field
 from lexperm.results.fields import of_names

@@ -38,7 +38,7 @@ def concordance(corpora: Corpora, word: str, **options: Any) -> Result:
     lexperm concordance tagged/ "_ADJ {woman}"
     lexperm concordance austen/ "a great deal" --sample 50 -o lines.xlsx
     """
-    from lexperm.analyses.concordance import Concordance
+    from lexperm.analyses.concordance.result import Concordance
 
     del options["threads"]  # Only the reading uses them.
     return Concordance.of(corpora.one(), word, **options)

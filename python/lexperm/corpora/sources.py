@@ -1,7 +1,9 @@
 """Turns the corpora and paths that an analysis is given into comparable corpora."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -59,6 +61,31 @@ def read_all(sources: Sequence[Corpus | Scan | Source], threads: int | None) -> 
         check_has_tokens(role, corpus.name, corpus.n_tokens)
     check_comparable(*corpora)
     return corpora
+
+
+def read_groups(corpora: Any, by: str | None, threads: int | None, least: int) -> list[Corpus]:
+    """The corpora of a list or a dict, or the parts of one split `by`, with names that differ."""
+    if by is not None:
+        if isinstance(corpora, Mapping) or (
+            isinstance(corpora, Sequence) and any(isinstance(group, Corpus) for group in corpora)
+        ):
+            raise ValueError("by= splits one corpus, not several")
+        corpora = as_corpus(corpora, threads=threads).split(by)
+    elif isinstance(corpora, Corpus | str | PathLike):
+        raise ValueError("give a list of corpora, or one corpus and a column to split it by=")
+    sources = list(corpora.values() if isinstance(corpora, Mapping) else corpora)
+    if len(sources) < least:
+        needed = "three" if least == 3 else "two"
+        advice = "; compare takes two" * (len(sources) == 2)
+        raise ValueError(f"there must be {needed} or more groups, not {len(sources)}{advice}")
+    groups = read_all(sources, threads)
+    if isinstance(corpora, Mapping):
+        return with_names(groups, distinct_names(list(map(str, corpora))))
+    return with_names(groups, distinct_names([group.name for group in groups]))
+
+
+def with_names(corpora: Sequence[Corpus], names: Sequence[str]) -> list[Corpus]:
+    return [replace(corpus, name=name) for corpus, name in zip(corpora, names, strict=True)]
 
 
 def check_has_texts(sources: Sequence[object]) -> None:

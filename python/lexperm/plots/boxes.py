@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 
 from lexperm._base.wording import capitalized, plural
 from lexperm.analyses.richness.groups import GroupRichness
-from lexperm.analyses.richness.richness import Richness
+from lexperm.analyses.richness.result import Richness
 from lexperm.plots.canvas import BLUE, DARK, INK, ORANGE, drawing, expect, legend, numbered, tint
 from lexperm.plots.lettering import label, side_names, typeset_p
 from lexperm.plots.rows import height_of, name_rows, on_lines

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from lexperm._base.checks import whole_number
-from lexperm.analyses.vocabularies.distance import Distance, leading_rows
+from lexperm.analyses.vocabularies.carriers import leading_rows
+from lexperm.analyses.vocabularies.distance import Distance
 from lexperm.plots.canvas import BLUE, COLOURS, INK, PALE, drawing, expect, legend, numbered, tint
 from lexperm.plots.grids import Cell, pairs_in, triangle, triangle_height
 from lexperm.plots.lettering import PERCENT, side_names, typeset_p

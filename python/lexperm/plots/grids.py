@@ -14,7 +14,7 @@ from lexperm._base.checks import whole_number
 from lexperm.analyses.keywords.groups import MOST_PLOTTED, GroupComparison
 from lexperm.analyses.keywords.keywords import Tier
 from lexperm.analyses.richness.groups import GroupRichness
-from lexperm.analyses.sensitivity import Sensitivity
+from lexperm.analyses.sensitivity.result import Sensitivity
 from lexperm.corpora.sources import ROLES
 from lexperm.plots.canvas import (
     COLOURS,

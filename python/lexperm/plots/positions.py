@@ -12,7 +12,8 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from rich.cells import cell_len
 
-from lexperm.analyses.concordance import MOST_STRIPS, Concordance, search_of, word_of
+from lexperm.analyses.concordance.lookup import search_of, word_of
+from lexperm.analyses.concordance.result import MOST_STRIPS, Concordance
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, Positions
 from lexperm.plots.canvas import DARK, INK, PALE, PALETTE, SMALL, drawing, legend, numbered

@@ -6,7 +6,7 @@ from matplotlib.ticker import NullFormatter
 
 from lexperm._base.checks import whole_number
 from lexperm._base.wording import times
-from lexperm.analyses.collocations import Collocations
+from lexperm.analyses.collocations.result import Collocations
 from lexperm.analyses.frequencies import Frequencies
 from lexperm.plots.canvas import BLUE, DARK, SMALL, drawing, expect, link, numbered
 from lexperm.plots.lettering import NUMBERS, label, side_names

@@ -11,7 +11,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from rich.cells import cell_len
 
-from lexperm.analyses.concordance import rows_of
+from lexperm.analyses.concordance.lookup import rows_of
 from lexperm.plots.canvas import GREY, INK, link
 from lexperm.plots.lettering import label, labels, wrap
 from lexperm.results.words import WordResult

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lexperm._base.wording import capitalized, plural, some_of
-from lexperm.analyses.concordance import rows_of, search_of
+from lexperm.analyses.concordance.lookup import rows_of, search_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.nulls import null_distribution
 from lexperm.plots.canvas import BLUE, GREY, drawing, expect, legend, numbered

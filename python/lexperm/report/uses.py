@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lexperm.analyses.concordance import draw_matches, read_lines
+from lexperm.analyses.concordance.lines import draw_matches, read_lines
 from lexperm.corpora.queries import Index, Matches, Search
 from lexperm.report import plain
 from lexperm.results.features import leading_words

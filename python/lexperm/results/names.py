@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from lexperm._base.wording import shorten, some_of
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import distinct_names
+from lexperm.corpora.sources import distinct_names, with_names
 
 _LONGEST = 40
 _CONDITION = re.compile(r", (?=[^,=<>]+(?:[<>]|!?=))")
@@ -34,9 +33,9 @@ def check_names(names: Iterable[str] | None, count: int | None = None) -> tuple[
 
 
 def renamed(corpora: Sequence[Corpus], names: Iterable[str] | None) -> list[Corpus]:
-    """The corpora with a user's names, for a table whose cells name them."""
-    given = check_names(names, len(corpora)) or [corpus.name for corpus in corpora]
-    return [replace(corpus, name=name) for corpus, name in zip(corpora, given, strict=True)]
+    """The corpora with a user's names or their own distinct ones, for cells that name them."""
+    given = check_names(names, len(corpora))
+    return with_names(corpora, given or distinct_names([corpus.name for corpus in corpora]))
 
 
 def brief(names: Sequence[str]) -> list[str]:

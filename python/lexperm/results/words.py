@@ -59,7 +59,12 @@ class WordResult(Result):
 
     def indexes(self) -> list[Index]:
         """The corpora in which to look a row's word up, if they are in memory."""
-        return []
+        named = zip(getattr(self, "corpora", None) or (), self.full_names, strict=False)
+        sentences, marks = self.options.cross_sentences, self.options.cross_punctuation
+        return [
+            Index(corpus, name, sentences, self.options.threads, cross_punctuation=marks)
+            for corpus, name in named
+        ]
 
     def search(self) -> Search:
         return (self.counted and self.counted.search) or Search(self.indexes())

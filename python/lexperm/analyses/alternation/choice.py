@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import listing, plural, state_p
-from lexperm.analyses.concordance import Searchable
+from lexperm.analyses.concordance.result import Searchable
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index

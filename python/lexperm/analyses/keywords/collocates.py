@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from lexperm._base.wording import plural
-from lexperm.analyses.collocations import PairOptions
+from lexperm.analyses.collocations.options import PairOptions
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus

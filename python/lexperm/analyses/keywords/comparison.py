@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from lexperm._base.wording import plural
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.queries import Index
 from lexperm.corpora.sources import ROLES
 from lexperm.counting.counts import Side
 from lexperm.results import in_brief, phrases
@@ -75,11 +74,6 @@ class Comparison(Keywords):
         """The first of those: confirmed words, then those significant by page, then the rest."""
         rows = self.rows_of(role)
         return rows[np.argsort(self.tiers[rows], kind="stable")[:top]]
-
-    def indexes(self) -> list[Index]:
-        named = zip(self.corpora or (), self.full_names, strict=False)
-        sentences, marks = self.options.cross_sentences, self.options.cross_punctuation
-        return [Index(corpus, name, sentences, cross_punctuation=marks) for corpus, name in named]
 
     def leading(self, top: int) -> NDArray[np.intp]:
         return np.concatenate([self.leading_rows(role, top) for role in ROLES])

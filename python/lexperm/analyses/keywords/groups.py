@@ -1,9 +1,8 @@
 """Which words differ among three or more corpora."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,9 @@ from lexperm._base.wording import listing, some_of
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.queries import Index
-from lexperm.corpora.sources import ROLES, as_corpus, read_all
+from lexperm.corpora.sources import ROLES, read_groups
 from lexperm.counting.counts import Side
-from lexperm.counting.features import count_texts, index_all
+from lexperm.counting.features import count_texts
 from lexperm.counting.options import ColumnNames, Unit
 from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories
@@ -54,9 +52,6 @@ class GroupComparison(Keywords):
     def figures(self) -> dict[str, str]:  # type: ignore[override]
         caption = "Each group's leading words, and how every group uses them beside the rest."
         return {"groups": caption} if len(self.groups) <= MOST_PLOTTED else {}
-
-    def indexes(self) -> list[Index]:
-        return index_all(self.corpora, self.options, self.options.threads)
 
     def leading(self, top: int) -> NDArray[np.intp]:
         side = "reference" if self.options.alternative == "less" else "target"
@@ -221,7 +216,7 @@ def compare_groups(
     options = Options.of(locals())
     rules.check_for_corpora(options)
     labels = check_names(names)
-    groups = tuple(renamed(read_groups(corpora, by, threads), names))
+    groups = tuple(renamed(read_groups(corpora, by, threads, least=3), names))
     trial = Trial.of(count_texts(groups, options, options.min_count, threads), options)
     outcome, across = trial.run(), _across(trial)
     tables = []
@@ -243,29 +238,6 @@ def compare_groups(
         check_facts=outcome.check_facts,
         counted=trial.counts if trial.counts.search else None,
     )
-
-
-def read_groups(corpora: Any, by: str | None, threads: int | None, least: int = 3) -> list[Corpus]:
-    if by is not None:
-        if isinstance(corpora, Mapping) or (
-            isinstance(corpora, Sequence) and any(isinstance(group, Corpus) for group in corpora)
-        ):
-            raise ValueError("by= splits one corpus, not several")
-        corpora = as_corpus(corpora, threads=threads).split(by)
-    elif isinstance(corpora, Corpus | str | PathLike):
-        raise ValueError("give a list of corpora, or one corpus and a column to split it by=")
-    sources = list(corpora.values() if isinstance(corpora, Mapping) else corpora)
-    if len(sources) < least == 2:
-        raise ValueError(f"there must be two or more groups to compare, not {len(sources)}")
-    if len(sources) < least:
-        raise ValueError(
-            f"compare_groups takes three or more groups, not {len(sources)}; compare takes two"
-        )
-    groups = read_all(sources, threads)
-    names = list(map(str, corpora)) if isinstance(corpora, Mapping) else [g.name for g in groups]
-    if "" in names or len(set(names)) < len(names):
-        names = [f"{number} {name}".strip() for number, name in enumerate(names, 1)]
-    return [replace(group, name=name) for group, name in zip(groups, names, strict=True)]
 
 
 def _across(trial: Trial) -> dict[str, Any]:

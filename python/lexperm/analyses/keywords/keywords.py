@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
-from lexperm.analyses.concordance import Searchable
+from lexperm.analyses.concordance.result import Searchable
 from lexperm.results import fields, in_brief, phrases
 from lexperm.results.display import Block, Field, Rows
 from lexperm.results.lengths import guarding

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from lexperm._base.wording import listing, plural, score
 from lexperm.analyses.pairs import brief_names, how_many_differ, pair_fields
 from lexperm.analyses.richness.options import RichnessOptions
+from lexperm.analyses.richness.result import Richness
 from lexperm.analyses.richness.tables import of_scores
+from lexperm.corpora.corpus import Corpus
 from lexperm.results import fields, in_brief, phrases, tabulation
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
@@ -25,11 +27,7 @@ from lexperm.stats.corrections import adjust
 from lexperm.stats.options import Options
 from lexperm.stats.pvalues import Floats, PValues, from_logarithm
 
-if TYPE_CHECKING:
-    from lexperm.analyses.richness.richness import Richness
-    from lexperm.corpora.corpus import Corpus
-
-Pairs = Mapping[tuple[str, str], "Richness"]
+Pairs = Mapping[tuple[str, str], Richness]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

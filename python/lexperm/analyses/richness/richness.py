@@ -1,171 +1,30 @@
-"""Whether two corpora differ in lexical richness."""
+"""Tests one pair of corpora, or every pair of several, for a difference in lexical richness."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from lexperm._base.wording import Note, capitalized, plural, score, some_of, state_p
 from lexperm.analyses.pairs import brief_names, naming_pair, read_for_pairs
-from lexperm.analyses.richness.documents import Allowances, test_means
 from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
-from lexperm.analyses.richness.scores import Scores
-from lexperm.analyses.richness.tables import of_scores
-from lexperm.analyses.two_samples import PermutationResult, test_values
+from lexperm.analyses.richness.result import Richness
+from lexperm.analyses.richness.scores import Scores, on_scores, score_all
+from lexperm.analyses.richness.testing import check_by_document, test_scores
+from lexperm.analyses.two_samples import PermutationResult
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES, notes_on, roles
+from lexperm.corpora.sources import notes_on
 from lexperm.counting.counts import Side
 from lexperm.counting.options import ColumnNames, Unit
-from lexperm.counting.units import TooShortError, group_labels
 from lexperm.reading.files.listing import Source
-from lexperm.results import fields, in_brief, notes, phrases, tabulation
-from lexperm.results.cells import p_at
-from lexperm.results.citations import Citations
+from lexperm.results import notes, tabulation
 from lexperm.results.columns import Table
-from lexperm.results.display import Display, Field
 from lexperm.results.lengths import on_lengths
-from lexperm.results.names import brief, check_names, renamed
-from lexperm.results.provenance import NO_SETTING
-from lexperm.results.result import Result
-from lexperm.stats.design import Design
+from lexperm.results.names import check_names, renamed
 from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.pvalues import Floats, PValues
 from lexperm.stats.testing import Facts
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Richness(Result, PermutationResult):
-    """The test of one measure, as one row and as the attributes of a `PermutationResult`."""
-
-    options: RichnessOptions
-    corpora: tuple[Corpus, Corpus]
-    target: Side
-    reference: Side
-    values_target: Floats
-    """The score of each unit that has one, in order."""
-    values_reference: Floats
-    p_documents: float | None
-    """p from shuffling whole documents, unless they are too few to reach alpha."""
-    notes: tuple[str, ...]
-    check_facts: Facts | None = field(metadata=NO_SETTING)
-    """What the test by document did, beside a test by page."""
-    allowances: Allowances = field(metadata=NO_SETTING)
-
-    figures: ClassVar = {
-        "richness": "The scores of both corpora. Each box holds the middle half of them."
-    }
-
-    @property
-    def measure(self) -> str:
-        """The name of the measure, or of the user's function."""
-        return self.options.name
-
-    @property
-    def unit(self) -> str:
-        return self.options.unit
-
-    @property
-    def mean_target(self) -> float:
-        return float(self.values_target.mean())
-
-    @property
-    def mean_reference(self) -> float:
-        return float(self.values_reference.mean())
-
-    @property
-    def title(self) -> str:
-        return "Lexical richness: " + " against ".join(self.names)
-
-    def findings(self) -> list[str]:
-        options, means = self.options, [self.mean_target, self.mean_reference]
-        measure, (first, second) = f"The mean {options.formula.title}", self.names
-        figures = f"{score(means[0])} against {score(means[1])}"
-        p = state_p(*p_at(self.columns, "p", 0))
-        within = f", {phrases.held_fixed(options.test)}" if options.test.held_fixed else ""
-        figures = f"overall {figures}" if within else figures
-        if self.pvalue > options.alpha:
-            claim = {"greater": "higher", "less": "lower"}.get(options.alternative, "different")
-            where = (
-                f"in {first} than in {second}"
-                if claim != "different"
-                else f"in {first} and {second}"
-            )
-            return [f"{measure} is not significantly {claim} {where}{within} ({figures}; {p})."]
-        way = "higher" if self.direction == "target" else "lower"
-        found = f"{measure} is {way} in {first} than in {second}{within} ({figures}; {p})."
-        return [in_brief.joined(found, self._on_check() if self.unit == "page" else "")]
-
-    def _on_check(self) -> str:
-        """Whether the documents bear out a difference between the pages."""
-        if self.p_documents is None:
-            return "The documents are too few to confirm this, so a single one may be the cause."
-        p = state_p(*p_at(self.columns, "p_documents", 0))
-        if {self.direction, *self.columns["direction_documents"]} == set(ROLES):
-            return f"But when whole documents are compared, the difference is reversed ({p})."
-        if self.p_documents > self.options.alpha:
-            return (
-                "This is significant by page only, and not when whole documents are compared "
-                f"({p}), so a few documents may be the cause."
-            )
-        return f"This is confirmed when whole documents are compared ({p})."
-
-    def description(self) -> list[str]:
-        test = self.options.test
-        how = in_brief.test(test, "difference in means", f"{self.unit}s", self.names[0])
-        ways = in_brief.p_values(self.columns, test)
-        return [
-            *in_brief.pair(self.names, self.target, self.reference),
-            in_brief.joined(f"Test: {how}.", ways, in_brief.level(test, 1)),
-            in_brief.null(test, self.unit),
-        ]
-
-    def tables(self, top: int | None = None) -> list[Display]:
-        values = dict(zip(self.names, (self.values_target, self.values_reference), strict=True))
-        tests = [f"{state_p(*p_at(self.columns, 'p', 0))} by {self.unit}"]
-        if self.unit == "page" and self.p_documents is not None:
-            tests.append(f"{state_p(*p_at(self.columns, 'p_documents', 0))} by document")
-        remark = f"The difference in means is {score(self.statistic)} ({', '.join(tests)})."
-        return [
-            replace(of_scores(self.title, values, self.corpora, self.options), remarks=[remark])
-        ]
-
-    def fields(self) -> list[Field]:
-        columns = self.columns
-        found = [fields.of_texts("Measure", [capitalized(self.options.formula.title)])]
-        for role, name in self.parts.items():
-            found.append(self.field(f"units_{role}", heading=f"{self.unit.capitalize()}s"))
-            found.append(fields.of_numbers("Mean", columns[f"mean_{role}"], score, group=name))
-        found.append(fields.of_numbers("Difference", columns["difference"], score))
-        found.append(self.field("p", heading=f"p by {self.unit}"))
-        has_check = self.unit == "page" and self.p_documents is not None
-        return [*found, *[self.field("p_documents")] * has_check]
-
-    def sentences(self, cite: Citations) -> Iterator[str]:
-        options, unit = self.options, self.unit
-        yield phrases.compared(*self.labelled())
-        yield phrases.tokenization(self.corpora[0].tokenizer)
-        yield f"Lexical richness was measured as {options.described}."
-        yield "No page crossed a document, and incomplete pages were left out."
-        yield (
-            f"We compared the scores of {self.target.units:,} against {self.reference.units:,} "
-            f"{unit}s with {phrases.test(options.test, 'difference in means', cite)}."
-        )
-        yield phrases.null_hypothesis(options.test, unit)
-        yield phrases.p_values(self.columns, options.test, cite)
-        if unit == "document":
-            yield from self.allowances.sentences()
-        yield f"The significance level was {options.alpha:g}."
-        if self.check_facts and self.p_documents is not None:
-            outcome = "we also tested each document's mean score"
-            yield phrases.check_by_document(self.check_facts, options.test, outcome)
-            yield from self.allowances.sentences()
-        if unit == "document" or self.p_documents is not None:
-            yield phrases.copies(self.corpora, options.test)
-
-    __str__ = Result.__repr__
 
 
 def richness(
@@ -227,7 +86,7 @@ def richness(
     corpora = renamed(corpora, names) if len(corpora) > 2 else corpora
     if len(corpora) > 2 and alternative != "two-sided":
         raise ValueError(f"alternative={alternative!r} needs two corpora, not {len(corpora)}")
-    settings, scores = score_pair(corpora, settings)
+    settings, scores = score_all(corpora, settings)
     remarks = [*notes_on(corpora, keep_copies), *on_scores(corpora, scores, settings)]
     if len(corpora) == 2:
         return _of_pair((corpora[0], corpora[1]), scores, settings, remarks).named(names)
@@ -251,7 +110,7 @@ def _of_pair(
     by_document: PValues | None = tested._pvalues
     check_facts = None
     if unit == "page":
-        by_document, check_facts, allowances = _test_documents(corpora, scores, settings)
+        by_document, check_facts, allowances = check_by_document(corpora, scores, settings)
         remarks += notes.on_check(check_facts, settings.test)
     else:
         remarks += on_lengths(Facts(design, 1), settings.test, unit)
@@ -274,95 +133,6 @@ def _of_pair(
         check_facts=check_facts,
         allowances=allowances,
     )
-
-
-def score_pair(
-    corpora: Sequence[Corpus], options: RichnessOptions
-) -> tuple[RichnessOptions, list[Scores]]:
-    """The options with a page size that fits, and each corpus's scored pages."""
-    options = options.fitted([np.diff(corpus.offsets).tolist() for corpus in corpora])
-    scores = [Scores.of(corpus, options) for corpus in corpora]
-    for role, corpus, scored in zip(roles(corpora), corpora, scores, strict=True):
-        if scored.documents.size:
-            continue
-        if np.diff(corpus.offsets).max() < options.page_size:
-            raise TooShortError(
-                f"every document of the {role} corpus is shorter than one page of "
-                f"{options.page_size:,} tokens, and for richness no page crosses a document; "
-                "choose a smaller page_size"
-            )
-        raise TooShortError(
-            f"{options.name} is undefined for every {options.unit} of the {role} corpus: it has "
-            f"only pages {_why_undefined(options)}"
-        )
-    return options, scores
-
-
-def test_scores(
-    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> tuple[PermutationResult, Design, Allowances]:
-    """The test of the scored pages, or of their documents."""
-    if options.unit == "document":
-        design = _design(corpora, [pages.by_document() for pages in scores], options)
-        tested, allowances = test_means(scores, design, options.test)
-        return tested, design, allowances
-    design = _design(corpora, scores, options)
-    tested = test_values(
-        np.concatenate([scored.numerators for scored in scores]), design, options.test
-    )
-    statistic = tested.statistic / float(scores[0].denominators[0])
-    return replace(tested, statistic=statistic), design, Allowances()
-
-
-def on_scores(
-    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> Iterator[str]:
-    """What has no score, and why."""
-    least, ends = options.page_size, 0
-    called = brief([corpus.name for corpus in corpora])
-    for name, corpus, scored in zip(called, corpora, scores, strict=True):
-        lengths = np.diff(corpus.offsets)
-        is_short = lengths[scored.undefined] < least
-        for documents, noun, reason in [
-            (scored.undefined[is_short], "document", "shorter than one page"),
-            (scored.undefined[~is_short], "page", _why_undefined(options)),
-        ]:
-            if documents.size:
-                names = some_of(map(corpus.names.__getitem__, documents.tolist()), 5)
-                source = "in " if noun == "page" else ""
-                found = f"{documents.size:,} in {name} ({source}{names})"
-                yield Note.of(f"There is no score for {noun}s {reason}", [found])
-        ends += int((lengths[lengths >= least] % least).sum())
-    if ends:
-        yield (
-            f"The documents' incomplete last pages have no score ({plural(ends, 'token')} in all)."
-        )
-
-
-def _why_undefined(options: RichnessOptions) -> str:
-    return options.formula.undefined.format(window=options.window)
-
-
-def _design(
-    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> Design:
-    documents = [scored.documents for scored in scores]
-    is_target = np.repeat([True, False], [len(side) for side in documents])
-    return Design.of(is_target, *group_labels(corpora, documents, options.test))
-
-
-def _test_documents(
-    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
-) -> tuple[PValues | None, Facts, Allowances]:
-    """The test of each document's mean score, where the documents are enough to reach alpha."""
-    options = replace(options, unit="document", method="auto")
-    scores = [
-        scored.without_copies(corpus, options)
-        for scored, corpus in zip(scores, corpora, strict=True)
-    ]
-    tested, design, allowances = test_scores(corpora, scores, options)
-    is_able = design.smallest_p(options.test.sides) <= options.alpha
-    return tested._pvalues if is_able else None, Facts(design, 1, tested.draws or 0), allowances
 
 
 def _row(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
@@ -10,10 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
+from lexperm._base.wording import Note, plural, some_of
 from lexperm._base.workers import Workers
 from lexperm.analyses.richness.options import RichnessOptions
 from lexperm.corpora.corpus import Corpus
-from lexperm.counting.units import filled_documents, page_spans
+from lexperm.corpora.sources import roles
+from lexperm.counting.units import TooShortError, filled_documents, page_spans
+from lexperm.results.names import brief
 from lexperm.stats.pvalues import Floats
 
 
@@ -80,3 +83,54 @@ def _apply(
         values[unit] = np.nan if value is None else value
         workers.report(unit / len(spans))
     return values
+
+
+def score_all(
+    corpora: Sequence[Corpus], options: RichnessOptions
+) -> tuple[RichnessOptions, list[Scores]]:
+    """The options with a page size that fits, and each corpus's scored pages."""
+    options = options.fitted([np.diff(corpus.offsets).tolist() for corpus in corpora])
+    scores = [Scores.of(corpus, options) for corpus in corpora]
+    for role, corpus, scored in zip(roles(corpora), corpora, scores, strict=True):
+        if scored.documents.size:
+            continue
+        if np.diff(corpus.offsets).max() < options.page_size:
+            raise TooShortError(
+                f"every document of the {role} corpus is shorter than one page of "
+                f"{options.page_size:,} tokens, and for richness no page crosses a document; "
+                "choose a smaller page_size"
+            )
+        raise TooShortError(
+            f"{options.name} is undefined for every {options.unit} of the {role} corpus: it has "
+            f"only pages {_why_undefined(options)}"
+        )
+    return options, scores
+
+
+def on_scores(
+    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
+) -> Iterator[str]:
+    """What has no score, and why."""
+    least, ends = options.page_size, 0
+    called = brief([corpus.name for corpus in corpora])
+    for name, corpus, scored in zip(called, corpora, scores, strict=True):
+        lengths = np.diff(corpus.offsets)
+        is_short = lengths[scored.undefined] < least
+        for documents, noun, reason in [
+            (scored.undefined[is_short], "document", "shorter than one page"),
+            (scored.undefined[~is_short], "page", _why_undefined(options)),
+        ]:
+            if documents.size:
+                names = some_of(map(corpus.names.__getitem__, documents.tolist()), 5)
+                source = "in " if noun == "page" else ""
+                found = f"{documents.size:,} in {name} ({source}{names})"
+                yield Note.of(f"There is no score for {noun}s {reason}", [found])
+        ends += int((lengths[lengths >= least] % least).sum())
+    if ends:
+        yield (
+            f"The documents' incomplete last pages have no score ({plural(ends, 'token')} in all)."
+        )
+
+
+def _why_undefined(options: RichnessOptions) -> str:
+    return options.formula.undefined.format(window=options.window)

@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import listing, plural
-from lexperm.analyses.concordance import Searchable
+from lexperm.analyses.concordance.result import Searchable
 from lexperm.analyses.trend import sentences
 from lexperm.analyses.trend.variable import Variable
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.queries import Index
 from lexperm.counting.counts import Numbers, Side
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.postings import Postings
@@ -46,7 +45,7 @@ class Trend(Searchable):
     }
 
     @property
-    def sources(self) -> list[Corpus]:
+    def corpora(self) -> list[Corpus]:
         return [self.corpus] if self.corpus else []
 
     @property
@@ -72,11 +71,6 @@ class Trend(Searchable):
         own, counts = matrix.select(column), np.zeros(len(sizes), np.int64)
         np.add.at(counts, own.units, own.counts)
         return counts, sizes
-
-    def indexes(self) -> list[Index]:
-        (name,) = self.full_names
-        across, marks = self.options.cross_sentences, self.options.cross_punctuation
-        return [Index(corpus, name, across, cross_punctuation=marks) for corpus in self.sources]
 
     def leading(self, top: int) -> NDArray[np.intp]:
         return np.concatenate([self.leading_rows(way, top) for way in ("rising", "falling")])
@@ -162,7 +156,7 @@ class Trend(Searchable):
         texts = phrases.corpus(*self.labelled([self.texts]))
         yield f"We looked for trends over {over.described()} in {texts}."
         yield phrases.tokenization(self.corpus.tokenizer if self.corpus else None)
-        yield phrases.copies(self.sources, options)
+        yield phrases.copies(self.corpora, options)
         test = (
             f"a permutation test {cite('Koplenig 2019')}, {sentences.TAILS[options.alternative]}, "
             f"of the sum over {unit}s of the {self.noun}'s {_SCORES[options.statistic]} times "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import listing, plural, some_of, state_p
-from lexperm.analyses.pairs import how_many_differ, naming_pair, pair_fields, read_for_pairs
-from lexperm.analyses.vocabularies.openings import Openings, told_apart
+from lexperm.analyses.pairs import how_many_differ, pair_fields, read_for_pairs
+from lexperm.analyses.vocabularies.carriers import Vocabularies, leading_rows
+from lexperm.analyses.vocabularies.openings import Openings
 from lexperm.analyses.vocabularies.options import DistanceOptions, PairCorrection, Shuffling
 from lexperm.corpora.sources import notes_on
 from lexperm.counting.aligned import Aligned
@@ -46,41 +47,6 @@ _WORDS_IN_PAPERS = 25
 _SIDES = "first", "second"
 
 
-@dataclass(frozen=True)
-class _Vocabularies:
-    """The corpora's stretches over one list of words."""
-
-    openings: Openings
-    aligned: Aligned
-
-    def measured(self, pair: Sequence[int]) -> Measured:
-        aligned, stretches = self.aligned, self.openings.stretches
-        corpora = [aligned.corpora[side] for side in pair]
-        both = replace(aligned, corpora=corpora, columns=[aligned.columns[side] for side in pair])
-        spans = stretches.spans(pair, [corpus.offsets for corpus in corpora])
-        matrix = both.postings(spans).matrix()
-        with naming_pair(self.openings.names, *pair):
-            design = self.openings.design(pair)
-        return Measured(matrix, design, "divergence", stretches.unit_size)
-
-    def carriers(self, measured: Measured) -> Table:
-        """The words of a pair, by their share of its divergence."""
-        is_first = measured.design.is_target
-        counts = measured.matrix.totals(is_first, self.openings.options.threads)
-        order = np.flatnonzero(counts.any(0))
-        order = order[np.argsort(-measured.terms[order], kind="stable")]
-        tokens = measured.size * np.array([[is_first.sum()], [(~is_first).sum()]])
-        rates = 1e6 * counts[:, order] / tokens
-        return {
-            "word": self.aligned.words[order],
-            "count_first": counts[0, order],
-            "count_second": counts[1, order],
-            "per_million_first": rates[0],
-            "per_million_second": rates[1],
-            "share": measured.terms[order] / (measured.observed or 1),
-        }
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Distance(Result):
     """A row for each pair of corpora.
@@ -95,7 +61,7 @@ class Distance(Result):
     """The tokens that each document gave."""
     notes: tuple[str, ...]
     facts: tuple[Facts, ...] = field(metadata=NO_SETTING)
-    _vocabularies: _Vocabularies
+    _vocabularies: Vocabularies
 
     @property
     def _keys(self) -> list[str]:
@@ -299,11 +265,11 @@ def distance(
     """
     options = DistanceOptions.of(locals())
     labels = check_names(names, None if other is None else 2)
-    groups = told_apart(renamed(read_for_pairs(corpora, other, by, options.threads), names))
+    groups = renamed(read_for_pairs(corpora, other, by, options.threads), names)
     sizes = [np.diff(group.offsets) for group in groups]
     stretches = Stretches.of(groups, sizes, options.stretch, options.test)
     openings = Openings(groups, stretches, options.test)
-    vocabularies = _Vocabularies(openings, Aligned.of(groups, threads))
+    vocabularies = Vocabularies(openings, Aligned.of(groups, threads))
     pairs = list(combinations(range(len(groups)), 2))
     rows, tests, designs = [], [], []
     for pair in pairs:
@@ -331,7 +297,7 @@ def distance(
 
 
 def _row(
-    names: Sequence[str], vocabularies: _Vocabularies, measured: Measured, expected: float
+    names: Sequence[str], vocabularies: Vocabularies, measured: Measured, expected: float
 ) -> dict[str, Any]:
     words, found = vocabularies.carriers(measured), math.sqrt(min(max(measured.observed, 0), 1))
     leading = [
@@ -357,12 +323,6 @@ def _table(
     del columns["direction"], columns["guarded"]
     leading = "first", "second", "distance", "expected", "p", "p_adjusted"
     return {name: columns[name] for name in leading} | columns
-
-
-def leading_rows(words: Table, top: int) -> list[NDArray[np.intp]]:
-    """The first rows that favour each side."""
-    lead = words["per_million_first"] - words["per_million_second"]
-    return [np.flatnonzero(is_own)[:top] for is_own in (lead > 0, lead < 0)]
 
 
 def _strata_of_pairs(options: Options) -> str:

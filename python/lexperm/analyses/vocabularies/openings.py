@@ -9,7 +9,6 @@ import numpy as np
 from lexperm._base.wording import plural, some_of
 from lexperm.analyses.pairs import brief_names
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import distinct_names
 from lexperm.counting.stretches import Stretches
 from lexperm.counting.units import group_labels
 from lexperm.results.names import brief
@@ -90,11 +89,3 @@ class Openings:
                 f"Left out: {plural(len(small), 'cluster')} with fewer than "
                 f"{stretches.per_unit:,} documents that are long enough ({some_of(small, 5)})."
             )
-
-
-def told_apart(corpora: Sequence[Corpus]) -> Sequence[Corpus]:
-    """The corpora with names that differ, which three or more already have."""
-    if len(corpora) > 2:
-        return corpora
-    names = distinct_names([corpus.name for corpus in corpora])
-    return [replace(corpus, name=name) for corpus, name in zip(corpora, names, strict=True)]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.wording import some_of, state_p
-from lexperm.analyses.vocabularies.openings import Openings, told_apart
+from lexperm.analyses.vocabularies.openings import Openings
 from lexperm.analyses.vocabularies.options import Counted, Per, ProductivityOptions, Shuffling
 from lexperm.corpora.queries import Index, Matches, notes_on_misses, parse_query
 from lexperm.corpora.sources import ROLES, notes_on, read_pair
@@ -24,7 +24,7 @@ from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
 from lexperm.results.display import Display, Field, all_rows
-from lexperm.results.names import check_names
+from lexperm.results.names import check_names, renamed
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.options import Alternative, Options, Resamples
@@ -254,7 +254,7 @@ def productivity(
     """
     options = ProductivityOptions.of(locals())
     labels = check_names(names, 2)
-    corpora = told_apart(read_pair(target, reference, options.threads))
+    corpora = renamed(read_pair(target, reference, options.threads), None)
     indexes = [Index(corpus, corpus.name, threads=options.threads) for corpus in corpora]
     parsed = parse_query(query, indexes)
     misses = notes_on_misses(parsed, indexes)

@@ -1,51 +1,41 @@
-"""A word in its contexts, as they were written."""
+"""The concordance of a corpus or of a result's corpora."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
 from lexperm._base.checks import check_choice, check_flag, whole_number
 from lexperm._base.wording import listing, plural, printable, shorten, times
+from lexperm.analyses.concordance.lines import Line, Sort, draw_matches, read_lines, sort_key
+from lexperm.analyses.concordance.lookup import search_of, word_of
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import (
-    Index,
-    Matches,
-    Positions,
     Search,
     notes_on_misses,
-    parse_query,
-    whole_words,
 )
-from lexperm.corpora.sources import as_corpus
 from lexperm.results import fields, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.display import Block, Field
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.results.words import WordResult
-from lexperm.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import polars as pl
 
     from lexperm.reading.files.listing import Source
 
-Sort = Literal["position", "left", "word", "right"]
 MOST_STRIPS = 50
 """The most corpora, times words, that a plot of dispersion has room for."""
 
-_ACCENT = re.compile("[\u0300-\u036f]")
 _INNER_MARK = re.compile(r"\w[,;:] ")
 _LONGEST_NAME = 24
-_SORTER = Tokenizer(keep_numbers=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,15 +56,6 @@ class Selection:
             ranges["sample"] = (1, 2**63)
         for name, (least, most) in ranges.items():
             object.__setattr__(self, name, whole_number(name, getattr(self, name), least, most))
-
-
-class Line(NamedTuple):
-    """One occurrence. Joined, `left`, `word` and `right` are the text with single spaces."""
-
-    document: str
-    left: str
-    word: str
-    right: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,7 +105,7 @@ class Concordance(Result):
             chosen = draw_matches(found, selection.sample, selection.seed)
             lines = read_lines(index, *chosen, selection.width)
             if selection.sort != "position":
-                lines.sort(key=lambda line: _sort_key(line, selection.sort))
+                lines.sort(key=lambda line: sort_key(line, selection.sort))
             rows += [(*line, index.name) for line in lines]
         names = [*Line._fields, *(["corpus"] if isinstance(source, WordResult) else [])]
         columns = {name: np.array([row[i] for row in rows], object) for i, name in enumerate(names)}
@@ -276,90 +257,3 @@ def concordance(
     elif lines.misses:
         warnings.warn(printable(" ".join(lines.misses)), stacklevel=2)
     return lines.table
-
-
-def search_of(source: Result | Corpus | Source) -> Search:
-    """A search of one corpus, or of all those of a result."""
-    if not isinstance(source, Result):
-        corpus = as_corpus(source)
-        return Search([Index(corpus, corpus.name or "the corpus")])
-    if isinstance(source, WordResult) and source.indexes():
-        return source.search()
-    if source.sources and all(isinstance(corpus, Corpus) for corpus in source.sources):
-        raise ValueError(
-            "this result has no lines of its own; look the word up in one of its corpora"
-        )
-    raise ValueError("this result holds only counts; read the corpus, and look the word up there")
-
-
-def word_of(source: object, word: str | int) -> str:
-    """The word that was given, or the one in a comparison's row with this number."""
-    if isinstance(source, WordResult) and isinstance(word, Integral):
-        return str(source.columns["word"][whole_number("the row", word, 0, len(source) - 1)])
-    if not isinstance(word, str) or not word.strip():
-        raise ValueError(f"the word to look for must be some text, not {word!r}")
-    return word
-
-
-def rows_of(result: WordResult, word: str | int) -> list[int]:
-    """The rows of the words that a query matches, or the row with this number."""
-    word, searched = word_of(result, word), result.indexes()
-    matched = {word}
-    if searched and not result.options.features:
-        matched = set(whole_words([parse_query(word, searched)], searched)[0])
-    rows = [row for row, tested in enumerate(result.columns["word"]) if tested in matched]
-    if not rows:
-        raise ValueError(f"{word!r} is not among the {result.noun}s that were tested")
-    return rows
-
-
-def draw(positions: Positions, most: int | None, seed: int) -> Positions:
-    """A uniform sample in its first order. A larger one with the same seed contains it."""
-    if most is None or len(positions) <= most:
-        return positions
-    # Raw output of a named generator, because NumPy's sampling may change between its releases.
-    lots = np.random.PCG64(seed).random_raw(len(positions))
-    return positions[np.sort(np.argpartition(lots, most)[:most])]
-
-
-def draw_matches(matches: Matches, most: int | None, seed: int) -> Matches:
-    """The matches that `draw` chooses."""
-    return matches.where(draw(np.arange(len(matches.starts)), most, seed))
-
-
-def read_lines(index: Index, starts: Positions, lengths: Positions, width: int) -> list[Line]:
-    """The line for each run of tokens, from one reading of each document that has any."""
-    corpus, documents = index.corpus, index.documents(starts)
-    order = np.argsort(starts, kind="stable")
-    lines = {}
-    for rows in (
-        np.split(order, np.flatnonzero(np.diff(documents[order])) + 1) if len(order) else ()
-    ):
-        document = int(documents[rows[0]])
-        text, spans = corpus.locate(document)
-        firsts = starts[rows] - corpus.offsets[document]
-        places = np.column_stack([rows, spans[firsts, 0], spans[firsts + lengths[rows] - 1, 1]])
-        for row, start, end in places.tolist():
-            # Four times the width leaves room for the white space that is then dropped.
-            left = _clip(text[max(start - 4 * width - 1, 0) : start][::-1], width)[::-1]
-            right = _clip(text[end : end + 4 * width + 1], width)
-            lines[row] = Line(
-                corpus.names[document], left, " ".join(text[start:end].split()), right
-            )
-    return [lines[row] for row in range(len(starts))]
-
-
-def _clip(context: str, width: int) -> str:
-    """The start of a context, in whole words where the script has spaces."""
-    text = (" " if context[:1].isspace() else "") + " ".join(context.split())
-    if len(text) > width:
-        last_space = text.rfind(" ", 0, width + 1)
-        text = text[: last_space if last_space > width // 2 else width]
-    return text.rstrip()
-
-
-def _sort_key(line: Line, sort: Sort) -> list[str]:
-    """The words from the centre outwards, without their case, accents or punctuation."""
-    text = {"left": line.left, "word": f"{line.word} {line.right}", "right": line.right}[sort]
-    words = _SORTER.split(_ACCENT.sub("", unicodedata.normalize("NFD", text)))
-    return words[::-1] if sort == "left" else words

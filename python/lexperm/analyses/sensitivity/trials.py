@@ -1,34 +1,30 @@
-"""Which conclusions depend on the size of a page, or on shuffling whole documents."""
+"""Repeats the tests of words and of richness at several page sizes, and by document."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.checks import whole_number
-from lexperm._base.wording import Note, listing, plural, some_of
+from lexperm._base.wording import Note, plural, some_of
 from lexperm.analyses.pipeline import Trial
-from lexperm.analyses.richness.options import RICHNESS, RichnessMeasure, RichnessOptions
-from lexperm.analyses.richness.richness import score_pair, test_scores
+from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
+from lexperm.analyses.richness.scores import score_all
+from lexperm.analyses.richness.testing import test_scores
+from lexperm.analyses.sensitivity.result import Sensitivity, spell_unit
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.queries import Index, Search, notes_on_misses, parse_query, whole_words
-from lexperm.corpora.sources import ROLES, notes_on, read_pair
-from lexperm.counting.counts import Side
+from lexperm.corpora.queries import notes_on_misses, parse_query, whole_words
+from lexperm.corpora.sources import notes_on, read_pair
 from lexperm.counting.features import index_all
 from lexperm.counting.options import ColumnNames
 from lexperm.counting.texts import Texts
 from lexperm.counting.units import TooShortError
 from lexperm.reading.files.listing import Source
-from lexperm.results import fields, in_brief, notes, phrases, tabulation
-from lexperm.results.citations import Citations
+from lexperm.results import notes, tabulation
 from lexperm.results.columns import Table
-from lexperm.results.display import SIGNIFICANT, Block, Display, Field, Mark, Rows
-from lexperm.results.lengths import guarding
 from lexperm.results.names import check_names
-from lexperm.results.provenance import NO_SETTING
-from lexperm.results.result import Result
 from lexperm.stats import corrections, rules
 from lexperm.stats.options import (
     PAGE_SIZES,
@@ -41,178 +37,7 @@ from lexperm.stats.options import (
 )
 from lexperm.stats.testing import Facts, Tested, correct
 
-_MOST_NAMED = 10
 _COLUMNS = ("direction", "p", "log10_p", "p_adjusted", "log10_p_adjusted", "method", "at_floor")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Sensitivity(Result):
-    """A row for each measure of richness or word, and each unit. Measures come first."""
-
-    options: Options
-    units: tuple[str, ...]
-    """The page sizes and "document", as the column `unit` spells them."""
-    corpora: tuple[Corpus, Corpus]
-    notes: tuple[str, ...]
-    facts: tuple[Facts, ...] = field(metadata=NO_SETTING)
-
-    figures: ClassVar = {
-        "sensitivity": "How conclusions depend on what is shuffled. A coloured p is significant."
-    }
-
-    def leading_features(self, top: int) -> list[NDArray[np.intp]]:
-        """The rows of each measure, the first words, and the first that depend on the unit."""
-        bounds, is_word, depends = self._features()
-        is_shown = ~is_word
-        for is_candidate in (is_word, is_word & depends):
-            is_shown[np.flatnonzero(is_candidate)[:top]] = True
-        return [np.arange(bounds[at], bounds[at + 1]) for at in np.flatnonzero(is_shown)]
-
-    def leading_words(self, most: int) -> list[str]:
-        firsts = [rows[0] for rows in self.leading_features(most // 2)]
-        return [self.columns["feature"][n] for n in firsts if self.columns["kind"][n] == "word"]
-
-    def search(self) -> Search:
-        return Search(index_all(self.corpora, self.options, self.options.threads))
-
-    def _features(self) -> tuple[NDArray[np.intp], NDArray[np.bool_], NDArray[np.bool_]]:
-        """The bounds of each feature's rows, whether it is a word, and whether it depends."""
-        feature, kind = self.columns["feature"], self.columns["kind"]
-        is_new = np.r_[True, (feature[1:] != feature[:-1]) | (kind[1:] != kind[:-1]), True]
-        bounds = np.flatnonzero(is_new)
-        return bounds, kind[bounds[:-1]] == "word", self.columns["depends_on_unit"][bounds[:-1]]
-
-    @property
-    def title(self) -> str:
-        return f"Sensitivity to the size of a page, for {listing(self.names)}"
-
-    @property
-    def noun(self) -> str:
-        return phrases.noun(self.options, self.corpora[0].tokenizer)
-
-    def findings(self) -> list[str]:
-        _, is_word, depends = self._features()
-        found = listing(
-            f"{int(depends[kind].sum()):,} of {plural(int(kind.sum()), noun)}{end}"
-            for kind, noun, end in [(is_word, self.noun, ""), (~is_word, "measure", " of richness")]
-            if kind.any()
-        )
-        which = "The conclusion" if depends.any() else "No conclusion"
-        text = (
-            f"{which} about {listing(self.names)} changes with the size of a page, or when whole "
-            "documents are compared"
-        )
-        return [f"{text}, for {found}." if depends.any() else f"{text}."]
-
-    def description(self) -> list[str]:
-        options = self.options
-        test = in_brief.test(options, "difference", "they", self.names[0])
-        return [
-            *in_brief.pair(self.names, *map(Side.of, self.corpora)),
-            f"Test: the texts were taken {self._ways()}. Each time, {test}.",
-            in_brief.null(options, "page, or any document,"),
-        ]
-
-    def _ways(self) -> str:
-        sizes = [f"{int(unit):,}" for unit in self.units if unit.isdigit()]
-        ways = [f"in pages of {listing(sizes)} tokens"] if sizes else []
-        return ", and ".join(ways + ["as whole documents"] * ("document" in self.units))
-
-    def tables(self, top: int | None = None) -> list[Display]:
-        """A row for each word or measure, and a column for each unit."""
-        bounds, is_word, depends = self._features()
-        firsts, feature_of = bounds[:-1], np.repeat(np.arange(len(is_word)), np.diff(bounds))
-        directions = self.columns["direction"]
-        signs = (directions == "target").astype(int) - (directions == "reference")
-        agreed = np.trunc(np.bincount(feature_of, signs) / np.diff(bounds))
-        sides = {1: self.names[0], -1: self.names[1], 0: "neither throughout"}
-        feature = self.field("feature")
-        columns = [
-            replace(feature, cells=lambda rows: feature.cells(firsts[rows])),
-            fields.of_names("Higher in", agreed, sides),
-            *(self._at(unit, feature_of) for unit in self.units),
-        ]
-        nouns = [("Measures", ~is_word), (f"{self.noun.capitalize()}s", is_word)]
-        blocks = [
-            Block(f"{noun} whose conclusion {verb}", np.flatnonzero(kind & (depends == differs)))
-            for noun, kind in nouns
-            for verb, differs in [("changes", True), ("stays the same", False)]
-        ]
-        return [Display(self.title, columns, blocks).printed(top)]
-
-    def _at(self, unit: str, feature_of: Rows) -> Field:
-        """The field of each feature's p at one unit, which is blank where it was not tested."""
-        tested = np.flatnonzero(self.columns["unit"] == unit)
-        blanks = {"p": np.nan, "log10_p": np.nan, "at_floor": False, "significant": False}
-        columns = {}
-        for name, blank in blanks.items():
-            columns[name] = np.full(feature_of[-1] + 1, blank)
-            columns[name][feature_of[tested]] = self.columns[name][tested]
-        p = fields.of_column(columns, "p", heading="p by document")
-        if unit.isdigit():
-            p = replace(p, heading=f"{int(unit):,}", group="p by page size in tokens")
-        name = phrases.CORRECTIONS[self.options.correction].name
-        meaning = (
-            f"{SIGNIFICANT} marks a p that is significant at {self.options.alpha:g} with {name}, "
-            f"which counts the {self.noun}s and the measures separately."
-        )
-        return fields.marked(p, Mark(SIGNIFICANT, meaning, columns["significant"].__getitem__))
-
-    def fields(self) -> list[Field]:
-        units = {unit: _spell(unit).capitalize() for unit in self.units}
-        sides = self.parts | {"neither": "neither"}
-        return [
-            self.field("feature"),
-            fields.of_names("Shuffled", self.columns["unit"], units),
-            fields.of_names("Higher in", self.columns["direction"], sides),
-            *map(self.field, ("p", "p_adjusted", "significant")),
-            self.field("depends_on_unit", heading="Conclusion changes"),
-        ]
-
-    def field(self, name: str, /, **settings: Any) -> Field:
-        if name != "feature":
-            return super().field(name, **settings)
-        features, kinds = self.columns["feature"], self.columns["kind"]
-
-        def cells(rows: Rows) -> list[str]:
-            pairs = zip(features[rows].tolist(), kinds[rows].tolist(), strict=True)
-            return [_title(name) if kind == "richness" else name for name, kind in pairs]
-
-        return Field(f"{self.noun.capitalize()} or measure", cells, align="left", **settings)
-
-    def sentences(self, cite: Citations) -> Iterator[str]:
-        options, columns = self.options, self.columns
-        yield phrases.compared(*self.labelled())
-        yield phrases.tokenization(self.corpora[0].tokenizer)
-        yield (
-            "To see which conclusions depend on what is shuffled, we took the texts "
-            f"{self._ways()}."
-        )
-        for kind, what, compared in [
-            ("word", self.noun, phrases.statistic(options, "page")),
-            ("richness", "richness measure", "difference in means"),
-        ]:
-            if features := dict.fromkeys(columns["feature"][columns["kind"] == kind].tolist()):
-                titles = map(_title, features) if kind == "richness" else features
-                named = f" ({listing(titles)})" if len(features) <= _MOST_NAMED else ""
-                test = phrases.test(options, compared, cite)
-                yield f"We tested {plural(len(features), what)}{named} with {test}."
-        yield phrases.null_hypothesis(options, "page, or any document,")
-        if sampled := int((columns["method"] == "sample").sum()):
-            draws = (
-                "at least 100,000" if options.n_resamples == "auto" else f"{options.n_resamples:,}"
-            )
-            yield (
-                f"Of the {len(self):,} p-values, {sampled:,} came from {draws} random shuffles "
-                f"(seed {options.seed}), and the others were exact."
-            )
-        else:
-            yield phrases.p_values(columns, options, cite)
-        yield phrases.grading(self.facts, options, self.noun)
-        yield guarding(self.facts, "the test by document")
-        yield phrases.correction(
-            options, f"the number of {self.noun}s, or of measures, in each run", cite
-        )
 
 
 def sensitivity(
@@ -326,10 +151,12 @@ class _Trials:
                 [tested] = replace(trial, options=options).test()
             except TooShortError:
                 self.notes.append(
-                    Note.of("Not tested, since a corpus is too short for them", [_spell(unit)])
+                    Note.of("Not tested, since a corpus is too short for them", [spell_unit(unit)])
                 )
                 continue
-            self.on_units[_spell(unit)] = list(notes.on_test(tested.facts, options, options.unit))
+            self.on_units[spell_unit(unit)] = list(
+                notes.on_test(tested.facts, options, options.unit)
+            )
             parts += self._rows([tested], [(words, np.arange(len(words)))], "word", unit)
         return _concluded(parts, options.alpha, by_strength=named is None)
 
@@ -340,14 +167,14 @@ class _Trials:
             for place, measure in enumerate(measures):
                 settings = RichnessOptions.of(vars(options), measure=measure)
                 try:
-                    settings, scores = score_pair(self.corpora, settings)
+                    settings, scores = score_all(self.corpora, settings)
                 except TooShortError:
                     topic = f"Not tested for {settings.formula.title}, which has no scores there"
-                    self.notes.append(Note.of(topic, [_spell(unit)]))
+                    self.notes.append(Note.of(topic, [spell_unit(unit)]))
                     continue
                 if undefined := sum(len(scored.undefined) for scored in scores):
                     topic = f"Documents or pages without a score for {settings.formula.title}"
-                    self.notes.append(Note.of(topic, [f"{undefined:,} with {_spell(unit)}"]))
+                    self.notes.append(Note.of(topic, [f"{undefined:,} with {spell_unit(unit)}"]))
                 tested, design, allowances = test_scores(self.corpora, scores, settings)
                 self.notes.extend(allowances.notes())
                 tests.append(Tested(tested._pvalues, Facts(design, len(measures))))
@@ -372,7 +199,7 @@ class _Trials:
                     "Not counted as a change of conclusion, since there is too little to shuffle "
                     "for any result to be significant"
                 )
-                self.notes.append(Note.of(topic, [_spell(unit)]))
+                self.notes.append(Note.of(topic, [spell_unit(unit)]))
             found = tabulation.outcomes(tested.pvalues, adjusted, options)
             yield {
                 "feature": names,
@@ -388,16 +215,7 @@ class _Trials:
     def _find(self, named: Sequence[str], words: NDArray[np.object_]) -> list[int]:
         """The places of the words or phrases that a user's queries match."""
         options = self.choices["document"]
-        indexes = [
-            Index(
-                corpus,
-                corpus.name or f"the {role}",
-                options.cross_sentences,
-                options.threads,
-                cross_punctuation=options.cross_punctuation,
-            )
-            for role, corpus in zip(ROLES, self.corpora, strict=True)
-        ]
+        indexes = index_all(self.corpora, options, options.threads)
         queries = [parse_query(name, indexes) for name in named]
         found = whole_words(queries, indexes)
         if missing := [
@@ -414,14 +232,6 @@ class _Trials:
         for query in queries:
             self.notes.extend([*notes_on_misses(query, indexes), *query.notes])
         return [places[word] for word in matched]
-
-
-def _spell(unit: str) -> str:
-    return f"pages of {int(unit):,}" if unit.isdigit() else "whole documents"
-
-
-def _title(measure: str) -> str:
-    return RICHNESS[measure].title if measure in RICHNESS else measure
 
 
 def _concluded(parts: Sequence[Table], alpha: float, by_strength: bool) -> Table:

@@ -1,4 +1,4 @@
-"""The test of documents' mean scores, which rest on unequal numbers of pages."""
+"""The tests of pages' scores, and of documents' means, which rest on unequal numbers of pages."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,14 +7,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from lexperm.analyses.richness.options import RichnessOptions
 from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.two_samples import PermutationResult, test_values
+from lexperm.corpora.corpus import Corpus
+from lexperm.counting.units import group_labels
 from lexperm.stats.design import Design
 from lexperm.stats.guard import guard_means, variance_within
 from lexperm.stats.lengths import differ
 from lexperm.stats.options import Options
 from lexperm.stats.problem import MOST_LISTED, Problem, Values
-from lexperm.stats.pvalues import Floats
+from lexperm.stats.pvalues import Floats, PValues
+from lexperm.stats.testing import Facts
 
 _STEPS = 1000
 
@@ -51,7 +55,7 @@ class Allowances:
             )
 
 
-def test_means(
+def _test_means(
     scores: Sequence[Scores], design: Design, options: Options
 ) -> tuple[PermutationResult, Allowances]:
     """Test the documents of these scored pages."""
@@ -101,3 +105,41 @@ def _noise(
         runs = values[is_used].reshape(-1, run).mean(1)
         variances.append(run * variance_within(runs, document[is_used][::run]))
     return np.asarray(max(variances) / pages)
+
+
+def test_scores(
+    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
+) -> tuple[PermutationResult, Design, Allowances]:
+    """The test of the scored pages, or of their documents."""
+    if options.unit == "document":
+        design = _design(corpora, [pages.by_document() for pages in scores], options)
+        tested, allowances = _test_means(scores, design, options.test)
+        return tested, design, allowances
+    design = _design(corpora, scores, options)
+    tested = test_values(
+        np.concatenate([scored.numerators for scored in scores]), design, options.test
+    )
+    statistic = tested.statistic / float(scores[0].denominators[0])
+    return replace(tested, statistic=statistic), design, Allowances()
+
+
+def check_by_document(
+    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
+) -> tuple[PValues | None, Facts, Allowances]:
+    """The test of each document's mean score, where the documents are enough to reach alpha."""
+    options = replace(options, unit="document", method="auto")
+    scores = [
+        scored.without_copies(corpus, options)
+        for scored, corpus in zip(scores, corpora, strict=True)
+    ]
+    tested, design, allowances = test_scores(corpora, scores, options)
+    is_able = design.smallest_p(options.test.sides) <= options.alpha
+    return tested._pvalues if is_able else None, Facts(design, 1, tested.draws or 0), allowances
+
+
+def _design(
+    corpora: Sequence[Corpus], scores: Sequence[Scores], options: RichnessOptions
+) -> Design:
+    documents = [scored.documents for scored in scores]
+    is_target = np.repeat([True, False], [len(side) for side in documents])
+    return Design.of(is_target, *group_labels(corpora, documents, options.test))

@@ -1,0 +1,1 @@
+"""A word in its contexts, as they were written."""

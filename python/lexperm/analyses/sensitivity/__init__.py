@@ -1,0 +1,1 @@
+"""Which conclusions depend on the size of a page, or on shuffling whole documents."""
