@@ -20,6 +20,8 @@ def read(tmp_path, name, text):
         ("wide.csv", "Hedges;I\nperhaps;i\n;my*\nsort of;\n"),
         ("marks.dicx", "DicTerm,Hedges,I\nperhaps,X,\ni,,X\nsort of,X,\nmy*,,X\n"),
         ("marks.csv", "word,Hedges,I\nperhaps,1,0\ni,0,1\nsort of,1,0\nmy*,0,1\n"),
+        ("rows.csv", ",Hedges,I,\n0,perhaps,i,\n1,sort of,my*,\n"),
+        ("rows.csv", ",word,Hedges,I,\n0,perhaps,1,0,\n1,i,0,1,\n2,sort of,1,0,\n3,my*,0,1,\n"),
         ("own.json", '{"Hedges": ["perhaps", "sort of"], "I": ["i", "my*"]}'),
         ("own.dic", "%\n1\tHedges\n\t02\tI (Self)\n%\nperhaps\t1\ni\t2\nsort of\t01\t\nmy*\t2\n"),
         ("spaces.txt", "\ufeff%\r\n1 Hedges\r\n2 I\r\n%\r\nperhaps 1\r\ni 2\r\nsort of 1\r\nmy* 2"),
@@ -27,6 +29,15 @@ def read(tmp_path, name, text):
 )
 def test_every_layout_gives_the_same_categories(name, text, tmp_path):
     assert dict(read(tmp_path, name, text)) == EXPECTED
+
+
+def test_spellings_of_a_category_are_one(tmp_path):
+    rows = "perhaps,Hedges\nsort of,HEDGES.\ni,I\nmy*,I\nperhaps,Hedges\n"
+    found = read(tmp_path, "a.csv", f"word,category\n{rows}")
+    assert dict(found) == EXPECTED
+    assert found.notes == (
+        "Spellings of the categories of a.csv taken as one label: 'HEDGES.' as 'Hedges'.",
+    )
 
 
 def test_a_workbook(tmp_path):
@@ -38,7 +49,12 @@ def test_a_workbook(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("a.txt", "shall|will\n\na * of\n"), ("a.csv", "word\nshall|will\na * of\n")]
+    ("name", "text"),
+    [
+        ("a.txt", "shall|will\n\na * of\n"),
+        ("a.csv", "word\nshall|will\na * of\n"),
+        ("a.csv", ",word\n0,shall|will\n1,a * of\n"),
+    ],
 )
 def test_a_list_has_a_feature_on_each_line(name, text, tmp_path):
     assert list(read(tmp_path, name, text)) == ["shall|will", "a * of"]
@@ -71,7 +87,9 @@ def test_a_dic_has_no_signs_but_the_star_and_names_its_conditions(tmp_path):
         ("a.txt", "cat\tpet\n", "save a table as .tsv"),
         ("a.txt", "\n", "a.txt is empty"),
         ("a.json", '{"a": {"b": ["c"]}}', "must be a list of words or queries"),
-        ("a.json", "{", "line 1"),
+        ("a.json", "{", "line 1: this is not JSON"),
+        ("a.json", '{"a": ["b"], "a": ["c"]}', "two different categories of a.json are called 'a'"),
+        ("a.csv", "Mine,\nsea,town\nboat,inn\nship,\noar,\n", "column 2 of a.csv has no heading"),
     ],
 )
 def test_a_file_that_could_be_misread_is_refused(name, text, message, tmp_path):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lexperm._base.wording import some_of
+from lexperm.reading.notes import Notes
 
 
 def key(label: object) -> str:
@@ -64,6 +65,11 @@ class Labels:
     def cells(self) -> list[Any]:
         """Each document's label, or None."""
         return list(map([*self.values, None].__getitem__, self.codes.tolist()))
+
+    def note_spellings(self, notes: Notes) -> None:
+        """Say which spellings were taken as another."""
+        for old, new in self.respelled.items():
+            notes.add(f"Spellings of {self.name} taken as one label", f"{old!r} as {new!r}")
 
     def within(self, wanted: range) -> list[Any]:
         """The labels that are whole numbers in a range."""

@@ -149,6 +149,9 @@ def header_index(rows: list[list[str]], wanted: str | None) -> int:
     """The first row too full for a title, among any with the wanted column."""
     filled = [sum(1 for cell in row if cell.strip()) for row in rows]
     naming = [i for i, row in enumerate(rows) if has_column(row, wanted)]
+    # R and pandas number the rows in a column without a heading.
+    if not naming and not rows[0][0].strip() and all(row[0].isdecimal() for row in rows[1:]):
+        return 0
     usual = Counter(filled[::-1]).most_common(1)[0][0]
     is_full = [count > usual / 2 for count in filled]
     candidates = naming or range(len(rows))
@@ -159,7 +162,12 @@ def header_index(rows: list[list[str]], wanted: str | None) -> int:
     return next((index for index in like_found if extents[index] >= extents[found]), found)
 
 
+def unnamed(place: int) -> str:
+    """The name of a column that has no heading. The first has the place 1."""
+    return f"column {place}"
+
+
 def _distinct_names(header: list[str]) -> list[str]:
-    names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(header, 1)]
+    names = [" ".join(name.split()) or unnamed(i) for i, name in enumerate(header, 1)]
     repeats = Counter(names)
     return [f"{name} ({i})" if repeats[name] > 1 else name for i, name in enumerate(names, 1)]

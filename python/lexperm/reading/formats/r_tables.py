@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from lexperm.reading.files.input import Input
-from lexperm.reading.formats.grid import Clues, Rows, has_column, is_filled
+from lexperm.reading.formats.grid import Clues, Rows, has_column, is_filled, unnamed
 from lexperm.reading.labels import key
 
 #: A header of several names in R's quotes, with its separator as the group.
 QUOTED_NAMES = re.compile(r'"[^"]*"([\t ,;|])"[^"]*"(?:\1"[^"]*")*\s*')
 #: The heading of the rows' names. Left empty, it would make a short header look like a title.
-ROW_NAMES = "column 1"
+ROW_NAMES = unnamed(1)
 
 _MISSING = "NA"
 # Only the row below tells a single name from a title.

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,10 @@ from lexperm._base.wording import some_of
 from lexperm.reading.files.file import Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.files.listing import one_file
-from lexperm.reading.formats.grid import Clues
+from lexperm.reading.formats.grid import Clues, unnamed
 from lexperm.reading.formats.registry import TABLE_FORMATS
 from lexperm.reading.formats.tables import read_table
+from lexperm.reading.labels import Labels
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
 from lexperm.reading.word_lists.rows import is_named
@@ -123,9 +125,9 @@ def _categories(source: Input) -> Categories:
     name, format = source.file.name, source.file.format
     if format == "json":
         try:
-            found = json.loads("".join(source.blocks()))
+            found = json.loads("".join(source.blocks()), object_pairs_hook=partial(_once, name))
         except json.JSONDecodeError as error:
-            raise source.error(error.lineno, error.msg) from None
+            raise source.error(error.lineno, f"this is not JSON ({error.msg})") from None
         return found if isinstance(found, dict | list) else [found]
     if format in TABLE_FORMATS:
         return _of_table(source)
@@ -138,18 +140,36 @@ def _categories(source: Input) -> Categories:
     return [line for _, line in lines]
 
 
+def _once(file: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON itself would keep only the last of two categories with one name."""
+    found: dict[str, Any] = {}
+    for name, entries in pairs:
+        if found.setdefault(name, entries) != entries:
+            raise ValueError(f"two different categories of {file} are called {name!r}")
+    return found
+
+
 def _of_table(source: Input) -> Categories:
     numbers, cells = read_table(source, Clues([*_ENTRY_HEADINGS, *_CATEGORY_HEADINGS]))
     table = {name: list(map(_text, column)) for name, column in cells.items()}
+    headless = [name for place, name in enumerate(table, 1) if name == unnamed(place)]
+    for name in headless:
+        # Spreadsheets leave empty columns, and R and pandas number the rows in the first.
+        if not any(table[name]) or (name == unnamed(1) and all(map(str.isdecimal, table[name]))):
+            del table[name]
     entries, categories = (
         next((name for name in table if is_named([name], headings)), None)
         for headings in (_ENTRY_HEADINGS, _CATEGORY_HEADINGS)
     )
+    if categories is None and (left := [name for name in headless if name in table]):
+        raise ValueError(f"{left[0]} of {source.file.name} has no heading; {_LAYOUTS}")
     if entries is None:
         return _of_columns(source.file.name, table)
     words, found = table.pop(entries), dict[str, list[str]]()
     if categories is not None:
-        for number, word, name in zip(numbers, words, table.pop(categories), strict=True):
+        labels = Labels(f"the categories of {source.file.name}", table.pop(categories))
+        labels.note_spellings(source.notes)
+        for number, word, name in zip(numbers, words, labels.cells(), strict=True):
             if not (word and name):
                 raise source.error(number, "each row needs a word and its category")
             found.setdefault(name, []).append(word)
