@@ -162,6 +162,14 @@ def test_vertical_columns_in_another_order(tmp_path):
     )
 
 
+@pytest.mark.parametrize("first", ["2\t2\tCD\n"])
+def test_lemmas_in_the_place_of_tags_are_noted(tmp_path, first):
+    lines = f"{first}Cats\tcat\tNNS\nate\teat\tVBD\nthe\tthe\tDT\nfish\tfish\tNN\n"
+    [note] = read(tmp_path, "a.vrt", lines).notes
+    assert note.endswith("give the columns 'form,lemma,tag' for: a.vrt.")
+    assert not read(tmp_path, "a.vrt", lines, columns=["form", "lemma", "tag"]).notes
+
+
 def test_spacy_documents():
     nlp = spacy.blank("en")
     tagged = Doc(

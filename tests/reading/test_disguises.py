@@ -106,6 +106,25 @@ def test_what_is_only_called_xml_is_read_as_advised(tmp_path, kind):
     assert words(read_as_advised(path)).startswith("gulls ate the fish")
 
 
+@pytest.mark.parametrize(
+    ("kind", "old", "new"), [("wiki", "\n", " \n"), ("coca", " ", "\xa0")], ids=["wiki", "coca"]
+)
+def test_other_spaces_do_not_hide_a_format(tmp_path, kind, old, new):
+    (tmp_path / "a.txt").write_text(DISGUISED[kind], "utf-8")
+    (tmp_path / "b.txt").write_text(DISGUISED[kind].replace(old, new), "utf-8")
+    assert words(Corpus.read(tmp_path / "b.txt")) == words(Corpus.read(tmp_path / "a.txt"))
+
+
+@pytest.mark.parametrize("mark", "_/|")
+def test_a_third_part_does_not_make_a_tag_part_of_its_word(tmp_path, mark):
+    text = "Gulls_NNS_gull ate_VBD_eat the_DT_the fish_NN_fish ._._.\n"
+    (path := tmp_path / "a.txt").write_text(text.replace("_", mark))
+    with pytest.raises(ValueError, match=r"three parts.* the columns 'form,tag,lemma'"):
+        Corpus.read(path, format="tagged")
+    corpus = Corpus.read(path, format="tagged", columns=["form", "tag", "lemma"])
+    assert words(corpus) == "gulls ate the fish"
+
+
 def test_numbers_are_not_taken_for_the_words_of_a_vertical_file(tmp_path):
     (path := tmp_path / "a.vrt").write_text(DISGUISED["numbered"])
     with pytest.raises(ValueError, match="give the columns 'other,form,lemma,tag'"):

@@ -12,7 +12,7 @@ from lexperm import _core
 from lexperm.reading.formats.r_tables import QUOTED_NAMES
 from lexperm.reading.formats.sgml import TAG
 from lexperm.reading.formats.subtitles import TIMING
-from lexperm.reading.formats.tag_sets import are_tags, column_names
+from lexperm.reading.formats.tag_sets import are_tags, column_names, tagged_columns
 from lexperm.reading.formats.vertical import USUAL_COLUMNS
 from lexperm.reading.formats.whatsapp import STAMP
 from lexperm.reading.labels import key
@@ -25,9 +25,9 @@ _MOSTLY = 0.8
 _SIGNATURE = re.compile(
     rf"\s*+(?:(?P<srt>\d+[ \t]*[\r\n]+{TIMING.pattern})|(?P<vtt>WEBVTT\s(?s:.*?){TIMING.pattern})"
     r"|(?P<chat>@(?:UTF8|Begin)[ \t]*[\r\n](?s:.*?)^@Participants:)"
-    r'|(?P<wikiextractor><doc id="\d+" [^\r\n]*?\btitle="[^\r\n]*">[\r\n]+(?![^\r\n]*\t|<))'
-    r"|(?P<coca>(?:textID\s+text\s+)?(?:@@\d{3,}\s|##\d{3,}[^\S\r\n](?=[^\r\n]* [.,] ))"
-    r"(?=(?s:.*?) [.,]\s))"
+    r'|(?P<wikiextractor><doc id="\d+" [^\r\n]*?\btitle="[^\r\n]*">[ \t]*[\r\n]+(?![^\r\n]*\t|<))'
+    r"|(?P<coca>(?:textID\s+text\s+)?"
+    r"(?:@@\d{3,}\s|##\d{3,}[^\S\r\n](?=[^\r\n]*[ \xa0][.,][ \xa0]))(?=(?s:.*?)[ \xa0][.,]\s))"
     r"|(?P<conllu>#\s*global\.columns\s*=))",
     re.MULTILINE,
 )
@@ -127,7 +127,9 @@ def _others(head: str, lines: list[str]) -> Iterator[Disguise]:
     if _are_trees(head, lines):
         yield Disguise.of("parse trees", "bracketed")
     if sum(map(head.count, "/_|")) >= len(head.split()) / 4:
-        yield from _tagged([token for line in lines for token in _core.tagged_tokens(line)])
+        for width in (3, 2):
+            if parts := tagged_columns(lines, width):
+                yield Disguise.of("words with their tags", "tagged", parts if width > 2 else None)
     if _is_sgml(head, lines):
         yield Disguise.of("markup", "sgml")
 
@@ -164,14 +166,6 @@ def _are_trees(head: str, lines: list[str]) -> bool:
     return len(_PHRASE.findall(head)) >= 2 or are_tags(
         [tag for tag, _ in leaves], [form for _, form in leaves]
     )
-
-
-def _tagged(tokens: list[str]) -> Iterator[Disguise]:
-    for width in (3, 2):
-        rows = [parts for token in tokens if (parts := _core.tagged_parts(token, width))]
-        if len(rows) >= max(3, _MOSTLY * len(tokens)) and "tag" in (columns := column_names(rows)):
-            columns += ["other"] * (width - len(columns))
-            yield Disguise.of("words with their tags", "tagged", columns if width > 2 else None)
 
 
 def _is_sgml(head: str, lines: list[str]) -> bool:

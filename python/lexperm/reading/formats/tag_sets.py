@@ -1,7 +1,9 @@
 """Tells a column of tags from one of words, without knowing which tag set it is from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from lexperm import _core
 
 #: Frequent tags of the Penn, Brown, CLAWS, Universal and Stuttgart sets that are no common words.
 _KNOWN = re.compile(
@@ -47,6 +49,15 @@ def column_names(rows: Sequence[Sequence[str]]) -> list[str]:
             names[place] = "tag"
     last = max(place for place, name in names.items() if name != "other")
     return [names.get(place, "other") for place in range(last + 1)]
+
+
+def tagged_columns(lines: Iterable[str], width: int) -> list[str] | None:
+    """What the parts of the tokens seem to hold, if most have so many and one is a tag."""
+    tokens = [token for line in lines for token in _core.tagged_tokens(line)]
+    rows = [parts for token in tokens if (parts := _core.tagged_parts(token, width))]
+    if len(rows) >= max(3, _MOSTLY * len(tokens)) and "tag" in (columns := column_names(rows)):
+        return columns + ["other"] * (width - len(columns))
+    return None
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """One token a line, as from TreeTagger, CWB, Sketch Engine and the CoNLL tasks."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from lexperm._core import Parser
 from lexperm.reading.documents import Annotated
@@ -18,12 +19,19 @@ def read_vertical(source: Input) -> Iterator[Annotated]:
     """A document for each `<text>`, `<doc>` or `-DOCSTART-`."""
     dropped = [name.lower() for name in source.reading.drop_elements]
     parser = Parser.vertical(source.reading.columns, USUAL_COLUMNS, dropped, unescape)
-    return read_lines(source, parser, _PROBLEMS)
+    return read_lines(source, parser, {**_PROBLEMS, "rows": partial(_check_order, source)})
 
 
-def _misplaced_words(rows: list[list[str]]) -> str | None:
+def _check_order(source: Input, rows: list[list[str]]) -> str | None:
+    """Misplaced words are a problem. Misplaced lemmas get a note, as the words count right."""
     if "form" in (found := column_names(rows))[1:]:
         return f"the first column holds no words; give the columns {','.join(found)!r}"
+    if found[:2] == ["form", "lemma"]:
+        topic = (
+            "The second column was read as tags, but seems to hold lemmas; if it does, give the "
+            f"columns {','.join(found)!r} for"
+        )
+        source.notes.add(topic, source.file.name)
     return None
 
 
@@ -33,5 +41,4 @@ _PROBLEMS: Problems = {
         "a vertical file has tabs between its columns, or else equally many columns between "
         "spaces in every line"
     ),
-    "rows": _misplaced_words,
 }
