@@ -15,7 +15,10 @@ extra_css: [site/style.css]
 exclude_docs: "*.py"
 
 markdown_extensions:
-  - pymdownx.highlight: { noclasses: true, pygments_style: friendly }
+  - pymdownx.highlight:
+      noclasses: true
+      pygments_style: friendly
+      extend_pygments_lang: [{ name: output, lang: text }] # Its own style is a pale grey.
   - pymdownx.superfences
   - toc: { permalink: true, toc_depth: 3 }
 
@@ -32,6 +35,7 @@ plugins:
             docstring_options: { warn_missing_types: false }
             filters: ["!^_"]
             heading_level: 3
+            members: false # api.md names those that are meant for users.
             separate_signature: true
             show_bases: false
             show_root_full_path: false

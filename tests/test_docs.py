@@ -10,6 +10,7 @@ examples on `sotu` or on literal data can show checked output.
 import doctest
 import inspect
 import os
+import pkgutil
 import re
 import runpy
 import shutil
@@ -155,11 +156,14 @@ def test_the_reference_has_every_name_command_and_default():
         assert f"| `{option.name}` | `{option.default!r}` |".replace("'", '"') in reference
 
 
-def test_the_api_page_has_every_name():
-    listed = re.findall(
-        r"^::: lexperm\.(\w+)$", (ROOT / "docs" / "api.md").read_text("utf-8"), re.M
-    )
-    assert set(listed) >= {*lp.__all__, "nulls", "plots"}
+def test_the_api_page_has_every_name_and_only_members_that_exist():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert set(re.findall(r"^::: lexperm\.(\w+)$", page, re.M)) >= {*lp.__all__, "nulls", "plots"}
+    classes = re.findall(r"^::: (\S+)\n.*members: \[(.*)\]", page, re.M)
+    assert classes
+    for name, members in classes:
+        for member in members.split(", "):
+            assert getattr(pkgutil.resolve_name(name), member).__doc__, f"{name}.{member}"
 
 
 def test_the_citation_and_the_changelog_have_this_version():
