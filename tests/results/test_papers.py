@@ -1,5 +1,8 @@
 """Tables for papers, and the corpora's names in them."""
 
+import shutil
+import subprocess
+
 import docx
 import numpy as np
 import pytest
@@ -10,9 +13,11 @@ from docx.enum.section import WD_ORIENT
 import lexperm as lp
 from lexperm._base.wording import Note, merged, printable
 from lexperm.cli import main
+from lexperm.results import fields
+from lexperm.results.display import Display, Mark, all_rows
 from lexperm.results.notes import concerning
 from lexperm.results.result import Result
-from lexperm.results.writers.typeset import pieces
+from lexperm.results.writers.typeset import pieces, widths
 
 NAMES = ["Sailors", "Farmers"]
 
@@ -60,12 +65,48 @@ def test_a_word_table_says_what_it_leaves_out_and_has_a_limit(tmp_path):
         result.save(path, head=20_000)
 
 
+def test_the_usual_word_table_stands_upright_on_one_page_with_its_digits_in_line(tmp_path):
+    samples.comparison().save(tmp_path / "k.docx", head=5)
+    document = docx.Document(tmp_path / "k.docx")
+    assert document.sections[0].orientation == WD_ORIENT.PORTRAIT
+    rows = [[cell.paragraphs[0] for cell in row.cells] for row in document.tables[0].rows]
+    assert all(row[0].paragraph_format.keep_with_next for row in rows)
+    effects = [row[7] for row in rows[2:] if row[7].text != row[0].text]
+    looks = {(own.text.endswith("†"), bool(own.paragraph_format.right_indent)) for own in effects}
+    assert looks == {(True, False), (False, True)}
+
+
+def test_a_mark_leaves_its_number_the_room_for_a_power_of_ten():
+    p = fields.of_column({"p": np.array([3e-16])}, "p")
+    marked = fields.marked(p, Mark("*", "", lambda rows: rows == 0))
+    bare, starred = widths(Display("", [p, marked], all_rows(1)))
+    assert starred == bare + 1 > len("3.0e-16*")
+
+
+@pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs LaTeX and Poppler"
+)
+@pytest.mark.parametrize(("rows", "columns"), [(40, "twocolumn"), (100, "onecolumn")])
+def test_a_short_latex_table_suits_two_columns_and_a_long_one_continues(rows, columns, tmp_path):
+    Result({"n": np.arange(1, rows + 1) * 1001}).save(tmp_path / "table.tex")
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass[{columns}]{{article}}\usepackage{{booktabs,longtable}}"
+        r"\begin{document}Text.\input{table}\end{document}"
+    )
+    for command in (["pdflatex", "-halt-on-error", "paper"], ["pdftotext", "paper.pdf"]):
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, input=b"")
+    printed = (tmp_path / "paper.txt").read_text("utf-8")
+    assert f"{rows * 1001:,}" in printed
+    assert ("Table 1: (continued)" in printed) == (rows == 100)
+    assert "Table 2" not in printed
+
+
 def test_p_is_set_in_italics_with_its_power_of_ten():
     assert [piece for piece in pieces("is -1 (p = 2.8e-8) in p-values of 1e-5") if piece[1]] == [
         ("plain", "is −1 ("),
         ("italic", "p"),
-        ("plain", " = 2.8"),
-        ("plain", " × 10"),
+        ("plain", "\xa0=\xa02.8"),
+        ("plain", "\xa0×\xa010"),
         ("raised", "−8"),
         ("plain", ") in p-values of 1e-5"),
     ]

@@ -61,9 +61,8 @@ def test_every_result_saves_in_every_format_and_displays(kind, tmp_path):
     rows = sum(len(block) for blocks in shown for block in blocks)
     html = MarkdownIt().enable("table").render(paths["md"].read_text("utf-8"))
     assert html.count("<tr>") - html.count("<thead>") == rows
-    bodies = re.findall(
-        r"(?s)\\endlastfoot\n(.*?)\\end\{longtable", paths["tex"].read_text("utf-8")
-    )
+    tex = re.sub(r"(?s)\\endfirsthead.*?\\endlastfoot\n", "", paths["tex"].read_text("utf-8"))
+    bodies = re.findall(r"(?s)\\midrule\n(.*?)\\end\{(?:longtable|tabular)", tex)
     assert "".join(bodies).count("\\\\\n") == rows
     assert len(docx.Document(paths["docx"]).tables) == len(shown)
     assert "The analysis used lexperm" in paths["html"].read_text("utf-8")

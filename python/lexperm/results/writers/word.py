@@ -11,22 +11,21 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
-from docx.shared import Cm, Emu, Pt
+from docx.shared import Cm, Emu, Length, Pt
 from docx.text.paragraph import Paragraph
 
 from lexperm._base.wording import printable
 from lexperm.results.display import Display, Field
 from lexperm.results.writers import Excerpt
-from lexperm.results.writers.typeset import Number, lines, pieces, widths
+from lexperm.results.writers.typeset import Number, is_short, lines, pieces, unbroken, widths
 
 USUAL_TOP = 50
 """The rows of each block, unless the user chooses. Nobody edits thousands of rows in Word."""
 _MOST_ROWS = 10_000
 _PAGE = Cm(21), Cm(29.7)
 _MARGIN = Cm(2)
-_TYPE = Pt(9)
-_CHARACTER = 0.48 * _TYPE
-_PADDING = Pt(4)
+_TYPE, _SMALL_TYPE = Pt(9), Pt(8)
+_PADDING = Pt(3)
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 _RULED = f"""<w:style {nsdecls("w")} w:type="table" w:customStyle="1" w:styleId="RuledTable">
 <w:name w:val="Ruled Table"/><w:tblPr>
@@ -50,13 +49,18 @@ def write_docx(excerpt: Excerpt, path: Path) -> None:
             f"a Word document takes at most {_MOST_ROWS:,} rows, and these tables have {rows:,}; "
             "choose fewer with top or head, or save them as .xlsx"
         )
-    needs = [[(size + 0.7) * _CHARACTER + 2 * _PADDING for size in widths(own)] for own in displays]
-    document, room = _document(max(map(sum, needs), default=0))
+    upright, sideways = (side - 2 * _MARGIN for side in _PAGE)
+    fits = (own for own in (_TYPE, _SMALL_TYPE) if _widest(displays, own) <= upright)
+    size = next(fits, _TYPE if _widest(displays, _TYPE) <= sideways else _SMALL_TYPE)
+    is_upright = _widest(displays, size) <= upright
+    document, room = _document(size, is_upright), upright if is_upright else sideways
     document.core_properties.title = printable(excerpt.result.title)[:255]
-    for number, (display, need) in enumerate(zip(displays, needs, strict=True), 1):
+    for number, display in enumerate(displays, 1):
         title = document.add_paragraph(style="Table Title")
         title.add_run(f"Table {number}. ").bold = True
         title.add_run(printable(display.title))
+        if sum(need := _needs(display, size, is_roomy=True)) > room:
+            need = _needs(display, size)
         scale = min(room / sum(need), 1.5)
         _add_table(document, display, [int(scale * width) for width in need])
         if caption := display.caption:
@@ -66,28 +70,37 @@ def write_docx(excerpt: Excerpt, path: Path) -> None:
     document.save(str(path))
 
 
-def _document(widest: float) -> tuple[Document, int]:
-    """An empty document whose pages lie if they must, and the width between its margins."""
+def _needs(display: Display, size: Length, is_roomy: bool = False) -> list[float]:
+    """The columns' widths in type of this size, whose digits are half as wide."""
+    return [(own + 0.5) * size / 2 + 2 * _PADDING for own in widths(display, is_roomy=is_roomy)]
+
+
+def _widest(displays: Sequence[Display], size: Length) -> float:
+    return max((sum(_needs(display, size)) for display in displays), default=0)
+
+
+def _document(size: Length, is_upright: bool) -> Document:
+    """An empty document, with the styles of tables in type of this size."""
     document = docx.Document()
     document.core_properties.author = document.core_properties.comments = ""
     section, (width, height) = document.sections[0], _PAGE
-    if widest > width - 2 * _MARGIN:
+    if not is_upright:
         section.orientation, width, height = WD_ORIENT.LANDSCAPE, height, width
     section.page_width, section.page_height = width, height
     section.left_margin = section.right_margin = _MARGIN
     section.top_margin = section.bottom_margin = _MARGIN
-    for name, size, before, after in [
+    for name, points, before, after in [
         ("Table Title", Pt(10), 14, 6),
-        ("Table Text", _TYPE, 1, 1),
-        ("Table Note", _TYPE, 6, 6),
+        ("Table Text", size, 1, 1),
+        ("Table Note", size, 6, 6),
     ]:
         style: Any = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        style.font.name, style.font.size = "Times New Roman", size
+        style.font.name, style.font.size = "Times New Roman", points
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
         spacing.keep_with_next = name == "Table Title"
     document.styles.element.append(parse_xml(_RULED))
-    return document, width - 2 * _MARGIN
+    return document
 
 
 def _add_table(document: Document, display: Display, sizes: Sequence[int]) -> None:
@@ -101,6 +114,7 @@ def _add_table(document: Document, display: Display, sizes: Sequence[int]) -> No
             _write_heading(cells[places[0]].merge(cells[places[-1]]), name, "center")
     for cell, field in zip(_add_row(table), fields, strict=True):
         _write_heading(cell, field.heading, field.align)
+    indents = [_TYPE // 2 if _is_marked(display, field) else None for field in fields]
     for block in display.blocks:
         if block.heading:
             cells = _add_row(table)
@@ -109,9 +123,17 @@ def _add_table(document: Document, display: Display, sizes: Sequence[int]) -> No
             for run in title.runs:
                 run.italic = True
         for line in lines(display, block):
-            for cell, field, text in zip(_add_row(table), fields, line, strict=True):
-                _fill(cell.paragraphs[0], field, text)
+            cells = _add_row(table)
+            for cell, field, text, indent in zip(cells, fields, line, indents, strict=True):
+                _fill(cell.paragraphs[0], field, text, indent)
+            # Word keeps a table on one page, and with its note, if each row holds on to the next.
+            cells[0].paragraphs[0].paragraph_format.keep_with_next = is_short(display) or None
     _set(document, 1 + has_groups)
+
+
+def _is_marked(display: Display, field: Field) -> bool:
+    marks = [mark for mark in field.marks if mark.sign in field.trailing]
+    return any(mark.is_on(block.rows).any() for mark in marks for block in display.blocks)
 
 
 def _add_row(table: Any) -> Sequence[Any]:
@@ -131,21 +153,20 @@ def _write_prose(paragraph: Paragraph, text: str) -> None:
         font.italic, font.superscript = style == "italic" or None, style == "raised" or None
 
 
-def _fill(paragraph: Paragraph, field: Field, text: str) -> None:
+def _fill(paragraph: Paragraph, field: Field, text: str, indent: int | None) -> None:
+    """A number without a mark has an `indent`, to stand under those that have one."""
     paragraph.alignment = _ALIGNMENTS[field.align]
     if not field.keys:
         paragraph.add_run(printable(text))
         return
     digits, exponent, mark = Number.of(text, field)
-    paragraph.add_run(_unbroken(digits + (exponent and " × 10")))
+    paragraph.add_run(unbroken(digits + (exponent and " × 10")))
     if exponent:
-        paragraph.add_run(_unbroken(exponent)).font.superscript = True
+        paragraph.add_run(unbroken(exponent)).font.superscript = True
     if mark:
         paragraph.add_run(mark)
-
-
-def _unbroken(number: str) -> str:
-    return number.replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
+    elif indent:
+        paragraph.paragraph_format.right_indent = Emu(indent)
 
 
 def _set(document: Document, header_rows: int) -> None:
