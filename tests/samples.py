@@ -57,6 +57,13 @@ def comparison_of(words):
     return lp.compare(target, reference, page_size=len(words) + 1)
 
 
+def with_a_hero():
+    """The word with the smallest p is in only two documents, and so is not confirmed."""
+    target = texts(3, "hero", 2, 8000) + texts(1, "sea", 16)
+    reference = texts(4, "the", 2, 8000) + texts(2, "land", 16)
+    return lp.compare(*map(lp.Corpus.from_texts, (target, reference)), page_size=50)
+
+
 def far_tail():
     """A word whose two-sided p is 2 / C(2000, 1000), which is 9.8e-601."""
     is_target = np.arange(2000) < 1000

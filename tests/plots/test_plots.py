@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import samples
+from click.testing import CliRunner
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager, pyplot
 from matplotlib.figure import Figure
@@ -16,6 +17,7 @@ from PIL import Image
 import lexperm as lp
 from lexperm import plots
 from lexperm._base.wording import printable, shorten
+from lexperm.cli import main
 from lexperm.plots.canvas import headless
 from lexperm.plots.files import render
 
@@ -139,8 +141,21 @@ def test_chosen_words_have_their_intervals_and_a_zero_count_is_marked(result):
     ends = {w: ends for w, *ends in result.table["word", "log_ratio_low", "log_ratio_high"].rows()}
     assert (the, sea) == (ends["the"], [ends["sea"][0], ax.get_xlim()[1]])
     assert [(text.get_text(), text.xy[1]) for text in ax.texts] == [("†", 1)]
-    assert key(ax)[-1].startswith("Absent from one corpus")
-    assert not plots.keywords(result, words="the", ax=headless()).texts
+    assert key(ax)[-2:] == ["Absent from one corpus", "The interval goes on"]
+    plain = plots.keywords(result, words="the", ax=headless())
+    assert (list(plain.texts), key(plain)[-1]) == ([], "Not significant")
+
+
+def test_a_key_says_by_page_where_documents_are_too_few_to_confirm():
+    few = [lp.Corpus.from_texts(samples.texts(1, word, documents=2)) for word in ("sea", "land")]
+    ax = plots.keywords(lp.compare(*few, page_size=50), top=1, ax=headless())
+    assert "Significant by page" in key(ax)
+
+
+def test_the_volcano_names_its_highest_point_even_if_that_is_not_confirmed():
+    result = samples.with_a_hero()
+    ax = plots.volcano(result, top=1, ax=headless())
+    assert {text.get_text() for text in ax.texts} - {""} == {"hero", "sea", "land"}
 
 
 def test_a_result_without_intervals_claims_none():
@@ -317,6 +332,39 @@ def test_plots_use_the_names_that_the_analysis_was_given():
         "More in party=Whig",
     ]
     assert "in Sailors:" in plots.dispersion(result, "sea", ax=headless()).texts[0].get_text()
+
+
+@pytest.mark.parametrize("name", ["frequencies", "ranks", "collocations", "calibration"])
+def test_a_plot_of_one_corpus_takes_its_name(name, tmp_path):
+    sailors, _ = samples.write_folders(tmp_path)
+    line = ["plot", name, sailors, "--name", "Logs, 1800", "-o", str(tmp_path / "a.svg")]
+    line += ["--splits", "1"] * (name == "calibration")
+    assert CliRunner().invoke(main, line).exit_code == 0
+    assert "Logs, 1800" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_single_documents_are_joined_by_their_distances():
+    words = {"a": "sea", "b": "land", "c": "sea"}
+    corpora = {
+        name: lp.Corpus.from_texts(samples.texts(seed, word, documents=1))
+        for seed, (name, word) in enumerate(words.items())
+    }
+    result = lp.distance(corpora)
+    ax, (_, alike, _) = plots.dendrogram(result, ax=headless()), result.columns["distance"]
+    assert min(max(line.get_xdata()) for line in ax.lines) == alike > 0
+    assert (ax.get_xlabel(), row_names(ax)[1] != "b") == ("Distance in vocabulary", True)
+
+
+@pytest.mark.parametrize(("years", "promises"), [(range(8), False), ([0, 1] * 4, True)])
+def test_intervals_over_time_stand_apart_and_are_promised_only_if_drawn(years, promises):
+    corpus = lp.Corpus.from_texts(samples.texts(1, "sea"), metadata={"year": list(years)})
+    ax = plots.alternation_trend(
+        lp.alternation_trend(corpus, "year", ["sea", "the"]), ax=headless()
+    )
+    first, second = (line.get_xdata() for line in ax.lines)
+    assert (first < second).all()
+    assert (first + second) / 2 == pytest.approx(sorted(set(years)))
+    assert ("interval" in ax.get_ylabel()) == promises
 
 
 def test_bars_of_calibration_are_its_shares():

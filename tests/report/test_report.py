@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 import lexperm as lp
 from lexperm._base.wording import printable
 from lexperm.plots.canvas import headless
+from lexperm.results.result import Result
 
 PHONE, LAPTOP = {"width": 340, "height": 640}, {"width": 1280, "height": 800}
 # Whatever reaches beyond the window, or has more in it than it shows. A menu opens to show all.
@@ -63,6 +64,12 @@ def no_figures(monkeypatch):
     monkeypatch.setattr("lexperm.report.figures.figures", lambda _: ("", []))
 
 
+def clipped(page, size):
+    page.set_viewport_size(size)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    return page.evaluate(CLIPPED)
+
+
 def main_table(page):
     return page.locator("#rows")
 
@@ -84,6 +91,12 @@ def found(page, query):
     return column(page)
 
 
+def test_the_samples_have_every_class_of_result():
+    exported = (getattr(lp, name) for name in lp.__all__)
+    classes = {own for own in exported if isinstance(own, type) and issubclass(own, Result)}
+    assert {type(make()) for make in samples.with_long_names().values()} == classes
+
+
 @pytest.mark.parametrize("kind", samples.with_long_names())
 def test_every_analysis_has_a_whole_report_that_fits_any_window(kind, open_report):
     result = samples.with_long_names()[kind]()
@@ -97,9 +110,7 @@ def test_every_analysis_has_a_whole_report_that_fits_any_window(kind, open_repor
     assert bool(words.count()) == (kind not in WITHOUT_WORDS)
     page.locator("summary").click()
     for size in (LAPTOP, PHONE):
-        page.set_viewport_size(size)
-        page.evaluate("new Promise(requestAnimationFrame)")
-        assert page.evaluate(CLIPPED) == []
+        assert clipped(page, size) == []
         assert size is PHONE or not page.locator(".cards").count()
         if words.count():
             word = words.first.text_content()
@@ -116,7 +127,14 @@ def test_the_other_forms_of_results_have_a_working_table(kind, open_report, no_f
     result = samples.every_kind()[kind]()
     page = open_report(result)
     assert len(column(page)) == min(len(result.for_people().display()), 25)
-    assert page.evaluate(CLIPPED) == []
+    assert clipped(page, LAPTOP) == clipped(page, PHONE) == []
+
+
+def test_the_check_for_clipping_finds_a_table_that_does_not_fit(open_report, no_figures):
+    page = open_report(samples.comparison())
+    page.add_style_tag(content="table { min-width: 400px }")
+    assert not clipped(page, LAPTOP)
+    assert any(part.startswith("<table") for part in clipped(page, PHONE))
 
 
 def test_turn_sort_filter_and_open_a_word(open_report, no_figures):
@@ -160,16 +178,15 @@ def test_wildcards_find_what_they_find_in_a_query(open_report, no_figures):
 
 
 def test_a_concordance_is_searched_and_sorted_by_its_context(open_report, no_figures):
-    corpus = lp.Corpus.from_texts(
-        ["A zebra, cat sat.", "The young cat left.", "Zoo's able cat ran."]
-    )
+    texts = ["A zebra, cat sat.", "The young cat left.", "Zoo's able cat ran."]
+    corpus = lp.Corpus.from_texts(texts + [f"{word} cat." for word in ("My", "No", "One")])
     page = open_report(lp.Concordance.of(corpus, "cat"))
     found(page, "*bra")
     assert column(page, 2) == ["A zebra,"]
     found(page, "")
     page.locator("thead .right button").click()
     before = page.locator("tbody .right").all_text_contents()
-    assert [text.split()[-1] for text in before] == ["able", "young", "zebra,"]
+    assert [text.split()[-1] for text in before] == ["able", "My", "No", "One", "young", "zebra,"]
 
 
 def test_groups_are_filtered_by_name_and_show_their_lines(open_report, no_figures):
@@ -206,6 +223,14 @@ def test_a_point_in_a_plot_opens_its_word(open_report):
     page.keyboard.press("Escape")
     volcano.click(position={"x": 1, "y": 1})
     expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_a_word_that_a_plot_names_has_lines_even_if_it_does_not_lead(open_report, monkeypatch):
+    monkeypatch.setattr("lexperm.report.page.WORDS", 2)
+    page = open_report(samples.with_a_hero())
+    found(page, "hero")
+    page.get_by_role("button", name="hero").click()
+    expect(page.locator("dialog li b").first).to_have_text("hero")
 
 
 def test_the_keyboard_reaches_everything_at_phone_width(open_report):

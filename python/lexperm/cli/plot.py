@@ -46,6 +46,12 @@ _DPI = option(
     metavar="N",
     help="Dots per inch.  [default: 600 for TIFF, or else 300]",
 )
+_NAME = click.Option(
+    ["--name", "names"],
+    metavar="NAME",
+    callback=lambda _context, _option, name: None if name is None else [name],
+    help="What to call the corpus.",
+)
 _ORDER_BY = option("order_by", metavar="COLUMN", help="Order the documents by this metadata.")
 
 
@@ -178,20 +184,26 @@ _add(
     check=_check_groups,
 )
 _add(
-    "concordance", concordance, "Where a word occurs in one corpus.", _ORDER_BY, draws="dispersion"
+    "concordance",
+    concordance,
+    "Where a word occurs in one corpus.",
+    _ORDER_BY,
+    _NAME,
+    draws="dispersion",
 )
-_add("collocations", collocations, "The leading pairs of words.", _top("Pairs to show.", 1))
+_add("collocations", collocations, "The leading pairs of words.", _top("Pairs to show.", 1), _NAME)
 _add(
     "collocates",
     collocates,
     "The leading collocates.",
     _top("Words to show.", 1),
+    _NAME,
     draws="collocations",
 )
-_add("frequencies", frequencies, "The most frequent words.", _top("Words to show.", 1))
-_add("ranks", frequencies, "Each word's count against its rank.")
+_add("frequencies", frequencies, "The most frequent words.", _top("Words to show.", 1), _NAME)
+_add("ranks", frequencies, "Each word's count against its rank.", _NAME)
 _add("agreement", agreement, "Each word's p in one test against its p in another.")
-_add("calibration", calibrate, "Each test's false alarms.")
+_add("calibration", calibrate, "Each test's false alarms.", _NAME)
 _add(
     "richness_pairs",
     richness,

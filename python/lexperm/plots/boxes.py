@@ -8,10 +8,20 @@ from matplotlib.patches import Patch
 from lexperm._base.wording import capitalized, plural
 from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.richness.result import Richness
-from lexperm.plots.canvas import BLUE, DARK, INK, ORANGE, drawing, expect, legend, numbered, tint
-from lexperm.plots.lettering import label, side_names, typeset_p
+from lexperm.plots.canvas import (
+    BLUE,
+    DARK,
+    INK,
+    ORANGE,
+    Key,
+    drawing,
+    expect,
+    legend,
+    numbered,
+    tint,
+)
+from lexperm.plots.lettering import label, side_names, stated_p
 from lexperm.plots.rows import height_of, name_rows, on_lines
-from lexperm.results.cells import p_at
 
 
 def richness(
@@ -27,9 +37,9 @@ def richness(
     else:
         result = expect(result, Richness, "richness")
         scores, colours = [result.values_target, result.values_reference], [BLUE, ORANGE]
-        p = f"p {typeset_p(*p_at(result.columns, 'p', 0), '= ')} by {result.unit}"
+        p = f"{stated_p(result)} by {result.unit}"
         if result.unit == "page" and result.p_documents is not None:
-            p += f", p {typeset_p(*p_at(result.columns, 'p_documents', 0), '= ')} by document"
+            p += f", {stated_p(result, 'p_documents')} by document"
         means = f"Mean ({p})"
     is_roomy = len(scores) < 9
     rows = [
@@ -56,5 +66,8 @@ def richness(
         ax.set_xlabel(capitalized(label(result.options.described.removeprefix("the "), 120)))
         numbered(ax.xaxis)
         half = Patch(fc="white", ec=INK), "Middle half of the scores, with the median"
-        legend(ax, [half, (parts["means"][0], means)])
+        key: Key = [half, (parts["means"][0], means)]
+        if any(len(dots.get_xdata()) for dots in parts["fliers"]):
+            key.append((parts["fliers"][0], "More than 1.5 box lengths from the box"))
+        legend(ax, key)
     return ax

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 PALETTE = BLUE, ORANGE, *_ = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"
 MARKERS = "osD^vP"
 COLOURS = {"target": BLUE, "reference": ORANGE}
-INK, DARK, GREY, PALE = "#222222", "#696969", "#a0a0a0", "#eeeeee"
+INK, DARK, GREY, LIGHT, PALE = "#222222", "#696969", "#a0a0a0", "#c4c4c4", "#eeeeee"
 WIDTH = 6.0
 SMALL = 9
 MOST_VECTOR_DOTS = 500
@@ -118,7 +118,7 @@ def legend(ax: Axes, entries: Key) -> None:
             ncols=-(-len(entries) // rows),
             frameon=False,
             fontsize=SMALL,
-            handlelength=1.2,
+            handlelength=1.5,
             handletextpad=0.5,
             labelspacing=0.3,
             columnspacing=1.2,

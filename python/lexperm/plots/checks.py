@@ -1,5 +1,7 @@
 """Plots that set tests against each other."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -12,6 +14,7 @@ from lexperm.plots.canvas import (
     DARK,
     GREY,
     INK,
+    LIGHT,
     ORANGE,
     PALETTE,
     SMALL,
@@ -33,11 +36,13 @@ _OUTCOMES = {
     1: (BLUE, "Significant in the first only"),
     2: (ORANGE, "Significant in the second only"),
     0: (DARK, "Significant in both"),
-    3: ("lightgrey", "Significant in neither"),
+    3: (LIGHT, "Significant in neither"),
 }
 
 
-def calibration(result: Calibration, *, ax: Axes | None = None) -> Axes:
+def calibration(
+    result: Calibration, *, names: Sequence[str] | None = None, ax: Axes | None = None
+) -> Axes:
     """Each test's false alarms between random halves of a corpus, beside the level it promises."""
     result = expect(result, Calibration, "calibrate")
     alpha, places = result.options.alpha, np.arange(len(result))
@@ -49,15 +54,18 @@ def calibration(result: Calibration, *, ax: Axes | None = None) -> Axes:
         key: Key = []
         for name, shift, colour, meaning in figures:
             bars = ax.barh(places + shift, result.columns[name], height=0.36, color=colour)
-            shares = [f"{share:.1%}" for share in result.columns[name]]
-            backing = {"fc": "white", "ec": "none", "pad": 0.5}
-            ax.bar_label(bars, shares, padding=3, size=SMALL - 1, bbox=backing)
+            for place, share in zip(places + shift, result.columns[name], strict=True):
+                end = max(share, alpha), place  # Clear of the dashed line.
+                ax.annotate(
+                    f"{share:.1%}", end, (3, 0), textcoords="offset points",
+                    size=SMALL - 1, va="center",
+                )  # fmt: skip
             key.append((bars[0], meaning))
         line = ax.axvline(alpha, color=INK, linewidth=0.8, linestyle="--")
         name_rows(ax, _TESTS)
-        ax.margins(x=0.13)
+        ax.margins(x=0.15)
         ax.set_xlim(left=0)
-        (corpus,) = side_names(result)
+        (corpus,) = side_names(result, names)
         ax.set_xlabel(f"False alarms in {plural(result.splits, 'random split')} of {corpus}")
         numbered(ax.xaxis, PERCENT)
         legend(

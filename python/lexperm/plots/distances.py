@@ -12,12 +12,9 @@ from lexperm.analyses.vocabularies.carriers import leading_rows
 from lexperm.analyses.vocabularies.distance import Distance
 from lexperm.plots.canvas import BLUE, COLOURS, INK, PALE, drawing, expect, legend, numbered, tint
 from lexperm.plots.grids import Cell, pairs_in, triangle, triangle_height
-from lexperm.plots.lettering import PERCENT, side_names, typeset_p
+from lexperm.plots.lettering import PERCENT, side_names, stated_p
 from lexperm.plots.rows import MOST_ROWS, height_of, name_rows, on_lines, word_rows
-from lexperm.results.cells import p_at
 from lexperm.stats.pvalues import Floats
-
-_EXCESS = "Distance in vocabulary, beyond what chance gives"
 
 
 def distance(
@@ -35,16 +32,20 @@ def distance(
 def dendrogram(
     result: Distance, *, names: Sequence[str] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """A tree of the corpora, by average linkage of their distances' excess over shuffled texts."""
+    """A tree of the corpora, by average linkage of their distances' excess over shuffled texts.
+
+    If each corpus is one document there is no excess, and the tree has the distances themselves.
+    """
     result = expect(result, Distance, "distance")
-    names, tree = side_names(result, names), _tree(result)
+    names, (gaps, meaning) = side_names(result, names), _gaps(result)
+    tree = _tree(gaps)
     is_roomy = len(names) < 10
     with drawing(ax, height_of(len(names), 0.4 if is_roomy else 0.22), of=[result]) as ax:
         for places, heights in zip(tree["icoord"], tree["dcoord"], strict=True):
             # SciPy puts the leaves at 5, 15, 25 and so on.
             ax.plot(heights, (np.array(places) - 5) / 10, color=INK, linewidth=1)
         name_rows(ax, on_lines([names[leaf] for leaf in tree["leaves"]], 1 + is_roomy))
-        ax.set_xlabel(_EXCESS)
+        ax.set_xlabel(meaning)
         ax.set_xlim(left=0)
         numbered(ax.xaxis)
     return ax
@@ -60,7 +61,7 @@ def _carriers(result: Distance, top: int, names: Sequence[str], ax: Axes | None)
         ax.set_xlabel(
             f"The word's share of the difference in vocabulary\n(distance "
             f"{columns['distance'][0]:.3f}, by chance {columns['expected'][0]:.3f}, "
-            f"p {typeset_p(*p_at(columns, 'p', 0), '= ')})"
+            f"{stated_p(result)})"
         )
         numbered(ax.xaxis, PERCENT)
         word_rows(ax, words["word"][rows], guides=False)
@@ -70,24 +71,30 @@ def _carriers(result: Distance, top: int, names: Sequence[str], ax: Axes | None)
 
 
 def _heat_map(result: Distance, names: Sequence[str], ax: Axes | None) -> Axes:
-    order, excess = _tree(result)["leaves"], _excess(result)
-    colours = [tint(BLUE, 0.25 + 0.75 * own / (excess.max() or 1)) for own in excess]
+    gaps, meaning = _gaps(result)
+    order = _tree(gaps)["leaves"]
+    colours = [tint(BLUE, 0.25 + 0.75 * own / (gaps.max() or 1)) for own in gaps]
     colours = np.where(result.is_significant, colours, PALE).tolist()
-    cells = [Cell(x, y, f"{excess[row]:.2f}", colours[row]) for x, y, row in pairs_in(order)]
+    cells = [Cell(x, y, f"{gaps[row]:.2f}", colours[row]) for x, y, row in pairs_in(order)]
     with drawing(ax, triangle_height(names), of=[result]) as ax:
         triangle(ax, cells, [names[leaf] for leaf in order])
-        ax.set_xlabel(_EXCESS)
+        ax.set_xlabel(meaning)
         key = {tint(BLUE, 0.7): "Significant (darker is further apart)", PALE: "Not significant"}
-        legend(ax, [(Patch(fc=colour), meaning) for colour, meaning in key.items()])
+        legend(ax, [(Patch(fc=colour), text) for colour, text in key.items()])
     return ax
 
 
-def _excess(result: Distance) -> Floats:
-    return np.maximum(result.columns["excess"], 0)
+def _gaps(result: Distance) -> tuple[Floats, str]:
+    """How far apart each pair is drawn, and what an axis calls that."""
+    # Shuffling two single documents changes nothing, so their excess is always 0.
+    if np.allclose(result.columns["excess"], 0):
+        return result.columns["distance"], "Distance in vocabulary"
+    beyond = "Distance in vocabulary, beyond what chance gives"
+    return np.maximum(result.columns["excess"], 0), beyond
 
 
-def _tree(result: Distance) -> Any:
+def _tree(gaps: Floats) -> Any:
     from scipy.cluster import hierarchy
 
-    joins = hierarchy.linkage(_excess(result), "average", optimal_ordering=True)
+    joins = hierarchy.linkage(gaps, "average", optimal_ordering=True)
     return hierarchy.dendrogram(joins, no_plot=True)

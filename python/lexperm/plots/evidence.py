@@ -17,8 +17,13 @@ from lexperm.stats.pvalues import Floats
 
 def tier_names(result: Keywords) -> tuple[str, str, str]:
     """What a key calls each `Tier`."""
-    leading = "Confirmed" if result.can_confirm else "Significant"
+    leading = "Confirmed" if result.can_confirm else f"Significant{by_test(result)}"
     return leading, f"Significant by {result.first_test} only", "Not significant"
+
+
+def by_test(result: Keywords) -> str:
+    """Such as " by page", if whole documents were to check that test."""
+    return f" by {result.first_test}" * bool(result.check_facts)
 
 
 def rests_on_zero(result: Keywords, rows: NDArray[np.intp]) -> NDArray[np.bool_]:

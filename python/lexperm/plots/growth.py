@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from lexperm.analyses.vocabularies.productivity import Productivity
 from lexperm.corpora.sources import ROLES
 from lexperm.plots.canvas import COLOURS, GREY, Key, drawing, expect, legend, numbered, tint
-from lexperm.plots.lettering import PERCENT, label, side_names, typeset_p
+from lexperm.plots.lettering import PERCENT, label, side_names, stated_p
 from lexperm.plots.rows import dot
-from lexperm.results.cells import p_at
 
 
 def productivity(
@@ -24,17 +23,17 @@ def productivity(
     names = side_names(result, names)
     with drawing(ax, 3.7, of=[result]) as ax:
         entries: Key = []
-        for role, name in zip(ROLES, names, strict=True):
+        for role, name, dashes in zip(ROLES, names, ("-", "--"), strict=True):
             column, colour = f"{options.measure}_{role}", COLOURS[role]
-            entries.append((ax.plot(curves["tokens"], curves[column], color=colour)[0], name))
+            (curve,) = ax.plot(curves["tokens"], curves[column], dashes, color=colour)
+            entries.append((curve, name))
             ax.plot(row["tokens"], row[column], "o", color=colour, markersize=5)
         band = ax.fill_between(
             curves["tokens"], curves["low"], curves["high"], color=tint(GREY, 0.3), linewidth=0
         )
-        p = typeset_p(*p_at(row, "p", 0), equals="= ")
         entries += [
             (band, f"{PERCENT(1 - options.alpha)} of random choices of texts"),
-            (dot(GREY), f"Compared at {row['tokens'][0]:,} {options.per}, p {p}"),
+            (dot(GREY), f"Compared at {row['tokens'][0]:,} {options.per}, {stated_p(result)}"),
         ]
         legend(ax, entries)
         ax.set_xlabel("Tokens of text" if options.per == "tokens" else "Matches")

@@ -9,6 +9,7 @@ from matplotlib.ticker import Formatter
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from lexperm._base.wording import format_p, printable
+from lexperm.results.cells import p_at
 from lexperm.results.result import Result
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -74,10 +75,16 @@ def power_of_ten(power: int) -> str:
     return f"10{str(power).translate(_SUPERSCRIPTS)}"
 
 
-def typeset_p(log10_p: float, is_bound: bool, equals: str = "") -> str:
-    """Such as "≤ 2.0 × 10⁻⁵". A p that is no bound follows `equals`."""
-    digits = format_p(log10_p, lambda power: f" × {power_of_ten(power)}")
-    return ("≤ " if is_bound else equals) + digits
+def typeset_p(log10_p: float, is_bound: bool) -> str:
+    """Such as "0.03" or "≤ 2.0 × 10⁻⁵"."""
+    return "≤ " * is_bound + format_p(log10_p, lambda power: f" × {power_of_ten(power)}")
+
+
+def stated_p(result: Result, column: str = "p", row: int = 0) -> str:
+    """Such as "p = 0.03", which no line break may part."""
+    log10_p, is_bound = p_at(result.columns, column, row)
+    stated = "p " + "= " * (not is_bound) + typeset_p(log10_p, is_bound)
+    return stated.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def make_plain(texts: Sequence[Text]) -> None:

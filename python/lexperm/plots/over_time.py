@@ -29,10 +29,11 @@ from lexperm.plots.canvas import (
     round_ticks,
     tint,
 )
-from lexperm.plots.lettering import Numbers, label, minus, typeset_p
+from lexperm.plots.lettering import Numbers, label, minus, stated_p
 from lexperm.plots.rows import (
     MOST_ROWS,
     Chosen,
+    arrows,
     chosen_rows,
     dot,
     estimate,
@@ -41,7 +42,6 @@ from lexperm.plots.rows import (
     span,
     word_rows,
 )
-from lexperm.results.cells import p_at
 from lexperm.stats.pvalues import Floats
 from lexperm.stats.trend import CONFIDENCE
 
@@ -83,7 +83,10 @@ def trend(
             link(ax, [word] * len(rates), middles, rates)
             change = f"×{factor:.3g} {label(result.over.span, 60)}"
             entries.append((dot(colour, marker=marker), f"{label(word)} ({change})"))
-        entries.append((Patch(color=PALE, ec=GREY), f"Fitted trend, {CONFIDENCE:.0%} interval"))
+        entries += [
+            (dot(DARK), "Rate in a period" if dot_of.max() + 1 < len(values) else "A document"),
+            (Patch(fc=PALE, ec=GREY), f"Fitted trend, {CONFIDENCE:.0%} interval"),
+        ]
         # A fit may soar where there are no texts.
         top = min(max(ax.dataLim.y1, highest), 1.5 * highest)
         ax.set(ylim=(0, 1.05 * top or 1), ylabel="Per million tokens")
@@ -117,7 +120,8 @@ def trends(result: Trend, *, top: int = 12, ax: Axes | None = None) -> Axes:
         ax.set_xticks(np.log10(ticks), [f"×{tick:g}" for tick in ticks])
         word_rows(ax, columns["word"][rows])
         entries: Key = [(dot(colour), way.capitalize()) for way, colour in _WAYS.items()]
-        legend(ax, entries + [(dot(DARK, "none"), "Not significant")] * bool(is_weak.any()))
+        entries += [(dot(DARK, "none"), "Not significant")] * bool(is_weak.any())
+        legend(ax, entries + arrows(ax))
     return ax
 
 
@@ -127,15 +131,15 @@ def richness_trend(result: RichnessTrend, *, ax: Axes | None = None) -> Axes:
     over, scores, change = result.over, result.scores, result.columns["change"].item()
     ends = np.array([over.values.min(), over.values.max()])
     fitted = scores.mean() + change / over.per * (ends - over.values.mean())
-    p = typeset_p(*p_at(result.columns, "p", 0), equals="= ")
     with drawing(ax, 3.4, of=[result]) as ax:
         is_many = len(scores) > MOST_VECTOR_DOTS
-        dots = ax.scatter(over.values, scores, 9, GREY, linewidths=0, rasterized=is_many)
+        size = 9 if len(scores) > 50 else 24
+        dots = ax.scatter(over.values, scores, size, GREY, linewidths=0, rasterized=is_many)
         (line,) = ax.plot(ends, fitted, color=BLUE, linewidth=1.8)
         ax.set_ylabel(capitalized(label(result.options.formula.title, 60)))
         value_axes(ax, over)
         slope = f"{minus(f'{change:+.3g}')} {label(over.span, 60)}"
-        legend(ax, [(dots, "A document"), (line, f"Fitted trend: {slope}, p {p}")])
+        legend(ax, [(dots, "A document"), (line, f"Fitted trend: {slope}, {stated_p(result)}")])
     return ax
 
 

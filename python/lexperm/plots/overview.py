@@ -15,6 +15,7 @@ from lexperm.plots.canvas import (
     DARK,
     GREY,
     INK,
+    LIGHT,
     Key,
     drawing,
     expect,
@@ -22,12 +23,13 @@ from lexperm.plots.canvas import (
     link,
     numbered,
 )
-from lexperm.plots.evidence import cloud, p_axis, rests_on_zero, tier_names
+from lexperm.plots.evidence import by_test, cloud, p_axis, rests_on_zero, tier_names
 from lexperm.plots.labelling import name_points
 from lexperm.plots.lettering import label, side_names
 from lexperm.plots.rows import (
     MOST_ROWS,
     Chosen,
+    arrows,
     chosen_rows,
     dot,
     estimate,
@@ -93,14 +95,17 @@ def keywords(
         ]
         if is_absent.any():
             key.append((sign(ZERO_COUNT), "Absent from one corpus"))
-        legend(ax, key)
+        legend(ax, key + arrows(ax))
     return ax
 
 
 def volcano(
     result: Comparison, *, top: int = 10, names: Sequence[str] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Effect size against p for every word, with the first `top` of each side named."""
+    """Effect size against p for every word.
+
+    The first `top` words of each side are named, and so are the `top` with the smallest p.
+    """
     result = expect(result, Comparison, "compare")
     top, columns = whole_number("top", top, 0, MOST_ROWS), result.columns
     points = np.column_stack([columns["log_ratio"], -columns["log10_p"]])
@@ -111,7 +116,7 @@ def volcano(
         for meaning in [f"{leading}, more in {name}"]
     ]
     groups += [(tiers == Tier.BY_PAGE_ONLY, DARK, by_page)] * result.can_confirm
-    groups += [(tiers == Tier.NOT_SIGNIFICANT, "lightgrey", weak)]
+    groups += [(tiers == Tier.NOT_SIGNIFICANT, LIGHT, weak)]
     with drawing(ax, 4.8, of=[result]) as ax:
         key = cloud(ax, points, groups)
         if np.any(at_floor := columns.get("at_floor", False)):
@@ -121,12 +126,12 @@ def volcano(
         reach = 1.15 * max(np.abs(points[:, 0]).max(), 0.5)
         ax.set(xlim=(-reach, reach), xlabel=_LOG_RATIO)
         numbered(ax.xaxis)
-        by = f" by {result.first_test}" * result.can_confirm
-        ax.set_ylabel(f"p{by}, before the correction")
+        ax.set_ylabel(f"p{by_test(result)}, before the correction")
         p_axis(ax, "y", 1.3 * points[:, 1].max())
         legend(ax, key)
     link(ax, columns["word"], *points.T)
-    rows = np.sort(result.leading(top))
+    rows = np.union1d(result.leading(top), np.argsort(columns["log10_p"], kind="stable")[:top])
+    rows = rows[np.argsort(columns["log10_p"][rows], kind="stable")]
     name_points(ax, [(label(columns["word"][row]), points[row]) for row in rows], points)
     return ax
 

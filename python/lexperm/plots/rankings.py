@@ -1,5 +1,7 @@
 """Plots of words that are ranked by one figure."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter
@@ -21,7 +23,13 @@ _MEASURES = {
 }
 
 
-def collocations(result: Collocations, *, top: int = 20, ax: Axes | None = None) -> Axes:
+def collocations(
+    result: Collocations,
+    *,
+    top: int = 20,
+    names: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """The first `top` pairs or collocates, by the measure that ranks them, each with its count."""
     result = expect(result, Collocations, "collocations or collocates")
     columns, node, measure = result.columns, result.options.word, result.options.rank_by
@@ -32,22 +40,30 @@ def collocations(result: Collocations, *, top: int = 20, ax: Axes | None = None)
     where = f"of neighbouring {result.noun}s" if node is None else f"near “{label(node)}”"
     with drawing(ax, height_of(len(rows)), of=[result]) as ax:
         _bars(ax, result.words(rows), columns[measure][rows], counts)
-        ax.set_xlabel(f"{_MEASURES[measure]} {where} in {side_names(result)[0]}")
+        ax.set_xlabel(f"{_MEASURES[measure]} {where} in {side_names(result, names)[0]}")
     return ax
 
 
-def frequencies(result: Frequencies, *, top: int = 20, ax: Axes | None = None) -> Axes:
+def frequencies(
+    result: Frequencies,
+    *,
+    top: int = 20,
+    names: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """The rates of the `top` most frequent words, each with its count."""
     result = expect(result, Frequencies, "frequencies")
     columns, rows = result.columns, slice(whole_number("top", top, 1, MOST_ROWS))
     counts = [times(count) for count in columns["count"][rows].tolist()]
     with drawing(ax, height_of(len(counts)), of=[result]) as ax:
         _bars(ax, columns["word"][rows], columns["per_million"][rows], counts)
-        ax.set_xlabel(f"Per million tokens of {side_names(result)[0]}")
+        ax.set_xlabel(f"Per million tokens of {side_names(result, names)[0]}")
     return ax
 
 
-def ranks(result: Frequencies, *, ax: Axes | None = None) -> Axes:
+def ranks(
+    result: Frequencies, *, names: Sequence[str] | None = None, ax: Axes | None = None
+) -> Axes:
     """Each word's count against its rank, on logarithmic axes, where Zipf's law is a line."""
     result = expect(result, Frequencies, "frequencies")
     counts = result.columns["count"]
@@ -58,7 +74,7 @@ def ranks(result: Frequencies, *, ax: Axes | None = None) -> Axes:
         ax.loglog(rows + 1, counts[rows], color=BLUE, marker="o", markersize=2, linewidth=1)
         link(ax, result.columns["word"][rows], rows + 1, counts[rows])
         ax.set(xlim=(0.8, 1.25 * max(len(counts), 10)), ylim=(0.8, 1.25 * counts.max(initial=10)))
-        ax.set_xlabel(f"Rank of the {result.noun} in {side_names(result)[0]}")
+        ax.set_xlabel(f"Rank of the {result.noun} in {side_names(result, names)[0]}")
         ax.set_ylabel("Occurrences")
         for axis in (ax.xaxis, ax.yaxis):
             axis.set(major_formatter=lambda x, _: NUMBERS(x), minor_formatter=NullFormatter())

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.markers import CARETLEFT, CARETRIGHT
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from lexperm.analyses.concordance.lookup import rows_of
-from lexperm.plots.canvas import GREY, INK, link
+from lexperm.plots.canvas import DARK, GREY, INK, Key, link
 from lexperm.plots.lettering import label, labels, wrap
 from lexperm.results.words import WordResult
 from lexperm.stats.pvalues import Floats
@@ -21,6 +22,7 @@ Words = Sequence[str] | NDArray[np.object_]
 Chosen = Sequence[str | int] | str | int
 """Words, queries or the numbers of rows, or one of those."""
 MOST_ROWS = 200
+_ARROWS = CARETLEFT, CARETRIGHT
 _NAME_WIDTH = 26
 _LETTERS_ACROSS = 56
 
@@ -107,10 +109,19 @@ def estimate(
     left, right = ax.get_xlim()
     low, value, high = np.clip(values, left, right)
     ax.hlines(place, low, high, colors=colour, linewidth=1.4)
-    for is_open, end, arrow in [(values[0] < left, left, 4), (values[2] > right, right, 5)]:
+    for is_open, end, arrow in zip(
+        (values[0] < left, values[2] > right), (left, right), _ARROWS, strict=True
+    ):
         if is_open:
             ax.plot(end, place, marker=arrow, color=colour, markersize=5, clip_on=False)
     ax.plot(value, place, zorder=3, clip_on=False, **_style(colour, fill, marker))
+
+
+def arrows(ax: Axes) -> Key:
+    """The entry of a key for the arrows of `estimate`, if it drew any."""
+    if not any(line.get_marker() in _ARROWS for line in ax.lines):
+        return []
+    return [(dot(DARK, marker=">"), "The interval goes on")]
 
 
 def span(values: Floats) -> tuple[float, float]:

@@ -10,14 +10,14 @@ from lexperm._base.checks import whole_number
 from lexperm.analyses.alternation.between import Alternation
 from lexperm.analyses.alternation.over_time import AlternationTrend
 from lexperm.corpora.sources import ROLES
-from lexperm.plots.canvas import COLOURS, MARKERS, PALETTE, Key, drawing, expect, legend, link
+from lexperm.plots.canvas import COLOURS, DARK, MARKERS, PALETTE, Key, drawing, expect, legend, link
 from lexperm.plots.lettering import PERCENT, label, side_names
 from lexperm.plots.over_time import periods_of, value_axes
 from lexperm.plots.rows import dot, estimate, height_of, word_rows
 from lexperm.stats.shares import shares
 from lexperm.stats.variation import CONFIDENCE
 
-_SHARE = f"Share of the variants, with its {CONFIDENCE:.0%} interval"
+_SHARE, _INTERVAL = "Share of the variants", f", with its {CONFIDENCE:.0%} interval"
 
 
 def alternation(
@@ -27,8 +27,9 @@ def alternation(
     result = expect(result, Alternation, "alternation")
     columns = result.columns
     sides = zip(ROLES, side_names(result, names), (-0.14, 0.14), MARKERS, strict=False)
+    has_interval = any(np.isfinite(columns[f"share_{role}_low"]).any() for role in ROLES)
     with drawing(ax, height_of(len(result), 0.42), of=[result]) as ax:
-        ax.set(xlim=(0, 1), xlabel=_SHARE)
+        ax.set(xlim=(0, 1), xlabel=_SHARE + _INTERVAL * has_interval)
         entries: Key = []
         for role, name, shift, marker in sides:
             values = [columns[f"share_{role}{end}"] for end in ("_low", "", "_high")]
@@ -51,17 +52,22 @@ def alternation_trend(
     parts = [period_of == period for period in range(period_of.max() + 1)]
     found = shares(choices.by_unit(units)[:, choices.rows], parts, units.clusters)
     middles = np.bincount(period_of, values * units.sizes) / np.bincount(period_of, units.sizes)
-    styles = zip(result.columns["word"], found.T, cycle(PALETTE), cycle(MARKERS))
+    # Side by side, no variant's interval hides another's.
+    shifts = 0.006 * np.ptp(values) * (np.arange(len(result)) - (len(result) - 1) / 2)
+    styles = zip(result.columns["word"], found.T, shifts, cycle(PALETTE), cycle(MARKERS))
     with drawing(ax, 3.7, of=[result]) as ax:
         entries: Key = []
-        for word, rows, colour, marker in styles:
-            share, low, high = rows.T
-            ax.vlines(middles, low, high, colors=colour, linewidth=1)
-            (line,) = ax.plot(middles, share, color=colour, marker=marker, ms=4, clip_on=False)
+        for word, rows, shift, colour, marker in styles:
+            places, (share, low, high) = middles + shift, rows.T
+            ax.vlines(places, low, high, colors=colour, linewidth=1)
+            (line,) = ax.plot(places, share, color=colour, marker=marker, ms=4, clip_on=False)
             entries.append((line, label(word)))
-            link(ax, [word] * len(share), middles, share)
-        ax.set(ylim=(0, 1), ylabel=_SHARE)
+            link(ax, [word] * len(share), places, share)
+        has_interval = ~np.isnan(found[1])
+        ax.set(ylim=(0, 1), ylabel=_SHARE + _INTERVAL * bool(has_interval.any()))
         value_axes(ax, result.over)
         ax.yaxis.set_major_formatter(PERCENT)
+        if has_interval.any() and not has_interval.all():
+            entries.append((dot(DARK), "No vertical line: too few texts for an interval"))
         legend(ax, entries)
     return ax

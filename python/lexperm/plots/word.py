@@ -10,8 +10,7 @@ from lexperm.analyses.concordance.lookup import rows_of, search_of
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.nulls import null_distribution
 from lexperm.plots.canvas import BLUE, GREY, drawing, expect, legend, numbered
-from lexperm.plots.lettering import PERCENT, label, side_names, typeset_p
-from lexperm.results.cells import p_at
+from lexperm.plots.lettering import PERCENT, label, side_names, stated_p
 from lexperm.stats.pvalues import Floats
 
 _BINS = 60
@@ -41,7 +40,6 @@ def null(
         raise ValueError(f"this plot shows one word, but {word!r} matches {words}")
     word = result.columns["word"][rows[0]]
     values, observed, statistic = null_distribution(result, word, draws)
-    p = p_at(result.columns, "p", rows[0])
     sides = " minus ".join(side_names(result, names))
     with drawing(ax, 3.2, of=[result]) as ax:
         centres, widths, counts = _histogram(values)
@@ -57,7 +55,7 @@ def null(
             ax,
             [
                 (bars[0], f"{plural(len(values), 'shuffle')} of {label(moved)}"),
-                (line, f"Observed for “{label(word)}”, p {typeset_p(*p, equals='= ')}"),
+                (line, f"Observed for “{label(word)}”, {stated_p(result, row=rows[0])}"),
             ],
         )
     return ax

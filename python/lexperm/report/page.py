@@ -20,13 +20,15 @@ _SCRIPTS = "words.js", "figures.js", "tables.js"
 
 def write_report(excerpt: Excerpt, path: Path) -> None:
     result = excerpt.result
-    words = list(dict.fromkeys(result.leading_words(WORDS)))
+    figures, spots = _figures(result)
+    named = [word for own in spots for word in own.pop("named")]
+    words = list(dict.fromkeys([*result.leading_words(WORDS), *named]))
     shown = tables(excerpt, set(map(plain, words)))
     if excerpt.length < len(result):
         # Rows that the user has left out must not be quoted.
         listed = {cell for table in shown for cell in table["columns"][0]["cells"]}
         words = [word for word in words if plain(word) in listed]
-    (figures, spots), (used, remark) = _figures(result), _uses(result, words)
+    used, remark = _uses(result, words)
     for table in shown:
         table["caption"] += f" {remark}" * table["hasWords"]
     data = {"tables": shown, "spots": spots, "uses": list(used.items())}

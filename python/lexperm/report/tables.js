@@ -1,4 +1,5 @@
 const ROWS_PER_PAGE = 25;
+const ROWS_AT_A_GLANCE = 5;
 const MOST_CHOICES = 60;
 const LONGEST_LABEL = 24;
 const WILDCARDS = { "*": "\\S*", "+": "\\S+", "?": "\\S" };
@@ -44,7 +45,7 @@ class Table {
     const [above, below] = this.controls();
     this.section = element(
       "section",
-      { className: this.order.length > 1 ? "" : "single", ...(isMain && { id: "rows" }) },
+      { className: this.order.length > ROWS_AT_A_GLANCE ? "" : "few", ...(isMain && { id: "rows" }) },
       element("h2", {}, title),
       small(caption),
       above,

@@ -13,6 +13,7 @@ _MOST_ROWS = 100_000
 _MOST_BYTES = 5_000_000
 _SMALL_TABLE = 200
 """The rows in each block of the tables beside the main one."""
+_POWERS = " A number such as 3.0e-5 means 3.0 × 10⁻⁵, which is 0.00003."
 
 
 def tables(excerpt: Excerpt, words: set[str]) -> list[dict[str, Any]]:
@@ -48,9 +49,11 @@ def _table(display: Display, words: set[str]) -> dict[str, Any]:
     blocks = [block for block in display.blocks if block.rows.size]
     rows = np.concatenate([np.empty(0, np.intp), *(block.rows for block in blocks)])
     columns = [_column(field, rows, not place) for place, field in enumerate(display.fields)]
+    numbers = (cell for column in columns if not column["isText"] for cell in column["cells"])
+    has_powers = any("e-" in cell for cell in numbers)
     return {
         "title": plain(display.title),
-        "caption": plain(display.caption, 10_000),
+        "caption": plain(display.caption, 10_000) + _POWERS * has_powers,
         "hasWords": not words.isdisjoint(columns[0]["cells"]),
         "columns": columns,
         "groups": [(plain(name), len(places)) for name, places in display.groups],
