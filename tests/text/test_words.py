@@ -134,7 +134,7 @@ def test_no_part_of_a_long_text_ends_in_a_tag_or_a_broken_word(bits):
 
 
 def test_many_hyphens_at_line_ends_are_noted_until_they_are_joined(tmp_path):
-    (tmp_path / "print.txt").write_text(HYPHENATED)
+    (tmp_path / "print.txt").write_bytes(HYPHENATED.encode())
     (tmp_path / "prose.txt").write_text(("word " * 900 + "well-\nknown ") * 3)
     (note,) = lp.Corpus.read(tmp_path).notes
     assert "--join-hyphens" in note
