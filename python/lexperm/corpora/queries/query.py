@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-#: The fields of `Analysis`. Here "tag" is either of a token's two tags.
+#: The layers of an `Annotation`. Here "tag" is either of a token's two tags.
 Layer = Literal["counted", "word", "form", "lemma", "tag"]
 #: A regular expression, or wildcards of which one must fit. These have `?`, `*` and `\` to escape.
 Pattern = str | tuple[str, ...]
@@ -41,9 +41,7 @@ class Query:
         """A category, which matches once wherever one or more of its queries do."""
         queries = list(queries)
         phrases = tuple(phrase for query in queries for phrase in query.phrases)
-        return cls(
-            name, phrases, tuple(phrase for query in queries for phrase in query.as_they_stand)
-        )
+        return cls(name, phrases, tuple(word for query in queries for word in query.as_they_stand))
 
     @property
     def notes(self) -> list[str]:
@@ -62,7 +60,7 @@ class Query:
 
 def conditions_of(slots: Iterable[Slot]) -> list[Condition]:
     """The distinct conditions of some slots."""
-    return list(dict.fromkeys(phrase for slot in slots for together in slot for phrase in together))
+    return list(dict.fromkeys(one for slot in slots for together in slot for one in together))
 
 
 def escape(text: str) -> str:

@@ -16,8 +16,8 @@ Row = tuple[int, list[str]]
 
 HEADER_WITHIN = 30
 CHUNK_ROWS = 1 << 15
-CHUNK_CHARACTERS = 1 << 23
-# Checked together, so that a clean table costs no step of Python for each row.
+_CHUNK_CHARACTERS = 1 << 23
+# Rows that the core leaves to Python are checked together, and only a few then one by one.
 _ROWS_AT_ONCE = 128
 
 
@@ -82,9 +82,8 @@ def chunks(
     yield from _chunks(source, body, head[first], is_ragged)
     for grid, start in rows.grids() if isinstance(rows, Rows) else ():
         if (regular := grid.columns(start, header, list(odd))) is None:
-            yield from _chunks(
-                source, islice(Rows(iter([grid])), start, None), head[first], is_ragged
-            )
+            left = islice(Rows(iter([grid])), start, None)
+            yield from _chunks(source, left, head[first], is_ragged)
         elif regular[0]:
             yield Chunk(array("q", regular[0]), dict(zip(names, regular[1], strict=True)))
 
@@ -103,7 +102,7 @@ def _chunks(
         lines.extend(map(itemgetter(0), some))
         kept += chain.from_iterable(map(itemgetter(1), some))
         size += sum(map(len, texts))
-        if len(lines) >= CHUNK_ROWS or size > CHUNK_CHARACTERS:
+        if len(lines) >= CHUNK_ROWS or size > _CHUNK_CHARACTERS:
             yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})
             lines, kept, size = array("q"), [], 0
     yield Chunk(lines, {name: kept[i::width] for i, name in enumerate(names)})

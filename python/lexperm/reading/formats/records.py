@@ -11,7 +11,7 @@ from typing import Any
 from lexperm import _core
 from lexperm.reading.files.decoding import lines_of, whole_lines
 from lexperm.reading.files.input import Input
-from lexperm.reading.formats.grid import CHUNK_CHARACTERS, CHUNK_ROWS, Chunk, Clues
+from lexperm.reading.formats.grid import CHUNK_ROWS, Chunk, Clues
 from lexperm.reading.formats.json_layouts import fields, rows_of
 from lexperm.reading.labels import key
 
@@ -20,8 +20,8 @@ _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
 
-#: A row with its line, or its place in the one value, and about how long it is.
-_Record = tuple[int, Any, int]
+#: A row with its line, or its place in the one value.
+_Record = tuple[int, Any]
 
 
 def read_chunks(source: Input, _: str | None, clues: Clues) -> Iterator[Chunk]:
@@ -34,7 +34,7 @@ def read_chunks(source: Input, _: str | None, clues: Clues) -> Iterator[Chunk]:
     if _is_one_value(head, source.file.format):
         whole = _parse(source, b"".join(blocks).decode(), 1)
         rows = rows_of(whole, clues, source) if isinstance(whole, dict) else whole
-        yield from _chunks(source, ((n, row, 0) for n, row in enumerate(rows, 1)), column_of, [])
+        yield from _chunks(source, enumerate(rows, 1), column_of, [])
         return
     line, known = 1, list[str]()
     for block in blocks:
@@ -75,7 +75,7 @@ def _unpacked(cell: str | None) -> Any:
 def _chunks(
     source: Input, records: Iterable[_Record], column_of: Callable[[str], str], known: list[str]
 ) -> Iterator[Chunk]:
-    lines, size = array("q"), 0
+    lines = array("q")
     columns: dict[str, list[Any]] = {name: [] for name in known}
 
     def chunk() -> Chunk:
@@ -84,7 +84,7 @@ def _chunks(
         }
         return Chunk(lines, padded)
 
-    for line, record, length in records:
+    for line, record in records:
         if not isinstance(record, dict):
             raise source.error(line, f"a row must be a JSON object, not {record!r:.40}")
         for name, value in fields(record):
@@ -94,10 +94,9 @@ def _chunks(
             column += [None] * (len(lines) - len(column))
             column.append(value)
         lines.append(line)
-        size += length
-        if len(lines) == CHUNK_ROWS or size > CHUNK_CHARACTERS:
+        if len(lines) == CHUNK_ROWS:
             yield chunk()
-            lines, size, columns = array("q"), 0, {name: [] for name in columns}
+            lines, columns = array("q"), {name: [] for name in columns}
     yield chunk()
 
 
@@ -116,7 +115,7 @@ def _head(blocks: Iterator[bytes]) -> tuple[list[str], Iterator[bytes]]:
 def _records(source: Input, block: bytes, first_line: int) -> Iterator[_Record]:
     for number, line in enumerate(lines_of([block]), first_line):
         if line := line.strip():
-            yield number, _parse(source, line, number), len(line)
+            yield number, _parse(source, line, number)
 
 
 def _is_one_value(head: list[str], format: str) -> bool:
