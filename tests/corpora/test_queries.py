@@ -178,7 +178,7 @@ def test_a_query_that_matches_nothing_says_so(treebank, tmp_path):
     with pytest.warns(UserWarning, match="^No word fits “wil”.$"):
         assert len(lp.concordance(PLAIN, "shall|wil")) == 1
     said = CliRunner().invoke(main, ["concordance", str(treebank), "will_VM0"]).output
-    assert "0 times" in said
+    assert "does not occur" in said
     assert "No tag of the corpus fits “VM0”; its tags are ADJ, ADP, AUX" in said
     write_treebank(tmp_path / "a.conllu")
     write_treebank(tmp_path / "b.conllu", "will/_/_/_")

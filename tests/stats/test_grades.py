@@ -93,7 +93,7 @@ def test_the_null_distribution_is_of_what_was_tested():
     p = dict(zip(result.columns["word"], result.columns["p"], strict=True))
     for word, values, label in [
         ("rare", 1e6 * counts[:, 0] / sizes, "mean rate"),
-        ("usual", oracles.grades(counts[:, 1] / sizes), "mean grade"),
+        ("usual", oracles.grades(counts[:, 1] / sizes), "scaled from 0 to 31"),
     ]:
         null = null_distribution(result, word)
         assert label in null.label
