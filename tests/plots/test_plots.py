@@ -108,6 +108,12 @@ def test_letters_of_a_font_without_glyph_names_reach_an_eps_file_as_outlines(tmp
     assert not text.get_path_effects()
 
 
+@pytest.mark.parametrize(("word", "is_embedded"), [("book", True), ("كتاب", False)])
+def test_arabic_reaches_a_pdf_as_outlines(word, is_embedded):
+    (figure := Figure()).text(0.5, 0.5, word)
+    assert (b"/FontFile" in render(figure, "pdf", 72)) == is_embedded
+
+
 def test_a_failed_plot_keeps_the_old_file(result, tmp_path):
     path = tmp_path / "plot.svg"
     path.write_text("good")

@@ -170,7 +170,7 @@ _add(
 _add(
     "dispersion",
     compare,
-    "Where words occur in each corpus.",
+    "Where words occur in each corpus.\n\nFor a single corpus, use lexperm plot concordance.",
     option("word", required=True, multiple=True, help="A word or query. Repeat it for several."),
     _ORDER_BY,
     check=_check_dispersion,

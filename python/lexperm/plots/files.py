@@ -19,9 +19,11 @@ from PIL import Image
 from lexperm._base.checks import whole_number
 from lexperm.corpora.inputs import Inputs
 from lexperm.plots.canvas import contents_of, figure_of
+from lexperm.plots.lettering import runs_left
 from lexperm.results.saving import check_destination, replacing
 
 FIGURES = (".png", ".tif", ".tiff", ".svg", ".pdf", ".eps")
+_FOR_PRINT = "pdf", "eps"
 # Publishers refuse Type 3 fonts. Without a date or a random name, the same plot is the same file.
 _SETTINGS: Any = {
     "pdf.fonttype": 42,
@@ -52,7 +54,11 @@ def save(ax: Axes, path: str | PathLike[str], *, dpi: int | None = None) -> None
 def render(figure: Figure, format: str, dpi: int) -> bytes:
     if format.startswith("tif"):
         return _tiff(figure, dpi)
-    return _eps(figure) if format == "eps" else _as_it_is(figure, format, dpi)
+    with ExitStack() as undo:
+        for text in filter(_needs_outlines, figure.findobj(Text) if format in _FOR_PRINT else ()):
+            undo.callback(text.set_path_effects, text.get_path_effects())
+            text.set_path_effects([Normal()])
+        return _eps(figure) if format == "eps" else _as_it_is(figure, format, dpi)
 
 
 def _as_it_is(figure: Figure, format: str, dpi: int) -> bytes:
@@ -77,13 +83,15 @@ def _eps(figure: Figure) -> bytes:
         for image in figure.findobj(Artist.get_rasterized):
             undo.callback(image.set_rasterized, True)
             image.set_rasterized(False)
-        for text in filter(_needs_outlines, figure.findobj(Text)):
-            undo.callback(text.set_path_effects, text.get_path_effects())
-            text.set_path_effects([Normal()])
         return re.sub(rb"%%CreationDate: .*\n", b"", _as_it_is(figure, "eps", 300), count=1)
 
 
 def _needs_outlines(text: Text) -> bool:
-    """PostScript calls glyphs by name. Many Chinese fonts have no names, and would leave blanks."""
+    """Whether matplotlib would embed it badly.
+
+    Many Chinese fonts have no names for their glyphs, which leaves blanks in EPS, and make a
+    malformed PDF. Arabic words get gaps between their letters.
+    """
     paths = (findfont(FontProperties(family=[family])) for family in text.get_fontfamily())
-    return any(FaceFlags.GLYPH_NAMES not in get_font(path).face_flags for path in paths)
+    is_nameless = any(FaceFlags.GLYPH_NAMES not in get_font(path).face_flags for path in paths)
+    return is_nameless or runs_left(text.get_text())

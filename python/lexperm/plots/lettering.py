@@ -40,8 +40,12 @@ def label(text: str, most: int = 30) -> str:
     if cell_len(text) > most:
         text = f"{set_cell_size(text, most - 1).rstrip()}…"
     # Left-to-right marks keep Arabic or Hebrew from pulling the numbers beside it along.
-    runs_left = any(unicodedata.bidirectional(char) in ("R", "AL") for char in text)
-    return f"\u200e{text}\u200e" if runs_left else text
+    return f"\u200e{text}\u200e" if runs_left(text) else text
+
+
+def runs_left(text: str) -> bool:
+    """Whether it has letters of a script that is written from right to left."""
+    return any(unicodedata.bidirectional(char) in ("R", "AL") for char in text)
 
 
 def wrap(text: str, width: int) -> str:

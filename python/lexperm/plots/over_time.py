@@ -6,7 +6,7 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from lexperm._base.checks import whole_number
-from lexperm._base.wording import capitalized
+from lexperm._base.wording import capitalized, score
 from lexperm.analyses.trend.result import Trend
 from lexperm.analyses.trend.richness import RichnessTrend
 from lexperm.analyses.trend.variable import Variable
@@ -81,7 +81,7 @@ def trend(
             _draw_fit(ax, result, row, colour)
             word, factor = result.columns["word"][row], result.columns["factor"][row]
             link(ax, [word] * len(rates), middles, rates)
-            change = f"×{factor:.3g} {label(result.over.span, 60)}"
+            change = f"×{score(factor)} {label(result.over.span, 60)}"
             entries.append((dot(colour, marker=marker), f"{label(word)} ({change})"))
         entries += [
             (dot(DARK), "Rate in a period" if dot_of.max() + 1 < len(values) else "A document"),
@@ -109,7 +109,9 @@ def trends(result: Trend, *, top: int = 12, ax: Axes | None = None) -> Axes:
     is_weak = ~result.is_significant[rows]
     with drawing(ax, height_of(len(rows)) + 0.15, of=[result]) as ax:
         ax.set_xlim(span(logs.T))
-        for place, way in enumerate(columns["direction"][rows]):
+        # Without a significant direction, the test may lean one way and the factor the other.
+        sides = np.where(logs[1] < 0, "falling", "rising")
+        for place, way in enumerate(np.where(is_weak, sides, columns["direction"][rows])):
             estimate(ax, place, logs[:, place], _WAYS[way], "none" if is_weak[place] else "full")
         ax.axvline(0, color=INK, linewidth=0.8)
         ax.set_xlabel(

@@ -96,7 +96,8 @@ def sign(text: str) -> Line2D:
     """The same for a sign such as a dagger."""
     outline = TextPath((0, 0), text, size=1)
     centred = outline.transformed(Affine2D().translate(-0.25, -0.33))
-    return Line2D([], [], color=INK, linestyle="", marker=centred, markersize=8, markeredgewidth=0)
+    # Snapped to whole pixels, a thin stroke may vanish.
+    return Line2D([], [], color=INK, linestyle="", marker=centred, markersize=8, mew=0, snap=False)
 
 
 def estimate(
