@@ -18,7 +18,7 @@ pub enum Event {
     Document(Vec<(String, String)>),
     /// A document starts at a tag, whose attributes are written thus.
     DocumentTag(String),
-    /// The first rows of a vertical file, whose first column may hold no words.
+    /// The first rows of a vertical file, whose columns may not be the usual ones.
     Rows(Vec<Vec<String>>),
     /// The document that has just started is this running text.
     Text(String),

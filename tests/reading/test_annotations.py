@@ -162,12 +162,19 @@ def test_vertical_columns_in_another_order(tmp_path):
     )
 
 
-@pytest.mark.parametrize("first", ["2\t2\tCD\n"])
+@pytest.mark.parametrize("first", ["", "2\t2\tCD\n"])
 def test_lemmas_in_the_place_of_tags_are_noted(tmp_path, first):
     lines = f"{first}Cats\tcat\tNNS\nate\teat\tVBD\nthe\tthe\tDT\nfish\tfish\tNN\n"
     [note] = read(tmp_path, "a.vrt", lines).notes
     assert note.endswith("give the columns 'form,lemma,tag' for: a.vrt.")
     assert not read(tmp_path, "a.vrt", lines, columns=["form", "lemma", "tag"]).notes
+
+
+@pytest.mark.parametrize("indent", ["", "\t", "\t\t"])
+def test_tabs_may_indent_a_vertical_file(tmp_path, indent):
+    rows = f"{indent}Cats\tNNS\tcat\n{indent}ran\tVVD\trun\n"
+    content = f"<text>\n\t<s>\n{rows}\t</s>\n\t<s>\n{rows}\t</s>\n</text>\n"
+    assert marked(read(tmp_path, "a.vrt", content, layer="lemma")) == "cat run |cat run"
 
 
 def test_spacy_documents():

@@ -8,6 +8,8 @@ use crate::annotated::passage::{Draft, LONGEST_SENTENCE, Word};
 
 const NO_LEMMA: [&str; 4] = ["_", "<unknown>", "@card@", "@ord@"];
 const SAMPLE_LINES: usize = 200;
+/// Among so many rows, some word is its own lemma.
+const FIRST_ROWS: usize = 20;
 const DOCUMENT_START: &str = "-DOCSTART-";
 
 /// Tokens in columns.
@@ -35,6 +37,8 @@ pub(super) struct State {
 
 #[derive(Clone, Copy, PartialEq)]
 struct Layout {
+    /// Whether tabs start the rows, where one alone would follow an empty form.
+    is_indented: bool,
     has_tabs: bool,
     places: Places,
     least_width: usize,
@@ -55,7 +59,7 @@ impl Format for Vertical {
         let line = line.trim_matches([' ', '\r', '\n']);
         if trim(line).is_empty() {
             draft.end_sentence();
-        } else if let Some(tag) = Tag::of(line) {
+        } else if let Some(tag) = Tag::of(trim(line)) {
             self.follow(&tag, state, draft);
         } else if line.starts_with(DOCUMENT_START) {
             draft.end_sentence();
@@ -133,6 +137,10 @@ impl Vertical {
         following: Lines,
         draft: &mut Draft,
     ) -> Result<Layout, Fault> {
+        let later = following.take(SAMPLE_LINES.saturating_sub(state.lines_before_layout));
+        let later = later.filter(|row| is_row(trim(row)));
+        let is_indented = first.starts_with('\t') && later.clone().all(|row| row.starts_with('\t'));
+        let first = if is_indented { first.trim_start_matches('\t') } else { first };
         let has_tabs = first.contains('\t') || !first.contains(' ');
         let split = |row| -> Vec<String> {
             if has_tabs {
@@ -141,8 +149,7 @@ impl Vertical {
                 runs(row).map(Into::into).collect()
             }
         };
-        let later = following.take(SAMPLE_LINES.saturating_sub(state.lines_before_layout));
-        let rows = [first].into_iter().chain(later.map(trim).filter(|row| is_row(row))).map(split);
+        let rows = [first].into_iter().chain(later.map(trim)).map(split);
         let width = split(first).len();
         if !has_tabs && rows.clone().any(|row| row.len() != width) {
             return Err(Fault::Ragged);
@@ -152,14 +159,15 @@ impl Vertical {
         } else if !state.declared.is_empty() {
             places(&state.declared[..width.min(state.declared.len())])
         } else {
-            if trim(first).starts_with(is_digit) {
+            let repeats = |row: Vec<String>| row.len() > 2 && row[0].len() > 2 && row[0] == row[1];
+            if trim(first).starts_with(is_digit) || rows.clone().take(FIRST_ROWS).any(repeats) {
                 draft.add(Event::Rows(rows.collect()));
             }
             let usual = &self.usual[usize::from(has_tabs)];
             places(&usual[..width.min(usual.len())])
         };
         let least_width = places.iter().flatten().max().map_or(0, |last| last + 1);
-        Ok(Layout { has_tabs, places, least_width })
+        Ok(Layout { is_indented, has_tabs, places, least_width })
     }
 }
 
@@ -167,6 +175,7 @@ impl Layout {
     /// The cells of the form, the lemma and the tag.
     #[inline]
     fn pick<'a>(&self, line: &'a str) -> Result<[&'a str; 3], Fault> {
+        let line = if self.is_indented { line.trim_start_matches('\t') } else { line };
         if self.has_tabs { self.pick_among(cells(line)) } else { self.pick_among(runs(line)) }
     }
 
