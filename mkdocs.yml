@@ -13,8 +13,10 @@ theme:
   navigation_depth: 2
 extra_css: [site/style.css]
 exclude_docs: "*.py"
+hooks: [docs/site/formulas.py]
 
 markdown_extensions:
+  - pymdownx.arithmatex: { generic: true }
   - pymdownx.highlight:
       noclasses: true
       pygments_style: friendly
