@@ -78,7 +78,7 @@ def test_documents_are_cut_to_their_openings_and_the_shortest_are_named():
     openings = [text[:90] for text in first], [text[:90] for text in second[2:]]
     assert result.stretch == 90
     assert result.table["distance"].item() == pytest.approx(with_scipy(*openings))
-    assert "1 document with fewer than 90 tokens (0 in the reference)" in " ".join(result.notes)
+    assert "1 document with fewer than 90 tokens (“0” in the reference)" in " ".join(result.notes)
     assert lp.distance(corpus(first), corpus(second), stretch=5).table["documents_second"][0] == 7
 
 

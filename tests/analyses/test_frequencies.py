@@ -27,7 +27,7 @@ def test_a_corpus_without_words_still_shows_what_was_read():
     result = lp.frequencies(lp.Corpus.from_texts(["1 2 3", "!"], metadata={"year": [1990, None]}))
     assert len(result) == 0
     assert "0 tokens in 2 documents" in result.summary()
-    assert "Documents without any token: 0, 1." in result.notes
+    assert "Documents without any token: “0”, “1”." in result.notes
     assert result.tables()[-1].lines(result.tables()[-1].blocks[0].rows) == [
         ("year", "1", "1", "1990")
     ]
@@ -44,7 +44,7 @@ def test_the_command_takes_conditions_and_shows_metadata_and_notes(tmp_path):
     )
     shown = " ".join(outcome.stdout.split())
     assert shown.startswith(
-        "There are 5 tokens in 2 documents in year<2000, and 3 different words."
+        "There are 5 tokens in 2 documents in the texts with year<2000, and 3 different words."
     )
     assert all(part in shown for part in ["1995-bob.txt 2", "year 2 0 1990 to 1995", "picture.png"])
     assert (tmp_path / "w.csv").read_text().splitlines()[:2] == [

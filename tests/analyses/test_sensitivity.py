@@ -41,7 +41,7 @@ def test_a_bursty_word_depends_on_the_unit():
         "a",
     ]
     assert set(result.table.filter("depends_on_unit")["feature"]) == {"bursty"}
-    assert "are compared, for 1 of 3 words" in result.findings()[0]
+    assert "For 1 of 3 words, the conclusion" in result.findings()[0]
 
 
 def test_measures_are_corrected_among_themselves():

@@ -134,7 +134,7 @@ def test_documents_without_a_value_are_named_and_left_out():
     frame.loc[[3, 7], "year"], frame.loc[9, "text"] = np.nan, ""
     corpus = corpus_of(frame)
     result = lp.trend(corpus, "year", cluster="author")
-    assert f"2 documents with no year ({corpus.names[3]}, {corpus.names[7]})" in " ".join(
+    assert f"2 documents with no year (“{corpus.names[3]}”, “{corpus.names[7]}”)" in " ".join(
         result.notes
     )
     expected = lp.trend(corpus_of(frame.drop(index=[3, 7, 9])), "year", cluster="author")

@@ -40,7 +40,7 @@ def test_several_files_with_head_and_select(folders, tmp_path):
     )
     word = lp.compare(*folders).columns["word"][0]
     assert (tmp_path / "a.csv").read_text("utf-8") == f"word\n{word}\n"
-    assert (tmp_path / "a.md").read_text().endswith(f"\n| Word |\n| :-- |\n| {word} |\n")
+    assert (tmp_path / "a.md").read_text("utf-8").endswith(f"\n| Word |\n| :-- |\n| {word} |\n")
     assert "and more frequent in sailors" in outcome.stdout
 
 
@@ -161,7 +161,7 @@ def test_nothing_heavy_is_imported(arguments, also_absent, folders):
         ("compare no such --word-list both", "word list has only totals"),
         ("agreement no such --against t --correction westfall-young", "cannot follow"),
         ("richness no --by such --window 9", "window is for"),
-        ("sensitivity no such --words a --min-count 3", "min_count chooses the words"),
+        ("sensitivity no such --words a --min-count 3", "--min-count chooses the words"),
         ("calibrate nosuch --splits 0", "splits must be"),
         ("collocates nosuch word --window 0", "window must reach"),
         ("concordance nosuch word --sample 0", "sample must be"),

@@ -292,7 +292,7 @@ def test_collocates_of_a_phrase_by_part_of_speech(treebank):
     cells = ["word", "count", "count_others_near", "count_elsewhere", "count_neither", "log_dice"]
     assert result.table[cells].rows() == [("will", 1, 3, 0, 4, pytest.approx(14 + np.log2(2 / 3)))]
     assert "has no tag 'X'" in result.notes[0]
-    assert "Only tokens tagged MD or X" in result.methods()
+    assert "the words tagged MD or X" in result.methods()
     arguments = ["_ADJ {woman}", "--collocate-pos", "V*", "--min-count", "1", "--rank-by", "pmi"]
     printed = CliRunner().invoke(main, ["collocates", str(treebank), *arguments]).stdout
     assert sorted(line.split("\t")[0] for line in printed.splitlines()[1:]) == ["go", "went"]

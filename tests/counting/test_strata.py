@@ -58,7 +58,7 @@ def test_a_control_removes_only_what_it_explains(controls):
     result = lp.compare(*pair, unit="document", controls=controls)
     assert significant(result) == {"ours"}
     assert any("compared only within each: “" in note for note in result.notes)
-    assert "runs of neighbouring values" in result.methods()
+    assert "with neighbouring values" in result.methods()
     again = lp.compare(*pair, **result.settings()["options"])
     assert again.table.equals(result.table)
 
@@ -115,7 +115,7 @@ def test_the_share_of_text_that_cannot_be_compared_is_given():
     result = lp.compare_counts(
         [[1], [2], [3], [4]], [1, 0, 1, 1], sizes=[10, 10, 30, 50], strata=list("aabb")
     )
-    assert any("so 80% of the text adds nothing" in note for note in result.notes)
+    assert any("so 80% of the data adds nothing" in note for note in result.notes)
 
 
 def test_a_matrix_takes_controls_as_corpora_do():

@@ -308,7 +308,8 @@ def test_the_grid_of_groups_has_each_word_in_each_group():
 
 def test_pairs_of_richness_stand_under_their_names():
     result = samples.every_kind()["richness of groups"]()
-    ax, values = plots.richness_pairs(result, ax=headless()), result.values
+    ax = plots.richness_pairs(result, ax=headless())
+    values = dict(zip(result.names, result.values.values(), strict=True))
     assert len(ax.texts) == 3
     for (x, y), text in cell_texts(ax).items():
         higher, lower = ax.get_xticklabels()[x].get_text(), row_names(ax)[y]

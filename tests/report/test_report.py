@@ -264,7 +264,7 @@ def test_markup_stays_text(open_report):
     name = "</title></pre><img src=x>$style"
     result = replace(result, target=replace(result.target, name=name), notes=(name,))
     page = open_report(result)
-    assert page.title() == f"Keywords: {name} against the reference"
+    assert page.title() == f"Keywords in {name} and the reference"
     expect(page.locator("#notes + p")).to_have_text(name)
     assert sorted(column(page)) == sorted(map(printable, result.columns["word"]))
     page.get_by_role("button", name=samples.MARKUP[5]).click()

@@ -41,7 +41,7 @@ def test_like_neighbours_share_their_upper_heading():
         (["texts", "texts"], ["the target", "the reference"]),
         (["", "eliot"], ["the target", "eliot"]),
         ([""], ["the corpus"]),
-        (["a", "a", "b"], ["1 a", "2 a", "3 b"]),
+        (["a", "a", "b"], ["a (1)", "a (2)", "b (3)"]),
         (["year>1900, party=Whig", "year>1900, party=Tory"], ["Whig", "Tory"]),
         (["gender=f", "gender=m"], ["gender=f", "gender=m"]),
         (["spoken=yes", "spoken=false"], ["spoken=yes", "spoken=false"]),

@@ -320,7 +320,7 @@ def test_no_save_replaces_what_was_read(kind, inputs, tmp_path, monkeypatch):
         inputs.write_text("word,count\nsea,3\nthe,9\n")
     result, before = READERS[kind](), inputs.read_bytes()
     monkeypatch.chdir(tmp_path / "b")
-    with pytest.raises(ValueError, match=r"cannot save \.\./a\.csv: that would replace a file"):
+    with pytest.raises(ValueError, match=r"cannot save \.\.[/\\]a\.csv: that would replace"):
         result.save("../a.csv")
     assert inputs.read_bytes() == before
     assert tmp_path.name not in json.dumps(result.settings())

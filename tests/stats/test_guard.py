@@ -105,7 +105,7 @@ def test_length_does_not_pass_for_frequency(statistic):
     assert np.log10(guarded.columns["p"]) == pytest.approx(guarded.columns["log10_p"])
     assert not (guarded.columns["at_floor"] & guarded.columns["guarded"]).any()
     decided = guarded.columns["guarded"].sum()
-    assert f"allows for this. That raised p in {decided:,} cases" in prose(guarded)
+    assert f"allows for this. That raised {decided:,} p-values" in prose(guarded)
     assert "p-values are exact." not in prose(guarded)
     assert "approximate" not in prose(plain)
     if statistic != "g2":
@@ -180,4 +180,4 @@ def test_the_interval_is_the_same_by_page_and_by_document(documents, monkeypatch
     assert pages.table.sort("word")["log_ratio_low"].equals(expected["log_ratio_low"])
     if documents == 7:
         assert pages.table.sort("word")["p_documents"].equals(expected["p"])
-        assert f"raised p in {expected['guarded'].sum()} cases" in prose(pages)
+        assert f"raised {expected['guarded'].sum()} p-values" in prose(pages)

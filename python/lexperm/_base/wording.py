@@ -56,6 +56,10 @@ def merged(notes: Iterable[str]) -> tuple[str, ...]:
     )
 
 
+def left_out(what: str) -> Note:
+    return Note.of("Left out of the test", [what])
+
+
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -69,6 +73,11 @@ def some_of(items: Iterable[object], most: int = 10) -> str:
     distinct = list(dict.fromkeys(map(str, items)))
     others = f" and {len(distinct) - most:,} more" if len(distinct) > most else ""
     return ", ".join(distinct[:most]) + others
+
+
+def quoted(items: Iterable[object], most: int = 10) -> str:
+    """The same in quotation marks, for words or names that could pass for part of a sentence."""
+    return some_of((f"“{item}”" for item in items), most)
 
 
 def format_p(log10_p: float, power: Callable[[int], str] = "e{}".format) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm._base.checks import check_flag, check_share
-from lexperm._base.wording import plural, some_of
+from lexperm._base.wording import plural, quoted
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Search
-from lexperm.results import fields
+from lexperm.results import fields, in_brief
 from lexperm.results.citations import Citations
 from lexperm.results.display import Block, Display, Field, Rows
 from lexperm.results.provenance import NO_SETTING
@@ -78,7 +78,7 @@ class Agreement(Result):
 
     @property
     def title(self) -> str:
-        return "Agreement of two tests: " + " against ".join(self.names)
+        return "Agreement of two tests of " + " against ".join(self.names)
 
     def findings(self) -> list[str]:
         words, differing = (
@@ -89,7 +89,7 @@ class Agreement(Result):
             return [f"The two tests come to the same conclusion for all {words}."]
         return [
             f"The two tests come to the same conclusion for {self.rate:.2%} of {words}. They "
-            f"differ on {some_of(differing)}."
+            f"differ on {quoted(differing)}."
         ]
 
     def description(self) -> list[str]:
@@ -97,6 +97,7 @@ class Agreement(Result):
         corrections = {self.first.options.correction, self.second.options.correction}
         is_adjusted = options.adjusted and corrections != {"none"}
         return [
+            *in_brief.pair(self.names, self.first.target, self.first.reference),
             f"First test: {self.first.describe_test()}",
             f"Second test: {self.second.describe_test()}",
             f"A result counts as significant if its {'adjusted' if is_adjusted else 'unadjusted'} "
@@ -113,7 +114,9 @@ class Agreement(Result):
             Block(f"Significant in {where}", np.flatnonzero(outcomes == outcome))
             for outcome, where in _DIFFERENCES.items()
         ]
-        differing = Display("Where the tests differ", columns, blocks).printed(top)
+        differing = Display(
+            f"The {self.first.noun}s on which the two tests differ", columns, blocks
+        ).printed(top)
         return [*super().tables(), *[differing] * bool(self.disagreements)]
 
     def fields(self) -> list[Field]:

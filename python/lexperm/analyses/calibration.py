@@ -56,10 +56,13 @@ class Calibration(Result):
     def findings(self) -> list[str]:
         splits, alpha = self.splits, self.options.alpha
         alarms = np.rint(splits * self.columns["family_wise_error"]).astype(int).tolist()
-        each = listing(f"{test} in {count:,}" for test, count in zip(_CALLED, alarms, strict=True))
+        each = listing(
+            f"{count:,} with {test}" for test, count in zip(_CALLED, alarms, strict=True)
+        )
         found = (
-            f"Random halves of {self.names[0]} should not differ. Out of {plural(splits, 'split')} "
-            f"into halves, significant {self.noun}s were found by {each}."
+            f"Random halves of {self.names[0]} should not differ, so any significant {self.noun} "
+            f"is a false alarm. Of {plural(splits, 'split')} into halves, there were false alarms "
+            f"in {each}."
         )
         # Two standard errors above what a sound test would give.
         if alarms[1] <= max(alpha * splits + 2 * (alpha * (1 - alpha) * splits) ** 0.5, 1):
@@ -84,7 +87,10 @@ class Calibration(Result):
 
     def fields(self) -> list[Field]:
         columns, alpha, nouns = self.columns, self.options.alpha, f"{self.noun}s"
-        meaning = f"A sound test keeps both percentages near or below {100 * alpha:g}%."
+        meaning = (
+            f"The first figure is the mean share of {nouns} before any correction, and the others "
+            f"are after it. A sound test keeps both percentages near or below {100 * alpha:g}%."
+        )
         after = f"Significant {nouns}"
         return [
             fields.of_texts("Test", ["χ² test of G²", "By page", "By document"]),
@@ -184,5 +190,5 @@ def _false_alarms(trial: Trial) -> tuple[list[tuple[float, int]], str | None]:
         outcomes.append(((tested.pvalues.ln_p <= bar).mean(), (ln_adjusted <= bar).sum()))
     assert tested.facts.design
     return outcomes, notes.on_design_limit(
-        tested.facts.design, options, "document", tested.facts.rivals
+        tested.facts.design, options, "document", tested.facts.rivals, has_pages=False
     )

@@ -1,5 +1,6 @@
 """A corpus's words with their counts, and an overview of what was read."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from lexperm import _core
-from lexperm._base.wording import plural, shorten, some_of, times
+from lexperm._base.wording import plural, quoted, shorten, some_of, times
 from lexperm.corpora.copies import notes_on_copies
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import as_corpus
@@ -22,6 +23,7 @@ from lexperm.results.result import Result
 from lexperm.stats.options import Options
 
 _VALUES_SHOWN = 4
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,8 @@ class Frequencies(Result):
     notes: tuple[str, ...]
 
     figures: ClassVar = {
-        "frequencies": "The top of the list.",
-        "ranks": "The whole list. Each step on an axis is ten times the one before.",
+        "frequencies": "The most frequent words.",
+        "ranks": "Each word's count against its rank. Each step on an axis is a factor of ten.",
     }
 
     def leading_words(self, most: int) -> list[str]:
@@ -99,8 +101,10 @@ class Frequencies(Result):
             fields.of_texts("Document", list(corpus.names)),
             fields.of_numbers("Tokens", np.diff(corpus.offsets)),
         ]
-        documents = Display("Documents", columns, all_rows(corpus.n_documents))
-        return [*super().tables(top), documents.printed(top), *_metadata(corpus)]
+        documents = Display(
+            f"The documents of {self.names[0]}", columns, all_rows(corpus.n_documents)
+        )
+        return [*super().tables(top), documents.printed(top), *_metadata(corpus, self.names[0])]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         yield f"We counted the {self.noun}s of {phrases.corpus(*self.labelled())}."
@@ -136,16 +140,17 @@ def frequencies(
     }
     notes = [*corpus.notes, *notes_on_copies([corpus], ["given"], keep_copies=True)]
     if empty := np.flatnonzero(np.diff(corpus.offsets) == 0).tolist():
-        notes.append(f"Documents without any token: {some_of(corpus.names[n] for n in empty)}.")
+        notes.append(f"Documents without any token: {quoted(corpus.names[n] for n in empty)}.")
     return Frequencies(columns, options, (corpus,), len(words), tuple(notes))
 
 
-def _metadata(corpus: Corpus) -> list[Display]:
+def _metadata(corpus: Corpus, name: str) -> list[Display]:
     """A table with a row for each column of the metadata, if there are any."""
     rows = []
     for series in corpus.metadata:
         values = Counter(cell for cell in cells_of(series) if cell not in (None, ""))
-        if values and (series.dtype.is_numeric() or series.dtype.is_temporal()):
+        is_dated = all(_DATE.fullmatch(str(value)) for value in values)
+        if values and (series.dtype.is_numeric() or series.dtype.is_temporal() or is_dated):
             shown = " to ".join(dict.fromkeys(map(str, (min(values), max(values)))))
         else:
             counted = (
@@ -160,10 +165,11 @@ def _metadata(corpus: Corpus) -> list[Display]:
         return []
     names, distinct, missing, examples = zip(*rows, strict=True)
     meaning = "Missing is the number of documents without a value."
+    brackets = "A number in brackets is how many documents have that value."
     columns = [
         fields.of_texts("Column", names),
         fields.of_numbers("Values", distinct),
         fields.of_numbers("Missing", missing, meaning=meaning),
-        fields.of_texts("Span, or commonest values with their documents", examples, wraps=True),
+        fields.of_texts("Span, or commonest values", examples, meaning=brackets, wraps=True),
     ]
-    return [Display("Metadata", columns, all_rows(len(rows)))]
+    return [Display(f"The metadata of {name}", columns, all_rows(len(rows)))]

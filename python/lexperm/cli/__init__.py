@@ -13,6 +13,7 @@ from lexperm.cli.collocations import collocates, collocations, compare_collocate
 from lexperm.cli.compare import agreement, compare
 from lexperm.cli.concordance import concordance
 from lexperm.cli.frequencies import frequencies
+from lexperm.cli.options import with_flags
 from lexperm.cli.output import EXPECTED, describe, silence
 from lexperm.cli.plot import plot
 from lexperm.cli.richness import richness, sensitivity
@@ -35,7 +36,7 @@ class _Commands(click.Group):
             except Terminated as signal:
                 _fail(f"stopped by {signal}")
             except EXPECTED as error:
-                _fail(describe(error))
+                _fail(with_flags(describe(error), self.commands.values()))
 
 
 def _fail(message: str) -> NoReturn:

@@ -10,7 +10,7 @@ import lexperm
 from lexperm.cli.command import analysis
 from lexperm.cli.dictionaries import DICTIONARY
 from lexperm.cli.reading import Corpora
-from lexperm.cli.trend import order_option, over_option
+from lexperm.cli.trend import OF_TWO_GROUPS, order_option, over_option
 
 if TYPE_CHECKING:
     from lexperm.results.result import Result
@@ -27,7 +27,7 @@ _variants = click.option(
 )
 
 
-@analysis("two", *_TEST)
+@analysis("two", *_TEST, refuses=["asymptotic"])
 @_variants
 def alternation(corpora: Corpora, **options: Any) -> Result:
     """Test which variant each corpus prefers.
@@ -39,7 +39,7 @@ def alternation(corpora: Corpora, **options: Any) -> Result:
     return lexperm.alternation(*corpora.two(), **options)
 
 
-@analysis("one", *_TEST, name="alternation-trend")
+@analysis("one", *_TEST, name="alternation-trend", refuses=OF_TWO_GROUPS)
 @over_option
 @order_option
 @_variants

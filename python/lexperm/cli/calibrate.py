@@ -17,5 +17,9 @@ if TYPE_CHECKING:
 @analysis("one", "page_size", "statistic", "min_count", "alpha", "seed", "threads")
 @click.option("--splits", default=20, show_default=True, metavar="N", help="How often to split it.")
 def calibrate(corpora: Corpora, **options: Any) -> Result:
-    """Split one corpus at random, and count each test's false alarms."""
+    """Split one corpus at random, and count each test's false alarms.
+
+    \b
+    lexperm calibrate austen/ --splits 50
+    """
     return lexperm.calibrate(corpora.one(), **options)

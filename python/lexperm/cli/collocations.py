@@ -1,4 +1,4 @@
-"""`lexperm collocations` and `lexperm collocates`."""
+"""`lexperm collocations`, `lexperm collocates` and `lexperm compare-collocates`."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _min_count = click.option(
     default=Options.min_count,
     show_default=True,
     metavar="N",
-    help="List only what occurs together this often.",
+    help="List only what occurs together at least this often.",
 )
 
 
@@ -93,6 +93,8 @@ def collocates(corpora: Corpora, word: str, **options: Any) -> Result:
 @_collocate_pos
 def compare_collocates(corpora: Corpora, word: str, **options: Any) -> Result:
     """Test which words stand near a word more in one corpus.
+
+    The word comes last, also after the values of --by.
 
     \b
     lexperm compare-collocates austen/ shakespeare/ woman --window 3

@@ -42,6 +42,7 @@ def analysis(takes: Takes, *tests: str, **settings: Any) -> Callable[[Body], Ana
 
     The command gets its sources, the fields of `Options` that `tests` names, and the options for
     reading and output. Click's decorators below this one add more, and `settings` go to Click.
+    One of them, `refuses`, names the choices that the help leaves out.
 
     The function is rehearsed, so it must do nothing but return its result. One rehearsal ends where
     a corpus is first used, so whatever the analysis checks before that is refused without waiting
@@ -61,19 +62,36 @@ class OfCorpora(Command):
         most = 2 if self.takes == "two" else None
         return super().parse_args(ctx, one_by_one(args, "--names", most))
 
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The options that all commands share stand apart from the command's own."""
+        shared: dict[object, str] = dict.fromkeys(reading.OPTIONS, "Reading the texts")
+        shared |= dict.fromkeys([CORPUS_NAMES, *output.OPTIONS], "Output")
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                sections.setdefault(shared.get(param, "Options"), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
 
 class Analysis(OfCorpora):
     """A command that reads corpora, and saves or prints a result. Make one with `analysis`."""
 
     def __init__(
-        self, takes: Takes, tests: tuple[str, ...], callback: Body, **settings: Any
+        self,
+        takes: Takes,
+        tests: tuple[str, ...],
+        callback: Body,
+        refuses: Collection[str] = (),
+        **settings: Any,
     ) -> None:
         super().__init__(takes, callback=self._show, **settings)
         self.body = callback
         self.inputs = [
             *reading.arguments(takes),
             *self.params,
-            *map(testing.option, tests),
+            *(testing.option(name, refuses) for name in tests),
             *reading.OPTIONS,
         ]
         self.params = [*self.inputs, *[CORPUS_NAMES] * (takes != "one"), *output.OPTIONS]

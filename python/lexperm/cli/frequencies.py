@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     default=1,
     show_default=True,
     metavar="N",
-    help="List only the words that occur this often.",
+    help="List only the words that occur at least this often.",
 )
 def frequencies(corpora: Corpora, **options: Any) -> Result:
     """List a corpus's words, and show what was read.

@@ -9,6 +9,8 @@ import click
 
 #: A comma in the brackets or braces of a query, as in `colo[u,]r`, separates no items.
 _COMMA = re.compile(r",(?![^\[{]*[\]}])")
+#: An option as a message spells it for Python, such as `unit='document'`, `by=` or `min_count`.
+_KEYWORD = re.compile(r"(?<!\S)([a-z_]+)(=(?:'([\w-]+)'|True)?)?(?=[,;.]?(?:\s|$))")
 
 
 class Command(click.Command):
@@ -46,6 +48,19 @@ def one_by_one(args: list[str], flag: str, most: int | None) -> list[str]:
     values = list(takewhile(lambda arg: not arg.startswith("-"), args[start:]))[:most]
     spelled = [part for value in values[1:] for part in (flag, value)]
     return [*args[: start + 1], *spelled, *args[start + max(len(values), 1) :]]
+
+
+def with_flags(message: str, commands: Iterable[click.Command]) -> str:
+    """A message of the library, with the options of these commands spelled as they are typed."""
+    flags = {flag for command in commands for param in command.params for flag in param.opts}
+
+    def spell(found: re.Match[str]) -> str:
+        name, sign, value = found.groups()
+        flag = f"--{name.replace('_', '-')}"
+        is_option = flag in flags and (sign or "_" in name)
+        return " ".join(filter(None, [flag, value])) if is_option else found[0]
+
+    return _KEYWORD.sub(spell, message)
 
 
 def option(name: str, *other_flags: str, **settings: Any) -> click.Option:

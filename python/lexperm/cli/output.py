@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -127,8 +128,9 @@ def saving(paths: Sequence[str], save: Callable[[str], None]) -> Iterator[None]:
 
 def describe(error: Exception) -> str:
     """The message for one of the `EXPECTED` errors."""
-    is_memory = isinstance(error, MemoryError)
-    return "there is not enough memory for this job" if is_memory else printable(str(error))
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this job"
+    return printable(re.sub(r"^\[Errno \d+\] ", "", str(error)))
 
 
 def silence(stream: TextIO | None) -> None:

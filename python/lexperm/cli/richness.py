@@ -39,7 +39,10 @@ def measure_options(body: Body) -> Body:
     return measure(window(body))
 
 
-@analysis("groups", "unit", "page_size", "strata", "controls", "cluster", "keep_copies", *_TEST)
+@analysis(
+    "groups", "unit", "page_size", "strata", "controls", "cluster", "keep_copies", *_TEST,
+    refuses=["asymptotic"],
+)  # fmt: skip
 @measure_options
 def richness(corpora: Corpora, **options: Any) -> Result:
     """Test whether corpora differ in lexical richness.
@@ -56,14 +59,15 @@ def richness(corpora: Corpora, **options: Any) -> Result:
 @analysis(
     "two", "ngram", "cross_sentences", "cross_punctuation", "strata", "controls", "statistic",
     "correction", "match_lengths", "min_count", "keep_copies", *_TEST,
+    refuses=["asymptotic", "westfall-young"],
 )  # fmt: skip
-@click.option("--words", **NAMES, help="Test only these words or queries, or none if ''.")
+@click.option("--words", **NAMES, help="Test only these words or queries. With '', test no words.")
 @click.option(
     "--richness",
     **NAMES,
     default=["ttr"],
     show_default=True,
-    help=f"Any of {', '.join(RICHNESS)}, or none if ''.",
+    help=f"The measures to test: any of {', '.join(RICHNESS)}. With '', test no measure.",
 )
 @click.option(
     "--page-sizes",

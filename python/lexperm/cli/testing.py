@@ -1,5 +1,6 @@
 """The command line's spelling of `Options`."""
 
+from collections.abc import Collection
 from typing import Any
 
 import click
@@ -21,7 +22,7 @@ TEST_OPTIONS: dict[str, dict[str, Any]] = {
     | {"help": "Test only these queries, this named category or this dictionary. May be repeated."},
     "unit": {"help": "Shuffle pages of text, or whole documents."},
     "page_size": {"metavar": "N", "help": "The tokens on a page."},
-    "ngram": {"metavar": "N", "help": "Compare phrases of this many words."},
+    "ngram": {"metavar": "N", "help": "Test phrases of this many words."},
     "cross_sentences": {"help": "Let a sequence of words run on into the next sentence."},
     "cross_punctuation": {"help": "Let a sequence of words run on across a comma or other mark."},
     "strata": NAMES | {"help": "Shuffle only among texts with the same values in these columns."},
@@ -58,7 +59,7 @@ TEST_OPTIONS: dict[str, dict[str, Any]] = {
     },
     "min_count": {
         "metavar": "N",
-        "help": "Test only the words that occur this often in all corpora together.",
+        "help": "Test only the words that occur at least this often in all the texts.",
     },
     "alpha": {"metavar": "P", "help": "The significance level."},
     "measures": NAMES
@@ -72,10 +73,15 @@ TEST_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def option(name: str) -> click.Option:
-    """The option for a field of `Options`, with the library's default."""
+def option(name: str, refused: Collection[str]) -> click.Option:
+    """The option for a field of `Options`, with the library's default.
+
+    A `refused` choice is not shown, but reaches the analysis, whose message says why it is refused.
+    """
     default, flag = getattr(Options, name), name.replace("_", "-")
     spelling = f"--{flag}/--no-{flag}" if isinstance(default, bool) else f"--{flag}"
-    choices = {"type": click.Choice(CHOICES[name])} if name in CHOICES else {}
-    settings: dict[str, Any] = TEST_OPTIONS[name] | choices
-    return click.Option([spelling], default=default, show_default=default != (), **settings)
+    settings = {"default": default, "show_default": default != () and default is not False}
+    if name in CHOICES:
+        offered = "|".join(choice for choice in CHOICES[name] if choice not in refused)
+        settings |= {"type": click.Choice(CHOICES[name]), "metavar": f"[{offered}]"}
+    return click.Option([spelling], **settings | TEST_OPTIONS[name])

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import lexperm
-from lexperm.cli.command import Body, analysis
+from lexperm.cli.command import analysis
 from lexperm.cli.options import names
 from lexperm.cli.reading import Corpora
 from lexperm.cli.richness import measure_options
@@ -24,6 +23,8 @@ _TEST = (
     "strata", "controls", "cluster", "keep_copies", "alternative", "method", "n_resamples",
     "alpha", "seed", "threads",
 )  # fmt: skip
+OF_TWO_GROUPS = ("t", "welch", "asymptotic", "g2")
+"""The methods, and the statistic, that no trend takes."""
 order_option = click.option(
     "--order",
     multiple=True,
@@ -34,29 +35,21 @@ order_option = click.option(
 over_option = click.option(
     "--over", required=True, metavar="COLUMN", help="A column of numbers or dates."
 )
-_VARIABLE: list[Callable[[Body], Body]] = [
-    click.option(
-        "--per",
-        type=float,
-        metavar="SPAN",
-        help="State changes over this span, in years for dates.  [default: a round span]",
-    ),
-    order_option,
-    over_option,
-]
-
-
-def _variable_options(body: Body) -> Body:
-    for add in _VARIABLE:
-        body = add(body)
-    return body
+_per_option = click.option(
+    "--per",
+    type=float,
+    metavar="SPAN",
+    help="State changes over this span, in years for dates.  [default: a round span]",
+)
 
 
 @analysis(
     "one", "features", "ngram", "cross_sentences", "cross_punctuation", "statistic", "correction",
-    "match_lengths", "min_count", *_TEST,
+    "match_lengths", "min_count", *_TEST, refuses=OF_TWO_GROUPS,
 )  # fmt: skip
-@_variable_options
+@over_option
+@order_option
+@_per_option
 @stream_option
 @scheduler_option
 def trend(corpora: Corpora, stream: bool | None, client: Client | None, **options: Any) -> Result:
@@ -73,11 +66,15 @@ def trend(corpora: Corpora, stream: bool | None, client: Client | None, **option
     return lexperm.trend(corpora.one(), **options)
 
 
-@analysis("one", "page_size", *_TEST, name="richness-trend")
-@_variable_options
+@analysis("one", "page_size", *_TEST, name="richness-trend", refuses=OF_TWO_GROUPS)
+@over_option
+@order_option
+@_per_option
 @measure_options
 def richness_trend(corpora: Corpora, **options: Any) -> Result:
     """Test whether lexical richness rises or falls.
+
+    --alternative greater looks for a rise only, and less for a fall.
 
     \b
     lexperm richness-trend speeches/ --over year --measure mattr

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count, takewhile
 from os import PathLike
+from pathlib import PurePath
 from typing import Any, Protocol
 
 import numpy as np
 
 from lexperm import _core
-from lexperm._base.wording import plural
+from lexperm._base.wording import left_out, plural
 from lexperm.corpora.copies import notes_on_copies
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.scan import Scan
@@ -60,7 +62,31 @@ def read_all(sources: Sequence[Corpus | Scan | Source], threads: int | None) -> 
     for role, corpus in zip(roles(corpora), corpora, strict=True):
         check_has_tokens(role, corpus.name, corpus.n_tokens)
     check_comparable(*corpora)
+    return _told_apart(corpora)
+
+
+def _told_apart(corpora: list[Corpus]) -> list[Corpus]:
+    """Corpora of one name get as much of their paths as tells them apart, such as "a/texts"."""
+    alike: dict[str, list[int]] = {}
+    for place, corpus in enumerate(corpora):
+        alike.setdefault(corpus.name, []).append(place)
+    for name, places in alike.items():
+        paths = [_path_of(corpora[place]) for place in places]
+        if not name or not all(paths) or not 1 < len(set(paths)) == len(paths):
+            continue
+        depth = next(n for n in count(1) if len({path[-n:] for path in paths}) == len(paths))
+        for place, path in zip(places, paths, strict=True):
+            # A part of a corpus is named for its condition, and not for its path.
+            condition = "" if path[-1].startswith(name) else f", {name}"
+            corpora[place] = replace(corpora[place], name="/".join(path[-depth:]) + condition)
     return corpora
+
+
+def _path_of(corpus: Corpus) -> tuple[str, ...]:
+    """The parts of the one folder or file that a corpus was read from, up to any wildcard."""
+    paths = corpus.inputs.searched or corpus.inputs.files
+    parts = PurePath(paths[0]).parts[1:] if len(paths) == 1 else ()
+    return tuple(takewhile(lambda part: not {"*", "?"} & set(part), parts))
 
 
 def read_groups(corpora: Any, by: str | None, threads: int | None, least: int) -> list[Corpus]:
@@ -131,7 +157,7 @@ def notes_on(corpora: Sequence[Corpus], keep_copies: bool = False) -> list[str]:
 
 
 def on_empty(number: int, noun: str) -> list[str]:
-    return [f"Left out of the test: {plural(number, f'empty {noun}')}."] if number else []
+    return [left_out(plural(number, f"empty {noun}"))] if number else []
 
 
 def check_has_tokens(role: str, name: str, tokens: int) -> None:

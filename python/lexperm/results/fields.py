@@ -65,6 +65,11 @@ def interval(low: Field, high: Field, **settings: Any) -> Field:
     return Field("95% interval", joined, low.keys, **settings)
 
 
+def is_blank(columns: Table, name: str) -> bool:
+    """Whether a table lacks this column of numbers, or any value in it."""
+    return bool(np.isnan(columns.get(name, np.nan)).all())
+
+
 def marked(field: Field, mark: Mark) -> Field:
     """The field with this sign after some of its cells."""
 

@@ -1,5 +1,9 @@
 """The sentences that several summaries share. Those of the methods paragraph are in `phrases`."""
 
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
 from lexperm._base.wording import listing, plural, times
 from lexperm.corpora.sources import ROLES
 from lexperm.counting.counts import Side
@@ -8,18 +12,26 @@ from lexperm.results.columns import Table
 from lexperm.results.names import condensed
 from lexperm.stats.options import Options
 
+CHECKED = "As a check, whole documents were shuffled too."
+
 
 def texts(label: str, name: str, side: Side, size: str | None = None) -> str:
     """Such as "Target: Whig (party=Whig), with 900 tokens in 3 documents"."""
     own = condensed(side.name)
-    called = f"{name} ({own})" if own and own != name else name
     is_nameless = name in ("the corpus", *(f"the {role}" for role in ROLES))
-    called = own if is_nameless else called
+    if is_nameless:
+        called = "" if own == name else own
+    elif not own or name in (own, f"the texts with {own}", f"corpus {own}"):
+        called = name
+    else:
+        called = own if own.endswith(f", {name}") else f"{name} ({own})"
     return f"{label}: {called and f'{called}, with '}{size or phrases.size(side)}."
 
 
-def pair(names: list[str], target: Side, reference: Side) -> list[str]:
-    return list(map(texts, ("Target", "Reference"), names, (target, reference)))
+def pair(
+    names: list[str], target: Side, reference: Side, *, sizes: Iterable[str | None] = (None, None)
+) -> list[str]:
+    return list(map(texts, ("Target", "Reference"), names, (target, reference), sizes))
 
 
 def frequent(count: int, noun: str, options: Options) -> str:
@@ -51,7 +63,7 @@ def shuffling(options: Options, statistic: str, units: str = "documents") -> str
 
 def units(options: Options, unit: str) -> str:
     """Such as "pages of 250 tokens"."""
-    nouns = {"page": f"pages of {plural(options.page_size, 'token')}", "unit": "the rows of counts"}
+    nouns = {"page": f"pages of {plural(options.page_size, 'token')}", "row": "the rows of counts"}
     return nouns.get(unit, f"{unit}s")
 
 
@@ -59,14 +71,21 @@ def p_values(columns: Table, options: Options) -> str:
     """How p was found."""
     if not options.is_permutation:
         return ""
-    (sampled, shuffles), rows = phrases.sampling(columns), len(columns["p"])
-    which = "The p-value is" if rows == 1 else "The p-values are"
-    if not sampled:
-        return f"{which} exact{phrases.unless_guarded(columns)}."
-    if sampled < rows:
-        exact = rows - sampled
-        which = f"Of the p-values, {exact:,} {are(exact)} exact and {sampled:,} {are(sampled)}"
-    return f"{which} estimated from {shuffles} random shuffles (seed {options.seed})."
+    shuffles = (
+        f"estimated from {phrases.sampling(columns)[1]} random shuffles (seed {options.seed})"
+    )
+    is_raised = columns.get("guarded", np.zeros(1, bool))
+    if is_raised.all():
+        which = "The p-value comes" if len(is_raised) == 1 else "The p-values come"
+        return f"{which} from an approximate test that allows for the sizes of the texts."
+    raised = ", except those that were raised to allow for the sizes of the texts"
+    return f"{phrases.ways(columns, shuffles)}{raised * bool(is_raised.any())}."
+
+
+def one_sided(options: Options, names: Sequence[str]) -> str:
+    """What must follow the findings of a test that looked at one of two sides only."""
+    side = {"greater": 0, "less": 1}.get(options.alternative)
+    return "" if side is None else f"The test looked only for higher rates in {names[side]}."
 
 
 def level(options: Options, tests: int) -> str:

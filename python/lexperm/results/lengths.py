@@ -20,11 +20,13 @@ def on_lengths(
             f"which could pass for a difference in frequency. So {which} is never smaller than "
             "that of a second, approximate test that allows for this"
         )
+        raised = "That changed no p-value"
+        if guard.decided:
+            raised = f"That raised {plural(guard.decided, 'p-value')}"
         yield Note.of(
             f"The {unit}s differ in size, {remedy}",
             [],
-            f"{_differences(guard.imbalance, unit, size)}, {remedy}. That raised p in "
-            f"{plural(guard.decided, 'case')}.",
+            f"{_differences(guard.imbalance, unit, size)}, {remedy}. {raised}.",
         )
     if facts.design and unit != "page":
         targets = int(facts.design.is_target.sum())

@@ -9,8 +9,10 @@ from lexperm.corpora.sources import distinct_names, with_names
 
 _LONGEST = 40
 _CONDITION = re.compile(r", (?=[^,=<>]+(?:[<>]|!?=))")
+_OPENS_WITH_CONDITION = re.compile(r"[^,=<>]+[=<>]")
 _LABEL = re.compile(r"([^=<>!]+)=([^=<>]+)")
 _SPEAKS_FOR_ITSELF = re.compile(r"(?i)(?!(yes|true|false|none|other)$)[^\W\d_]{3}")
+_FROM, _UNTIL = re.compile(r"(?<!!)=([^,]+)\.\.$"), re.compile(r"(?<!!)=\.\.([^,]+)$")
 _MOST_VALUES = 3
 
 
@@ -23,7 +25,8 @@ def check_names(names: Iterable[str] | None, count: int | None = None) -> tuple[
         raise ValueError(f"names takes a list with a name for each corpus, not {names!r:.60}")
     if count is not None and len(given) != count:
         raise ValueError(
-            f"names needs a name for each of the corpora, but has {len(given):,} for {count:,}"
+            f"names needs a name for each corpus, but has {len(given):,} for {count:,} "
+            + ("corpus" if count == 1 else "corpora")
         )
     if len(set(given)) < len(given):
         raise ValueError(
@@ -45,7 +48,8 @@ def brief(names: Sequence[str]) -> list[str]:
     "year>1900, party=Whig" and "year>1900, party=Tory" become "Whig" and "Tory".
     """
     if len(names) == 1:
-        return distinct_names([condensed(names[0])])
+        opening = "the texts with " if _OPENS_WITH_CONDITION.match(names[0]) else ""
+        return distinct_names([opening + condensed(names[0])])
     parts = [_CONDITION.split(name) for name in names]
     shared = set(parts[0]).intersection(*parts)
     own = [", ".join(part for part in each if part not in shared) for each in parts]
@@ -58,17 +62,31 @@ def brief(names: Sequence[str]) -> list[str]:
         and all(_SPEAKS_FOR_ITSELF.match(found[2]) for found in labels)
     ):
         own = [found[2] for found in labels]
-    return distinct_names([shorten(condensed(name), _LONGEST) for name in own])
+    short = distinct_names([shorten(condensed(name), _LONGEST) for name in own])
+    numbered = [name.partition(" ") for name in short]
+    if [number for number, _, _ in numbered] != [str(n + 1) for n in range(len(short))]:
+        return short
+    # In a sentence, "2 austen" or "2" would pass for a count.
+    return [f"{name} ({number})" if name else f"corpus {number}" for number, _, name in numbered]
 
 
 def condensed(name: str) -> str:
-    """A name in which a long list of values is cut to "Adams, Bush and 9 more"."""
+    """A name in which a long list of values is cut to "Adams, Bush and 9 more".
+
+    An open range becomes a comparison, since its dots would run into those of a sentence.
+    """
 
     def cut(condition: str) -> str:
+        condition = _UNTIL.sub(r"<=\1", _FROM.sub(r">=\1", condition))
         values = re.split(r",(?! )", condition)
         return some_of(values, _MOST_VALUES if len(values) <= _MOST_VALUES else _MOST_VALUES - 1)
 
     return ", ".join(map(cut, _CONDITION.split(name)))
+
+
+def as_heading(name: str) -> str:
+    """A user's name stays as it is, but "the target" gets a capital."""
+    return re.sub("^the ", "The ", name)
 
 
 def _differ(names: Sequence[str]) -> bool:

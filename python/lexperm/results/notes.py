@@ -15,6 +15,25 @@ from lexperm.stats.pvalues import sampled_p
 from lexperm.stats.testing import Facts
 
 
+class TooFew(Note):
+    """Says that there is too little to shuffle for even a large difference to be significant."""
+
+    units: str
+
+    @classmethod
+    def about(cls, unit: str, text: str) -> "TooFew":
+        note = cls(text)
+        note.units, note.items = f"{unit}s", ()
+        note.topic = f"The {unit}s are too few for a result to be significant on its own"
+        return note
+
+
+def caveat(notes: Iterable[str], effect: str = "difference") -> str:
+    """What must follow the finding that nothing is significant, if nothing could have been."""
+    units = next((note.units for note in notes if isinstance(note, TooFew)), None)
+    return f"But the {units} are too few for this test to show even a large {effect}." * bool(units)
+
+
 def on_test(facts: Facts, options: Options, unit: str, size: str | None = None) -> Iterator[str]:
     """`size` is what a document's size counts, if not all its tokens. Then there are no pages."""
     if facts.design is None:
@@ -65,7 +84,7 @@ def on_strata(design: Design, options: Options, unit: str, alike: str = "corpus"
             f"Some strata have {have}, and so add nothing to the test",
             [],
             f"{sum(is_one_sided):,} of the {len(strata):,} strata "
-            f"{'has' if sum(is_one_sided) == 1 else 'have'} {have}, so {share:.0%} of the text "
+            f"{'has' if sum(is_one_sided) == 1 else 'have'} {have}, so {share:.0%} of the data "
             "adds nothing to the test.",
         )
 
@@ -98,13 +117,11 @@ def on_design_limit(
         needed += 1
     unit = _what_moves(design, unit)
     free = " without strata" if len(design.strata) > 1 else ""
-    too_large = (
-        _too_large(options, words)
-        if floor <= options.alpha
-        else f"which is above {options.alpha:g}"
-    )
+    too_large = f", {_too_large(options, words)}"
+    if floor > options.alpha:
+        too_large = f", which is above {options.alpha:g}" * (floor < 1)
     text = (
-        f"{_on_floor(design, options, unit)}, {too_large}. It would take {needed} {unit}s in each "
+        f"{_on_floor(design, options, unit)}{too_large}. It would take {needed} {unit}s in each "
         f"corpus{free}."
     )
     if has_pages and unit in ("page", "document"):
@@ -112,30 +129,26 @@ def on_design_limit(
             f" {'Smaller pages' if unit == 'page' else 'A test by page'} would give more to "
             "shuffle."
         )
-    if floor <= options.alpha:
-        how = "a shorter list" if options.features else "a higher min_count"
-        text += (
-            f" It would also help to make at most {plural(int(options.alpha / floor), 'test')}, "
-            f"with {how}."
-        )
-    return Note.of(f"The {unit}s are too few for a result to be significant on its own", [], text)
+    if 2 * floor <= options.alpha:
+        how = "naming fewer features" if options.features else "raising min_count"
+        text += f" Or make no more than {int(options.alpha / floor):,} tests, by {how}."
+    return TooFew.about(unit, text)
 
 
 def on_too_few(design: Design, options: Options, unit: str) -> Iterator[str]:
     """A note for a single test whose texts are too few for any p to be significant."""
     if design.smallest_p(options.sides) > options.alpha:
-        topic = f"The {_what_moves(design, unit)}s are too few for any result to be significant"
-        yield Note.of(
-            topic, [], f"{_on_floor(design, options, unit)}, so it cannot be significant."
-        )
+        text = f"{_on_floor(design, options, unit)}, so it cannot be significant."
+        yield TooFew.about(_what_moves(design, unit), text)
 
 
 def _on_floor(design: Design, options: Options, unit: str) -> str:
     targets, unit = int(design.is_target.sum()), _what_moves(design, unit)
     within = " in these strata" if len(design.strata) > 1 else ""
+    floor = design.smallest_p(options.sides)
     return (
         f"With {targets:,} against {plural(len(design.is_target) - targets, unit)}{within}, "
-        f"a {options.tails} p cannot go below {design.smallest_p(options.sides):.2g}"
+        f"a {options.tails} p {f'cannot go below {floor:.2g}' if floor < 1 else 'is always 1'}"
     )
 
 
@@ -146,9 +159,10 @@ def _what_moves(design: Design, unit: str) -> str:
 def _too_large(options: Options, words: int) -> str:
     if options.correction == "none":
         return f"which is above {options.alpha:g}"
+    needed = options.alpha / corrections.divisor(options.correction, words)
     return (
-        f"which is too large to be significant on its own after "
-        f"{CORRECTIONS[options.correction].name} for {plural(words, 'test')}"
+        f"but after {CORRECTIONS[options.correction].name} for {plural(words, 'test')}, a result "
+        f"needs {needed:.2g} or less to be significant on its own"
     )
 
 

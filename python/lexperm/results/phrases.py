@@ -32,7 +32,7 @@ class CorrectionWords(NamedTuple):
 CORRECTIONS: dict[Correction, CorrectionWords] = {
     "holm-tarone": CorrectionWords(
         "the Holm-Tarone correction",
-        "Holm's method, leaving out at each step any test known to be unable to give so small a p",
+        "Holm's method with Tarone's modification for discrete data",
         ("Holm 1979", "Tarone 1990", "Hommel and Krummenauer 1998"),
     ),
     "holm": CorrectionWords("Holm's correction", "Holm's method", ("Holm 1979",)),
@@ -134,9 +134,9 @@ def test(options: Options, statistic: str, cite: Citations) -> str:
 
 
 def held_fixed(options: Options) -> str:
-    """Such as "within each genre" or "at the same year and delivery"."""
+    """Such as "within each genre" or "with year and delivery held fixed"."""
     columns = listing(options.held_fixed)
-    return f"at about the same {columns}" if options.controls else f"within each {columns}"
+    return f"with {columns} held fixed" if options.controls else f"within each {columns}"
 
 
 def strata(tests: Iterable[Facts], options: Options) -> str:
@@ -144,7 +144,7 @@ def strata(tests: Iterable[Facts], options: Options) -> str:
     design = next((facts.design for facts in tests if facts.design), None)
     if not options.controls or design is None:
         return ""
-    way = "by crossing labels and cutting numbers into runs of neighbouring values"
+    way = "of texts with the same or with neighbouring values"
     if is_by_propensity(next(iter(design.stratum_tokens), "")):
         way = "from the fitted propensity, an additive logistic regression on these columns"
     return (
@@ -153,21 +153,34 @@ def strata(tests: Iterable[Facts], options: Options) -> str:
     )
 
 
+def strata_of_pairs(options: Options) -> str:
+    """The same where every pair of corpora has a test of its own."""
+    if not options.controls:
+        return ""
+    return f"To hold {listing(options.held_fixed)} fixed, we formed strata for each pair."
+
+
 def supposed(options: Options, unit: str, sides: str = "either corpus") -> str:
     """What the test supposes, as a clause."""
     if options.method == "asymptotic":
         return f"every token is an independent draw at the same rates in {sides}"
+    return f"{shuffled(options, unit)} could as well have come from {sides}"
+
+
+def shuffled(options: Options, unit: str) -> str:
+    """The subject of a null hypothesis, such as "within each genre, any page"."""
     within = f"{held_fixed(options)}, " if options.held_fixed else ""
-    moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
-    return f"{within}{moved} could as well have come from {sides}"
+    return within + (
+        f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
+    )
 
 
-def null_hypothesis(options: Options, unit: str) -> str:
-    text = f"The null hypothesis was that {supposed(options, unit)}."
+def null_hypothesis(options: Options, unit: str, sides: str = "either corpus") -> str:
+    text = f"The null hypothesis was that {supposed(options, unit, sides)}."
     if options.method == "asymptotic":
         return text
     return (
-        f"{text} So p describes these texts, and is no inference about a language. Where one "
+        f"{text} So p describes these texts, and not a whole language. Where one "
         "corpus has far more texts than the other, a small p can also mean that they differ in how "
         "much their texts vary (burstiness)."
     )
@@ -177,14 +190,22 @@ def p_values(columns: Table, options: Options, cite: Citations) -> str:
     """How each row's p was found."""
     if not options.is_permutation:
         return ""
-    sampled, rows = sampling(columns)[0], len(columns["p"])
     p = "permutation p-value" if np.any(columns.get("guarded", False)) else "p-value"
-    if not sampled:
-        return f"{f'All {p}s were' if rows > 1 else f'The {p} was'} exact. {ties(options)}"
-    which = f"The {p}s were" if rows > 1 else f"The {p} was"
-    if exact := rows - sampled:
-        which = f"Of the {p}s, {exact:,} were exact and {sampled:,} were"
-    return f"{which} {estimated(columns, options, cite)}. {ties(options)}"
+    sampled = estimated(columns, options, cite) if sampling(columns)[0] else ""
+    return f"{ways(columns, sampled, p, ('was', 'were'))}. {ties(options)}"
+
+
+def ways(
+    columns: Table, sampled: str, p: str = "p-value", verbs: tuple[str, str] = ("is", "are")
+) -> str:
+    """Such as "Of the p-values, 20 are exact and 1 is closely approximated"."""
+    called = {"exact": "exact", "saddlepoint": "closely approximated", "sample": sampled}
+    counts = {way: int((columns["method"] == method).sum()) for method, way in called.items()}
+    found = [(number, f"{verbs[number > 1]} {way}") for way, number in counts.items() if number]
+    if len(found) == 1:
+        ((number, way),) = found
+        return f"The {p}{'s' * (number > 1)} {way}"
+    return f"Of the {p}s, " + listing(f"{number:,} {way}" for number, way in found)
 
 
 def estimated(columns: Table, options: Options, cite: Citations) -> str:
@@ -203,12 +224,6 @@ def ties(options: Options) -> str:
     return f"Shuffles that tied with the data counted as extreme{doubled}."
 
 
-def unless_guarded(columns: Table) -> str:
-    """The exception to a claim about how p was found."""
-    is_guarded = np.any(columns.get("guarded", False))
-    return ", except where the allowance for length applies" if is_guarded else ""
-
-
 def grading(tests: Iterable[Facts], options: Options, noun: str) -> str:
     """What was rounded, so that the test by document could be exact."""
     limits = [facts.graded_above for facts in tests if facts.graded_above is not None]
@@ -225,8 +240,12 @@ def grading(tests: Iterable[Facts], options: Options, noun: str) -> str:
     )
 
 
-def correction(options: Options, family: str, cite: Citations) -> str:
+def correction(options: Options, family: int | str, cite: Citations) -> str:
+    """`family` is the number of tests, or says what was counted."""
     level = f"The significance level was {options.alpha:g}"
+    if family == 1:
+        return f"{level}."
+    family = plural(family, "test") if isinstance(family, int) else family
     if options.correction == "none":
         return f"{level}, with no correction for multiple testing."
     _, method, works, controls = CORRECTIONS[options.correction]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,7 +23,7 @@ from lexperm.results.citations import Citations
 from lexperm.results.columns import Table, heading, split
 from lexperm.results.display import Block, Display, Field, all_rows
 from lexperm.results.fields import of_column
-from lexperm.results.names import brief, check_names, condensed
+from lexperm.results.names import as_heading, brief, check_names, condensed
 from lexperm.results.provenance import NO_SETTING, settings
 from lexperm.results.saving import save
 from lexperm.results.terminal import as_text
@@ -196,7 +195,7 @@ class Result:
     def field(self, name: str, /, **settings: Any) -> Field:
         """One of the `columns` for people, with any changes to its settings."""
         stem, part = split(name)
-        group = re.sub("^the ", "The ", self.parts.get(part, ""))
+        group = as_heading(self.parts.get(part, ""))
         usual = {"heading": heading(stem if group else name), "group": group}
         meaning = self.meanings.get(stem if group else name, "")
         return of_column(self.columns, name, **usual | {"meaning": meaning} | settings)

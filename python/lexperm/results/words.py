@@ -49,6 +49,11 @@ class WordResult(Result):
         return self.columns["p_adjusted"] <= self.options.alpha
 
     @property
+    def is_corrected(self) -> bool:
+        """Whether the adjusted p is anything other than p."""
+        return self.options.correction != "none" and len(self) > 1
+
+    @property
     def noun(self) -> str:
         return phrases.noun(self.options, self.made_by)
 
@@ -93,11 +98,12 @@ class WordResult(Result):
 
     @property
     def meanings(self) -> dict[str, str]:
-        return {"p_adjusted": in_brief.adjusted(self.options, len(self))}
+        adjusted = in_brief.adjusted(self.options, len(self))
+        return {"p_adjusted": adjusted} if self.is_corrected else {}
 
     def p_fields(self) -> list[Field]:
         """p and the adjusted p, or only p if they are the same."""
-        if self.options.correction == "none" or len(self) == 1:
+        if not self.is_corrected:
             return [self.field("p")]
         return [self.field("p", shown="with room"), self.field("p_adjusted")]
 
@@ -120,7 +126,7 @@ class WordResult(Result):
         return Inputs.join([super().inputs, Inputs(dictionary.files if dictionary else ())])
 
     def settings_for(self, analysis: Callable[..., Result], **given: object) -> dict[str, Any]:
-        """The settings, with just the options that a function takes, and its `own` arguments."""
+        """The settings, with just the options that a function takes, and any `given` ones."""
         found, taken = settings(self), inspect.signature(analysis).parameters
         options = {name: value for name, value in found["options"].items() if name in taken}
         return found | {"options": options | plain(given)}
@@ -133,18 +139,20 @@ class WordResult(Result):
         rows = self.leading(max(most // max(len(self.own_names), 2), 1))
         return list(self.columns["word"][rows[:most]])
 
-    def test_sentences(self, cite: Citations, words: int, unit: str) -> Iterator[str]:
+    def test_sentences(
+        self, cite: Citations, words: int, unit: str, sides: str = "either corpus"
+    ) -> Iterator[str]:
         """The part of the methods paragraph on the test of so many words."""
         options = self.options
         yield from self.tested_with(
             phrases.test(options, phrases.statistic(options, unit), cite), words
         )
         yield phrases.strata(self.facts, options)
-        yield phrases.null_hypothesis(options, unit)
+        yield phrases.null_hypothesis(options, unit, sides)
         yield phrases.grading(self.facts, options, self.noun)
         yield phrases.p_values(self.columns, options, cite)
         yield guarding(self.facts, "the test")
-        yield phrases.correction(options, plural(len(self), "test"), cite)
+        yield phrases.correction(options, len(self), cite)
 
     def tested_with(self, test: str, words: int) -> Iterator[str]:
         """The sentences that say which words were given this test."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from lexperm._base.wording import listing
 from lexperm.analyses.alternation.choice import Choice, check_variants, count_choices, tabulate
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
@@ -39,7 +40,7 @@ class Alternation(Choice):
 
     @property
     def title(self) -> str:
-        return "Alternation: " + " against ".join(self.names)
+        return f"Alternation in {listing(self.names)}"
 
     def settings(self) -> dict[str, object]:
         return self.settings_for(alternation, variants=self.options.features)
@@ -49,12 +50,9 @@ class Alternation(Choice):
         assert design is not None
         sizes = map(self.describe_matches, sides, design.rows)
         test = in_brief.test(options, "difference in mean share", "documents")
-        tests = {
-            name: cells[: len(self.choices.frequent(0))] for name, cells in self.columns.items()
-        }
         return [
-            *map(in_brief.texts, ("Target", "Reference"), self.names, sides, sizes),
-            in_brief.joined(f"Test: {test}.", in_brief.p_values(tests, options), self.level),
+            *in_brief.pair(self.names, *sides, sizes=sizes),
+            self.on_test(test),
             in_brief.null(options, "document"),
         ]
 
@@ -66,10 +64,7 @@ class Alternation(Choice):
         yield phrases.strata(self.facts, options)
         yield phrases.null_hypothesis(options, "document")
         yield phrases.grading(self.facts, options, self.noun)
-        tests = slice(len(self.choices.frequent(0)))
-        yield phrases.p_values(
-            {n: column[tests] for n, column in self.columns.items()}, options, cite
-        )
+        yield phrases.p_values(self.tests, options, cite)
         yield guarding(self.facts, "the test")
         yield from self.on_shares(cite)
 

@@ -20,7 +20,9 @@ from lexperm.reading.word_lists.dictionaries import Categories, Dictionary
 from lexperm.results import features, fields, in_brief, phrases
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
+from lexperm.results.columns import Table
 from lexperm.results.display import Field
+from lexperm.results.notes import caveat
 from lexperm.stats.options import Options
 from lexperm.stats.shares import shares
 from lexperm.stats.testing import Tested
@@ -54,19 +56,26 @@ class Choice(Searchable):
     def findings(self) -> list[str]:
         names, ways = [f"“{word}”" for word in self.columns["word"]], self.columns["direction"]
         rows = np.flatnonzero(self.is_significant).tolist()
+        within = f", {phrases.held_fixed(self.options)}" if self.options.held_fixed else ""
+        too_few = caveat(self.notes)
         if len(self) == 2:
             found = f"The choice between {listing(names)} {self.no_change}"
             if rows:
                 found = f"{names[0]} is chosen over {names[1]} {self.change(ways[0])}"
-            return [f"{found}. {self._shares(0)}."]
-        each = [f"{names[n]} is chosen {self.change(ways[n])}. {self._shares(n)}." for n in rows]
-        return each or [f"The choice among {listing(names)} {self.no_change}."]
+            return [in_brief.joined(f"{found}{within}. {self._shares(0)}.", too_few * (not rows))]
+        each = [
+            f"{names[n]} is chosen {self.change(ways[n])}{within}. {self._shares(n)}." for n in rows
+        ]
+        return each or [
+            in_brief.joined(f"The choice among {listing(names)} {self.no_change}{within}.", too_few)
+        ]
 
     def _shares(self, row: int) -> str:
         values = [self.columns[f"share_{part}"][row] for part in self.parts]
         each = (f"{x:.1%} in {name}" for x, name in zip(values, self.parts.values(), strict=True))
         p = "adjusted " * (len(self) > 2) + state_p(*p_at(self.columns, "p_adjusted", row))
-        text = f"The share of “{self.columns['word'][row]}” is {listing(each)} ({p})"
+        overall = "overall " * bool(self.options.held_fixed)
+        text = f"The {overall}share of “{self.columns['word'][row]}” is {listing(each)} ({p})"
         is_first_higher = self.columns["direction"][row] in ("target", "falling")
         if self.is_significant[row] and is_first_higher != (values[0] > values[1]):
             within = f", and compares them {phrases.held_fixed(self.options)}"
@@ -82,7 +91,9 @@ class Choice(Searchable):
             low, high = (self.field(f"share_{part}_{end}") for end in ("low", "high"))
             count, share = self.field(f"count_{part}"), self.field(f"share_{part}")
             meaning = "Its interval allows for the variation between texts."
-            found += [count, share, fields.interval(low, high, group=share.group, meaning=meaning)]
+            found += [count, share]
+            if not fields.is_blank(self.columns, f"share_{part}_low"):
+                found.append(fields.interval(low, high, group=share.group, meaning=meaning))
         return [*found, *([self.field("p")] if len(self) == 2 else self.p_fields())]
 
     def field(self, name: str, /, **settings: Any) -> Field:
@@ -105,9 +116,14 @@ class Choice(Searchable):
         return f"{places} in {plural(documents, 'document')}"
 
     @property
-    def level(self) -> str:
-        """What counts as significant."""
-        return in_brief.level(self.options, 1 if len(self) == 2 else len(self))
+    def tests(self) -> Table:
+        """The table with a row for each test, of which two variants make only one."""
+        return {name: cells[: self.facts[0].family] for name, cells in self.columns.items()}
+
+    def on_test(self, how: str) -> str:
+        """The summary's paragraph on the test."""
+        level = in_brief.level(self.options, self.facts[0].family)
+        return in_brief.joined(f"Test: {how}.", in_brief.p_values(self.tests, self.options), level)
 
     def on_counting(self) -> Iterator[str]:
         """The part of the methods paragraph on the opportunities."""
@@ -131,8 +147,11 @@ class Choice(Searchable):
             yield f"Two variants make one test, which was of the rarer one, and {level}."
         else:
             if self.choices.is_mirrored.any():
-                yield "The variant with most of the opportunities was tested by the others' share."
-            yield phrases.correction(self.options, plural(len(self), "test"), cite)
+                yield (
+                    "The variant that filled more than half of the opportunities was tested "
+                    "through the joint share of the others, which asks the same question."
+                )
+            yield phrases.correction(self.options, len(self), cite)
         between = f"clusters of one {self.options.cluster}" if self.options.cluster else "documents"
         yield (
             f"Shares were pooled over documents. Their {CONFIDENCE:.0%} intervals were binomial "

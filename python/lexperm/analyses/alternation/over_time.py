@@ -46,8 +46,7 @@ class AlternationTrend(Choice):
 
     @property
     def meanings(self) -> dict[str, str]:
-        fifths = "The two periods are the first and the last fifth of the documents."
-        return super().meanings | {"count": fifths}
+        return super().meanings | {"count": sentences.on_periods(self.over, "document")}
 
     def change(self, direction: str) -> str:
         return f"{'more' if direction == 'rising' else 'less'} often as {self.over.name} increases"
@@ -58,8 +57,7 @@ class AlternationTrend(Choice):
 
     @property
     def title(self) -> str:
-        name = self.names[0] if self.labels or self.corpora[0].name else ""
-        return f"Alternation over {self.over.name}" + (name and f": {name}")
+        return f"Alternation over {self.over.name} in {self.names[0]}"
 
     def settings(self) -> dict[str, object]:
         variable = {"over": self.over.name, "order": self.over.order}
@@ -68,10 +66,10 @@ class AlternationTrend(Choice):
     def description(self) -> list[str]:
         over, (texts,) = self.over, self.choices.sides
         size = f"{self.describe_matches(texts, len(over.values))}, over {over.described()}"
-        test = sentences.on_shuffling(over, self.options, "document", "their shares")
+        test = sentences.on_shuffling(over, self.options, "document", "the variants' shares")
         return [
             in_brief.texts("Corpus", self.names[0], texts, size),
-            f"Test: {test}. {self.level}",
+            self.on_test(test),
             sentences.on_null(over, self.options, "document"),
         ]
 
@@ -85,15 +83,8 @@ class AlternationTrend(Choice):
             f"We used a two-sided permutation test {cite('Koplenig 2019')} of the sum over "
             f"documents of the variant's share times {over.name}."
         )
-        tests = {name: column[: facts.family] for name, column in self.columns.items()}
-        yield from sentences.on_test(tests, over, facts, self.options, "document", cite)
-        if facts.drift > 1:
-            yield (
-                f"Because the number of opportunities changed with {over.name}, each p was the "
-                "larger of the permutation p and that of an approximate test of the mean "
-                f"{over.name} of the variant's matches against that of all opportunities, with "
-                "their number divided by their dispersion between documents."
-            )
+        yield from sentences.on_test(self.tests, over, facts, self.options, "document", cite)
+        yield sentences.on_guard(facts, over, "document", "the variant's", "matches")
         yield from self.on_shares(cite)
 
 
@@ -160,13 +151,7 @@ def alternation_trend(
     )
     facts = tested.facts
     assert isinstance(facts, TrendFacts)
-    notes += sentences.notes(replace(facts, drift=1.0), values, options, "document")
-    if facts.drift > 1:
-        notes.append(
-            f"The number of matches in a document changes with {values.name}, by a factor "
-            f"of {facts.drift:.2f}, which shuffling alone could mistake for a trend. So p is never "
-            "smaller than that of a second, approximate test that allows for this."
-        )
+    notes += sentences.notes(facts, values, options, "document", "number of matches in")
     parts = dict(zip(_ENDS, ends(values.values), strict=True))
     return AlternationTrend(
         tabulate(trial, units, parts, tested, sentences.DIRECTIONS),

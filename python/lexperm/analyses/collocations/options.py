@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from lexperm._base.checks import check_choice, check_flag, check_threads, whole_number
+from lexperm._base.wording import listing, plural
 from lexperm.stats.options import Options
 from lexperm.text.tokenizer import check_tokens
 
@@ -50,6 +51,22 @@ class PairOptions:
             raise ValueError(f"word must be a string, not {word!r}")
         tags = check_tokens([pos] if isinstance(pos, str) else pos, "collocate_pos is or has")
         return cls(word=word, window=_reach(window), collocate_pos=tuple(tags), **others)
+
+    @property
+    def reach(self) -> str:
+        """Such as "up to 5 tokens before and 5 after “tax”, within a sentence"."""
+        assert self.window is not None
+        (size, side), *others = (
+            pair for pair in zip(self.window, ("before", "after"), strict=True) if pair[0]
+        )
+        sides = [f"{plural(size, 'token')} {side}", *(f"{n:,} {other}" for n, other in others)]
+        within = "document" if self.cross_sentences else "sentence"
+        return f"up to {listing(sides)} “{self.word}”, within a {within}"
+
+    @property
+    def tagged(self) -> str:
+        """What follows the noun for the collocates, such as " tagged ADJ"."""
+        return f" tagged {' or '.join(self.collocate_pos)}" if self.collocate_pos else ""
 
 
 def _reach(window: int | tuple[int, int]) -> tuple[int, int]:

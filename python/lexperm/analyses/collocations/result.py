@@ -33,7 +33,7 @@ class Collocations(Result):
     """The sum of each row's four counts: all pairs, or all tokens of other words."""
     notes: tuple[str, ...]
 
-    figures: ClassVar = {"collocations": "The first rows of the ranking."}
+    figures: ClassVar = {"collocations": "The words that are most strongly associated."}
 
     def words(self, rows: NDArray[np.intp]) -> list[str]:
         """The collocates in these rows, or the pairs as phrases."""
@@ -136,11 +136,7 @@ class Collocations(Result):
                 f"{corpus}. No pair ran across {limits}."
             )
         else:
-            yield (
-                f"We counted the {self.noun}s up to {plural(options.window[0], 'token')} before "
-                f"and {options.window[1]:,} after “{options.word}” in {corpus}, within a "
-                f"{'document' if options.cross_sentences else 'sentence'}.{self._describe_tags()}"
-            )
+            yield f"In {corpus}, we counted the {self.noun}s{options.tagged} {options.reach}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield (
             f"The {len(self):,} distinct {self.noun if options.window else 'pair'}s found at least "
@@ -158,13 +154,7 @@ class Collocations(Result):
             return (
                 f"Counted: {plural(self.total, 'pair')} of neighbours. None runs across {limits}."
             )
-        left, right = options.window
         return (
-            f"Counted: up to {plural(left, 'token')} before “{options.word}” and {right:,} after "
-            f"it, within a {'document' if options.cross_sentences else 'sentence'}. Words that "
-            f"were left out take no place in a window.{self._describe_tags()}"
+            f"Counted: the {self.noun}s{options.tagged} {options.reach}. Words that were left out "
+            "take no place in a window."
         )
-
-    def _describe_tags(self) -> str:
-        tags = " or ".join(self.options.collocate_pos)
-        return tags and f" Only tokens tagged {tags} counted as collocates."

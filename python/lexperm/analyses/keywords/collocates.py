@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import listing, plural
 from lexperm.analyses.collocations.options import PairOptions
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.pipeline import Trial
@@ -34,7 +34,7 @@ class CollocateComparison(Comparison):
 
     @property
     def title(self) -> str:
-        return f"Collocates of “{self.node.word}”: " + " against ".join(self.names)
+        return f"Collocates of “{self.node.word}” in {listing(self.names)}"
 
     @property
     def contrast(self) -> str:
@@ -50,13 +50,13 @@ class CollocateComparison(Comparison):
             f"“{self.node.word}” in {plural(side.units or side.documents or 0, 'document')}"
             for side, nodes in zip((self.target, self.reference), self.nodes, strict=True)
         )
-        sides = ("Target", "Reference"), self.names, (self.target, self.reference), sizes
+        sides = in_brief.pair(self.names, self.target, self.reference, sizes=sizes)
         counted = (
             f"Counted: {self._windows()}. Rates are among those tokens alone, so a word that one "
             "corpus uses more everywhere is likely to differ here too."
         )
         test = self.on_test(f"Test: {self.describe_test()}")
-        return [*map(in_brief.texts, *sides), counted, test, in_brief.null(self.options, self.unit)]
+        return [*sides, counted, test, in_brief.null(self.options, self.unit)]
 
     @property
     def meanings(self) -> dict[str, str]:
@@ -81,13 +81,7 @@ class CollocateComparison(Comparison):
         yield phrases.effect_sizes(self.columns, cite, "all tokens in the windows")
 
     def _windows(self) -> str:
-        node, tags = self.node, " or ".join(self.node.collocate_pos)
-        assert node.window is not None
-        return (
-            f"the words{tags and f' tagged {tags}'} up to {plural(node.window[0], 'token')} before "
-            f"and {node.window[1]:,} after “{node.word}”, within a "
-            f"{'document' if node.cross_sentences else 'sentence'}"
-        )
+        return f"the words{self.node.tagged} {self.node.reach}"
 
 
 def compare_collocates(

@@ -187,7 +187,8 @@ def comparison(
 ) -> Comparison:
     """Put the counts of two sides through the pipeline."""
     outcome = Trial.of(counts, options, client).run()
-    notes = (*counts.notes, *on_options(options), *outcome.notes(0, options, unit))
+    on_test = outcome.notes(0, options, "row" if unit == "unit" else unit)
+    notes = (*counts.notes, *on_options(options), *on_test)
     return Comparison(
         ranked(outcome.tables[0], options.rank_by, options.threads),
         options,

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import listing, plural
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.sources import ROLES
@@ -60,6 +60,10 @@ class Comparison(Keywords):
     def made_by(self) -> Tokenizer | None:
         return self.corpora[0].tokenizer if self.corpora else self.tokenizer
 
+    @property
+    def shuffled(self) -> str:
+        return "row" if self.unit == "unit" else self.unit
+
     def rows_of(self, role: str) -> NDArray[np.intp]:
         """The rows that favour the "target" or the "reference", if that side was tested."""
         is_tested = role != {"greater": "reference", "less": "target"}.get(self.options.alternative)
@@ -80,14 +84,14 @@ class Comparison(Keywords):
 
     @property
     def title(self) -> str:
-        return f"{self.heading}: " + " against ".join(self.names)
+        return f"{self.heading} in {listing(self.names)}"
 
     def description(self) -> list[str]:
         return [
             *in_brief.pair(self.names, self.target, self.reference),
             *self.on_phrases(),
             self.on_test(in_brief.joined(f"Test: {self.describe_test()}", self._on_units())),
-            in_brief.null(self.options, self.unit),
+            in_brief.null(self.options, self.shuffled),
         ]
 
     def _on_units(self) -> str:
@@ -97,8 +101,7 @@ class Comparison(Keywords):
             self.unit == "document" and all(side.units == side.documents for side in sides)
         ):
             return ""
-        noun = "row" if self.unit == "unit" else self.unit
-        numbers = f"There were {sides[0].units:,} against {sides[1].units:,} {noun}s"
+        numbers = f"There were {sides[0].units:,} against {sides[1].units:,} {self.shuffled}s"
         if not (left := self._left_out):
             return f"{numbers}."
         return f"{numbers}, which left out {plural(left, 'token')} on incomplete pages."
@@ -116,7 +119,10 @@ class Comparison(Keywords):
         shares = {
             f"in {name}": int((directions == role).sum()) for role, name in self.parts.items()
         }
-        return self.state_findings(self.contrast, in_brief.shares(shares, "more frequent"))
+        first, *others = self.state_findings(
+            self.contrast, in_brief.shares(shares, "more frequent")
+        )
+        return [in_brief.joined(first, in_brief.one_sided(self.options, self.names)), *others]
 
     @property
     def contrast(self) -> str:
@@ -144,7 +150,7 @@ class Comparison(Keywords):
         yield phrases.compared(*self.labelled([self.target, self.reference]))
         yield phrases.tokenization(self.made_by)
         yield self.describe_units()
-        yield from self.test_sentences(cite, len(self), self.unit)
+        yield from self.test_sentences(cite, len(self), self.shuffled)
         yield from self.check_sentences()
         if self.corpora and (self.has_p_documents or self.unit == "document"):
             yield phrases.copies(self.corpora, self.options)

@@ -1,7 +1,7 @@
 """Which words differ among three or more corpora."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +28,7 @@ from lexperm.stats.approximations import ln_upper_chi_squared
 from lexperm.stats.measures import MEASURES, Spread
 from lexperm.stats.options import Alternative, Correction, Method, Options, Resamples, Statistic
 
+_SIDES = "the group or the rest"
 MOST_PLOTTED = 50
 """The groups that a figure has room for."""
 
@@ -46,7 +47,7 @@ class GroupComparison(Keywords):
 
     @property
     def title(self) -> str:
-        return f"{self.heading}: {len(self.groups):,} groups, each against the rest"
+        return f"{self.heading} in {len(self.groups):,} groups, each against the rest"
 
     @property
     def figures(self) -> dict[str, str]:  # type: ignore[override]
@@ -85,7 +86,11 @@ class GroupComparison(Keywords):
         counts = [sum(self._leading_counts(group)) for group in self.groups]
         ranked = sorted(zip(self.names, counts, strict=True), key=lambda pair: -pair[1])
         shares = some_of((f"{count:,} for {name}" for name, count in ranked if count), 6)
-        return self.state_findings("between some group and the rest", shares)
+        if sum(counts) > self.distinct_words()[0]:
+            shares += f" (a {self.noun} can count for several groups)"
+        first, *others = self.state_findings("between some group and the rest", shares)
+        one_sided = in_brief.one_sided(self.options, ["a group than in the rest", "the rest"])
+        return [in_brief.joined(first, one_sided), *others]
 
     def description(self) -> list[str]:
         options = self.options
@@ -93,12 +98,20 @@ class GroupComparison(Keywords):
         return [
             *self.on_phrases(),
             self.on_test(f"{test}. Then, {self.describe_test('the group')}"),
-            in_brief.null(options, options.unit, "the group or the rest"),
+            in_brief.null(options, options.unit, _SIDES),
         ]
+
+    @property
+    def _listed(self) -> str:
+        """The side whose words are listed: the group's, unless only the rest's stand out."""
+        if self.options.alternative != "two-sided":
+            return ROLES[self.options.alternative == "less"]
+        best = self.columns["direction"][self.tiers == self.tiers.min()]
+        return ROLES["target" not in best]
 
     def blocks(self) -> list[Block]:
         ways = {"target": "more", "reference": "less", "neither": "equally"}
-        tested = "reference" if self.options.alternative == "less" else "target"
+        tested = self._listed
         sides, asides = dict[str, Rows](), dict[str, Rows]()
         for name, rows in zip(self.names, self._rows.values(), strict=True):
             for role, way in ways.items():
@@ -132,7 +145,13 @@ class GroupComparison(Keywords):
             fields.of_numbers("More frequent", more, group=f"{leading} {self.noun}s"),
             fields.of_numbers("Less frequent", less, group=f"{leading} {self.noun}s"),
         ]
-        return [Display("The groups", sizes, all_rows(len(self.groups))), *super().tables(top)]
+        main, *others = super().tables(top)
+        if top and self.options.sides == 2:
+            way = "more" if self._listed == "target" else "less"
+            only = f"Only {self.noun}s that are {way} frequent in a group are listed here."
+            main = replace(main, remarks=[*main.remarks, only])
+        title = f"The size of each group, and its number of {leading.lower()} {self.noun}s"
+        return [Display(title, sizes, all_rows(len(self.groups))), main, *others]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options = self.options
@@ -142,7 +161,7 @@ class GroupComparison(Keywords):
         if options.method != "asymptotic":
             unit = f"page of {options.page_size:,} tokens" if options.unit == "page" else "document"
             yield f"The unit of analysis was the {unit}."
-        yield from self.test_sentences(cite, self.words_tested, options.unit)
+        yield from self.test_sentences(cite, self.words_tested, options.unit, _SIDES)
         if options.correction == "westfall-young":
             yield "It was applied to each corpus, with Bonferroni's bound across them."
         yield from self.check_sentences()

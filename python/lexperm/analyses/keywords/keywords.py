@@ -11,10 +11,15 @@ from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
 from lexperm.analyses.concordance.result import Searchable
+from lexperm.corpora.sources import ROLES
 from lexperm.results import fields, in_brief, phrases
-from lexperm.results.display import Block, Field, Rows
+from lexperm.results.columns import column
+from lexperm.results.display import Block, Display, Field, Rows
 from lexperm.results.lengths import guarding
+from lexperm.results.notes import caveat
 from lexperm.stats.corrections import divisor
+
+_LIMITS = "log_ratio_low", "log_ratio_high"
 
 
 class Tier(IntEnum):
@@ -33,8 +38,12 @@ class Keywords(Searchable):
     @cached_property
     def has_p_documents(self) -> bool:
         """Whether whole documents were shuffled as a check on another test."""
-        is_missing = np.isnan(self.columns.get("p_documents", np.nan)).all()
-        return bool(self.check_facts) and not is_missing
+        return bool(self.check_facts) and not fields.is_blank(self.columns, "p_documents")
+
+    @property
+    def _has_check(self) -> bool:
+        """Whether documents were to confirm another test, even if they turned out too few."""
+        return bool(self.check_facts) and "confirmed" in self.columns
 
     @cached_property
     def can_confirm(self) -> bool:
@@ -83,15 +92,20 @@ class Keywords(Searchable):
         noun, first, (leading, by_page) = self.noun, self.first_test, self.distinct_words()
         found = f"{plural(leading, noun)} {'differs' if leading == 1 else 'differ'}"
         how = f": {shares}."
+        none = in_brief.joined(
+            f"No {noun} differs significantly {where}.", caveat(getattr(self, "notes", ()))
+        )
         if not self.can_confirm:
             found = f"{found} significantly {where}{how}"
             too_few = (
                 f"The documents are too few to confirm any {noun}, so these results are by {first} "
                 "alone, and a single document may be the cause of a difference."
             )
-            has_check = bool(self.check_facts) and "confirmed" in self.columns
-            none = f"No {noun} differs significantly {where}."
-            return [found, *[too_few] * has_check] if leading else [none]
+            return [found, *[too_few] * self._has_check] if leading else [none]
+        if not (
+            leading or by_page or (self.columns["p_documents_adjusted"] <= self.options.alpha).any()
+        ):
+            return [none]
         both = f"significant both by {first} and when whole documents are compared"
         they = "This difference is" if leading == 1 else "These differences are"
         findings = [
@@ -103,7 +117,7 @@ class Keywords(Searchable):
             findings.append(
                 f"{plural(by_page, f'other {noun}' if leading else noun)} {in_brief.are(by_page)} "
                 f"significant by {first} only. Such a {noun} differs between these bodies of text, "
-                "but a few documents may be the cause."
+                "but a few documents may be the cause, or there may be too few to confirm it."
             )
         return findings
 
@@ -115,7 +129,7 @@ class Keywords(Searchable):
 
     def describe_test(self, target: str | None = None) -> str:
         """The test in brief, as a sentence. `target` is what a one-sided test looks for more in."""
-        options, unit = self.options, getattr(self, "unit", self.options.unit)
+        options, unit = self.options, self.shuffled
         test = in_brief.test(
             options,
             phrases.statistic(options, unit),
@@ -125,18 +139,26 @@ class Keywords(Searchable):
         return f"for {in_brief.frequent(self.words_tested, self.noun, options)}, {test}."
 
     @property
+    def shuffled(self) -> str:
+        """The noun for what the test shuffles."""
+        return self.options.unit
+
+    @property
     def words_tested(self) -> int:
         return len(self)
 
     def on_test(self, opening: str) -> str:
         """The summary's paragraph on the test."""
-        check = "As a check, whole documents were shuffled too." * self.has_p_documents
+        check = in_brief.CHECKED * self.can_confirm
+        if self.has_p_documents and not self.can_confirm:
+            check = "Whole documents were shuffled too, but are too few to pass the correction."
         ways = in_brief.p_values(self.columns, self.options)
         return in_brief.joined(opening, ways, check, in_brief.level(self.options, len(self)))
 
     def tiered(self, sides: Mapping[str, Rows], asides: Mapping[str, Rows]) -> list[Block]:
         """A block for each tier of each side, by a title such as "more frequent in A"."""
-        lead = "Confirmed, and" if self.can_confirm else "Significantly"
+        lead = f"Significant by {self.first_test}, and" if self._has_check else "Significantly"
+        lead = "Confirmed, and" if self.can_confirm else lead
         by_page = f"Significant by {self.first_test} only, and"
         openings = dict(zip(Tier, (lead, by_page, "Not significant, but"), strict=True))
         # Weaker tiers are shown where there is nothing better, or where two sides leave room.
@@ -152,6 +174,25 @@ class Keywords(Searchable):
                 blocks.append(Block(f"{opening} {title}", rows[tiers == tier], not is_shown))
         return blocks
 
+    def tables(self, top: int | None = None) -> list[Display]:
+        main, *others = super().tables(top)
+        rows = np.concatenate([np.empty(0, np.intp), *(block.rows for block in main.blocks)])
+        return [replace(main, remarks=list(self._remarks(rows))), *others]
+
+    def _remarks(self, rows: Rows) -> Iterator[str]:
+        """What would puzzle a reader of these rows."""
+        target, reference = (self.columns[f"per_million_{role}"][rows] for role in ROLES)
+        opposite = np.where(target < reference, *ROLES)
+        if ((self.columns["direction"][rows] == opposite) & (target != reference)).any():
+            within = f", {phrases.held_fixed(self.options)}" if self.options.held_fixed else ""
+            yield (
+                "Where the rates point the other way, that is because they pool all tokens, while "
+                f"the test compares {self.shuffled}s{within}."
+            )
+        ends = (self.columns[name][rows] for name in _LIMITS if name in self.columns)
+        if any((np.abs(limits) >= column(_LIMITS[0]).endless).any() for limits in ends):
+            yield "∞ means that the texts set no limit to the difference on that side."
+
     def fields(self) -> list[Field]:
         columns, measures = self.columns, self.options.wanted_measures
         found = [self.field("word")]
@@ -160,9 +201,9 @@ class Keywords(Searchable):
             names = (f"{name}_{role}" for name in ("per_million", "range", "dp"))
             found += [self.field(name) for name in names if name in columns]
         found.append(self.field("log_ratio"))
-        if not np.isnan(columns.get("log_ratio_low", np.nan)).all():
-            ends = self.field("log_ratio_low"), self.field("log_ratio_high")
-            meaning = "Its interval allows for the variation between texts."
+        if not fields.is_blank(columns, "log_ratio_low"):
+            ends = map(self.field, _LIMITS)
+            meaning = "Its interval allows for variation between texts, and need not agree with p."
             found.append(fields.interval(*ends, meaning=meaning))
         found.append(
             self.field("g2", shown="always" if self.options.rank_by == "g2" else "with room")
@@ -182,7 +223,7 @@ class Keywords(Searchable):
         if not self.can_confirm:
             names = ["p_documents"] * self.has_p_documents
             return [*super().p_fields(), *(self.field(own, shown="in the report") for own in names)]
-        group = "p" if self.options.correction == "none" else "Adjusted p"
+        group = "Adjusted p" if self.is_corrected else "p"
         first = f"By {self.first_test.removeprefix('the ')}"
         return [
             self.field("p", heading="Unadjusted p", shown="in the report"),
@@ -196,15 +237,15 @@ class Keywords(Searchable):
         target, reference = self.parts.values()
         within = phrases.held_fixed(self.options) if "log_ratio_crude" in self.columns else ""
         pooled = within and f" It compares texts {within}, while the rates are overall."
-        found = super().meanings | {
+        return super().meanings | {
             "range": f"Range is the number of documents that have the {self.noun}.",
+            "g2": "G² is the log-likelihood statistic.",
             "dp": "DP runs from 0, for an even spread over the documents, towards 1.",
             "log_ratio": f"A Log Ratio of 1 means twice the rate in {target}, and -1 twice the "
             f"rate in {reference}.{pooled}",
             "p_documents_adjusted": f"A {self.noun} is confirmed if it is significant both by "
             f"{self.first_test} and by document.",
         }
-        return found | {"p_adjusted": ""} if self.options.correction == "none" else found
 
     def check_sentences(self) -> Iterator[str]:
         """The part of the methods paragraph on the check by document."""

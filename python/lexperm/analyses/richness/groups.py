@@ -9,18 +9,18 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import listing, plural, score
+from lexperm._base.wording import capitalized, listing, plural, score
 from lexperm.analyses.pairs import brief_names, how_many_differ, pair_fields
 from lexperm.analyses.richness.options import RichnessOptions
 from lexperm.analyses.richness.result import Richness
-from lexperm.analyses.richness.tables import of_scores
+from lexperm.analyses.richness.tables import interval_sentence, of_difference, of_scores
 from lexperm.corpora.corpus import Corpus
 from lexperm.results import fields, in_brief, phrases, tabulation
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
 from lexperm.results.display import Block, Display, Field
 from lexperm.results.names import brief
-from lexperm.results.notes import concerning
+from lexperm.results.notes import caveat, concerning
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.corrections import adjust
@@ -63,7 +63,7 @@ class GroupRichness(Result):
 
     @property
     def title(self) -> str:
-        return f"Lexical richness: each pair of {len(self.corpora):,} corpora"
+        return f"Lexical richness of each pair of {len(self.corpora):,} corpora"
 
     @property
     def values(self) -> dict[str, Floats]:
@@ -76,31 +76,47 @@ class GroupRichness(Result):
         means = dict(zip(self.names, (own.mean() for own in self.values.values()), strict=True))
         low, high = min(means, key=means.__getitem__), max(means, key=means.__getitem__)
         found, measure = int(self.columns["confirmed"].sum()), self.options.formula.title
-        sentence = f"{how_many_differ(found, len(self))} in {measure}"
-        if self.options.unit == "page":
-            by_page = int((self.columns["p_adjusted"] <= self.options.alpha).sum()) - found
-            sentence += " both by page and when whole documents are compared"
-            if by_page:
-                others = plural(by_page, "other pair" if found else "pair")
-                sentence += f". {others} {in_brief.are(by_page)} significant by page only"
-        return [
-            f"{sentence}. The mean is highest in {high} ({score(means[high])}) and lowest in {low} "
+        by_page = int((self.columns["p_adjusted"] <= self.options.alpha).sum()) - found
+        ends = (
+            f"The mean is highest in {high} ({score(means[high])}) and lowest in {low} "
             f"({score(means[low])})."
-        ]
+        )
+        if by_page and not self._has_check:
+            return [
+                f"{how_many_differ(by_page, len(self))} in {measure}. {ends} The documents are too "
+                "few to confirm any difference, so a single one may be the cause."
+            ]
+        sentence = f"{how_many_differ(found, len(self))} in {measure}"
+        if self._has_check and found + by_page:
+            sentence += " both by page and when whole documents are compared"
+        if by_page:
+            others = plural(by_page, "other pair" if found else "pair")
+            sentence += f". {others} {in_brief.are(by_page)} significant by page only"
+        return [in_brief.joined(f"{sentence}.", caveat(self.notes) * (not found + by_page), ends)]
+
+    @property
+    def _has_check(self) -> bool:
+        """Whether any pair's pages were checked by shuffling its documents."""
+        return self.options.unit == "page" and not fields.is_blank(self.columns, "p_documents")
 
     def description(self) -> list[str]:
         test = _test(self.options)
         how = in_brief.test(test, "difference in means", f"{test.unit}s")
         ways, level = in_brief.p_values(self.columns, test), in_brief.level(test, len(self))
         return [
-            in_brief.joined(f"Test: for each pair, {how}.", ways, level),
+            in_brief.joined(
+                f"Test: for each pair, {how}.", ways, in_brief.CHECKED * self._has_check, level
+            ),
             in_brief.null(test, test.unit),
         ]
 
     def tables(self, top: int | None = None) -> list[Display]:
         values = dict(zip(self.names, self.values.values(), strict=True))
-        scores = of_scores("The scores of each corpus", values, self.corpora, self.options)
-        pairs = replace(self.display(), title="The pairs, from the furthest apart")
+        measure = self.options.formula.title
+        scores = of_scores(
+            f"{capitalized(measure)} in each corpus", values, self.corpora, self.options
+        )
+        pairs = replace(self.display(), title=f"Differences in {measure}, from the largest")
         return [scores, pairs.printed(top)]
 
     def blocks(self) -> list[Block]:
@@ -108,15 +124,16 @@ class GroupRichness(Result):
 
     def fields(self) -> list[Field]:
         names = dict(zip(brief_names(self.corpora), self.names, strict=True))
-        meaning = "The difference is the first corpus's mean minus the second's."
+        overall = "overall " * bool(self.options.test.held_fixed)
+        meaning = f"The difference is the first corpus's {overall}mean minus the second's."
         found = [
             *pair_fields(self.columns, names),
-            fields.of_numbers("Difference", self.columns["difference"], score, meaning=meaning),
+            *of_difference(self.columns, meaning),
             self.field("p", heading="Unadjusted p", shown="with room"),
         ]
-        if self.options.unit != "page":
+        if not self._has_check:
             return [*found, self.field("p_adjusted")]
-        blank = "It is blank where the documents are too few." * bool(
+        blank = "The p by document is blank where the documents are too few." * bool(
             np.isnan(self.columns["p_documents"]).any()
         )
         return [
@@ -139,10 +156,11 @@ class GroupRichness(Result):
         yield "No page crossed a document, and incomplete pages were left out."
         statistic = phrases.test(test, "difference in means", cite)
         yield f"We compared the scores of the {test.unit}s with {statistic}."
+        yield phrases.strata_of_pairs(test)
         yield phrases.null_hypothesis(test, test.unit)
         yield phrases.p_values(self.columns, test, cite)
         yield phrases.correction(test, plural(len(self), "pair"), cite)
-        if test.unit == "page":
+        if self._has_check:
             yield (
                 "A difference counted as confirmed if it also passed that correction, in the same "
                 "direction, when whole documents were shuffled."
@@ -155,6 +173,7 @@ class GroupRichness(Result):
                 "Where one corpus's means rested on less text, the p by document was the larger of "
                 "the permutation p and that of a normal approximation which allows for this."
             )
+        yield interval_sentence(self.columns, self.options)
 
 
 def _test(options: RichnessOptions) -> Options:
@@ -173,7 +192,9 @@ def _table(pairs: Pairs, options: Options) -> Table:
     for name in ("units", "mean"):
         columns[f"{name}_first"] = gathered(f"{name}_target")
         columns[f"{name}_second"] = gathered(f"{name}_reference")
-    columns["difference"] = gathered("difference")
+    columns |= {
+        name: gathered(name) for name in ("difference", "difference_low", "difference_high")
+    }
     pvalues = PValues.joined([result._pvalues for result in results])
     columns |= tabulation.outcomes(pvalues, adjust(pvalues.ln_p, options.correction), options)
     columns |= {name: gathered(name) for name in ("method", "guarded")}

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from lexperm._base.wording import capitalized, score, state_p
+import numpy as np
+
+from lexperm._base.wording import capitalized, listing, score, state_p
 from lexperm.analyses.richness.options import RichnessOptions
-from lexperm.analyses.richness.tables import of_scores
+from lexperm.analyses.richness.tables import (
+    ON_INTERVAL,
+    interval_sentence,
+    of_difference,
+    of_scores,
+)
 from lexperm.analyses.richness.testing import Allowances
 from lexperm.analyses.two_samples import PermutationResult
 from lexperm.corpora.corpus import Corpus
@@ -16,6 +23,8 @@ from lexperm.results import fields, in_brief, phrases
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.display import Display, Field
+from lexperm.results.names import as_heading
+from lexperm.results.notes import caveat
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.pvalues import Floats
@@ -36,6 +45,7 @@ class Richness(Result, PermutationResult):
     p_documents: float | None
     """p from shuffling whole documents, unless they are too few to reach alpha."""
     notes: tuple[str, ...]
+    facts: Facts = field(metadata=NO_SETTING)
     check_facts: Facts | None = field(metadata=NO_SETTING)
     """What the test by document did, beside a test by page."""
     allowances: Allowances = field(metadata=NO_SETTING)
@@ -63,7 +73,7 @@ class Richness(Result, PermutationResult):
 
     @property
     def title(self) -> str:
-        return "Lexical richness: " + " against ".join(self.names)
+        return f"Lexical richness of {listing(self.names)}"
 
     def findings(self) -> list[str]:
         options, means = self.options, [self.mean_target, self.mean_reference]
@@ -79,7 +89,8 @@ class Richness(Result, PermutationResult):
                 if claim != "different"
                 else f"in {first} and {second}"
             )
-            return [f"{measure} is not significantly {claim} {where}{within} ({figures}; {p})."]
+            found = f"{measure} is not significantly {claim} {where}{within} ({figures}; {p})."
+            return [in_brief.joined(found, caveat(self.notes))]
         way = "higher" if self.direction == "target" else "lower"
         found = f"{measure} is {way} in {first} than in {second}{within} ({figures}; {p})."
         return [in_brief.joined(found, self._on_check() if self.unit == "page" else "")]
@@ -98,36 +109,43 @@ class Richness(Result, PermutationResult):
             )
         return f"This is confirmed when whole documents are compared ({p})."
 
+    @property
+    def _has_check(self) -> bool:
+        return self.unit == "page" and self.p_documents is not None
+
     def description(self) -> list[str]:
         test = self.options.test
         how = in_brief.test(test, "difference in means", f"{self.unit}s", self.names[0])
-        ways = in_brief.p_values(self.columns, test)
+        ways, check = in_brief.p_values(self.columns, test), in_brief.CHECKED * self._has_check
         return [
             *in_brief.pair(self.names, self.target, self.reference),
-            in_brief.joined(f"Test: {how}.", ways, in_brief.level(test, 1)),
+            in_brief.joined(f"Test: {how}.", ways, check, in_brief.level(test, 1)),
             in_brief.null(test, self.unit),
         ]
 
     def tables(self, top: int | None = None) -> list[Display]:
         values = dict(zip(self.names, (self.values_target, self.values_reference), strict=True))
         tests = [f"{state_p(*p_at(self.columns, 'p', 0))} by {self.unit}"]
-        if self.unit == "page" and self.p_documents is not None:
+        if self._has_check:
             tests.append(f"{state_p(*p_at(self.columns, 'p_documents', 0))} by document")
-        remark = f"The difference in means is {score(self.statistic)} ({', '.join(tests)})."
-        return [
-            replace(of_scores(self.title, values, self.corpora, self.options), remarks=[remark])
-        ]
+        overall = "overall " * bool(self.options.test.held_fixed)
+        found, *interval = (own.cells(np.arange(1))[0] for own in of_difference(self.columns))
+        found += "".join(f", with a 95% interval of {ends}" for ends in interval)
+        remarks = [f"The {overall}difference in means is {found} ({', '.join(tests)})."]
+        scores = of_scores(self.title, values, self.corpora, self.options)
+        return [replace(scores, remarks=remarks + [ON_INTERVAL] * len(interval))]
 
     def fields(self) -> list[Field]:
         columns = self.columns
         found = [fields.of_texts("Measure", [capitalized(self.options.formula.title)])]
         for role, name in self.parts.items():
             found.append(self.field(f"units_{role}", heading=f"{self.unit.capitalize()}s"))
-            found.append(fields.of_numbers("Mean", columns[f"mean_{role}"], score, group=name))
-        found.append(fields.of_numbers("Difference", columns["difference"], score))
+            found.append(
+                fields.of_numbers("Mean", columns[f"mean_{role}"], score, group=as_heading(name))
+            )
+        found += of_difference(columns)
         found.append(self.field("p", heading=f"p by {self.unit}"))
-        has_check = self.unit == "page" and self.p_documents is not None
-        return [*found, *[self.field("p_documents")] * has_check]
+        return [*found, *[self.field("p_documents")] * self._has_check]
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options, unit = self.options, self.unit
@@ -139,6 +157,7 @@ class Richness(Result, PermutationResult):
             f"We compared the scores of {self.target.units:,} against {self.reference.units:,} "
             f"{unit}s with {phrases.test(options.test, 'difference in means', cite)}."
         )
+        yield phrases.strata([self.facts], options.test)
         yield phrases.null_hypothesis(options.test, unit)
         yield phrases.p_values(self.columns, options.test, cite)
         if unit == "document":
@@ -150,5 +169,6 @@ class Richness(Result, PermutationResult):
             yield from self.allowances.sentences()
         if unit == "document" or self.p_documents is not None:
             yield phrases.copies(self.corpora, options.test)
+        yield interval_sentence(self.columns, options)
 
     __str__ = Result.__repr__

@@ -8,6 +8,7 @@ import numpy as np
 
 from lexperm.analyses.pairs import brief_names, naming_pair, read_for_pairs
 from lexperm.analyses.richness.groups import GroupRichness
+from lexperm.analyses.richness.interval import margin
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.result import Richness
 from lexperm.analyses.richness.scores import Scores, on_scores, score_all
@@ -22,6 +23,7 @@ from lexperm.results import notes, tabulation
 from lexperm.results.columns import Table
 from lexperm.results.lengths import on_lengths
 from lexperm.results.names import check_names, renamed
+from lexperm.stats.design import Design
 from lexperm.stats.options import Alternative, Method, Options, Resamples
 from lexperm.stats.pvalues import Floats, PValues
 from lexperm.stats.testing import Facts
@@ -106,6 +108,7 @@ def _of_pair(
 ) -> Richness:
     tested, design, allowances = test_scores(corpora, scores, settings)
     unit = settings.unit
+    remarks += notes.on_strata(design, settings.test, unit)
     remarks += notes.on_too_few(design, settings.test, unit)
     by_document: PValues | None = tested._pvalues
     check_facts = None
@@ -121,7 +124,9 @@ def _of_pair(
     sides = [Side.of(corpus, len(side)) for corpus, side in zip(corpora, values, strict=True)]
     return Richness(
         **vars(tested),
-        columns=_row(tested, values, by_document, settings),
+        columns=_row(
+            tested, values, by_document, _margin(corpora, scores, design, settings), settings
+        ),
         options=settings,
         corpora=corpora,
         target=sides[0],
@@ -130,15 +135,32 @@ def _of_pair(
         values_reference=values[1],
         p_documents=None if by_document is None else by_document.p(settings.test.sides).item(),
         notes=tuple(remarks),
+        facts=Facts(design, 1),
         check_facts=check_facts,
         allowances=allowances,
     )
+
+
+def _margin(
+    corpora: Sequence[Corpus], scores: Sequence[Scores], design: Design, options: RichnessOptions
+) -> float:
+    """Half the interval of the difference. Under strata, that difference is not the one tested."""
+    if len(design.strata) > 1:
+        return np.nan
+    if design.cluster_of is not None:
+        clusters = np.split(design.cluster_of, [len(scores[0].documents)])
+        return margin([own.values for own in scores], clusters)
+    scores = [
+        own.without_copies(corpus, options) for own, corpus in zip(scores, corpora, strict=True)
+    ]
+    return margin([own.values for own in scores], [own.documents for own in scores])
 
 
 def _row(
     tested: PermutationResult,
     values: Sequence[Floats],
     by_document: PValues | None,
+    reach: float,
     options: RichnessOptions,
 ) -> Table:
     row: dict[str, Any] = {
@@ -160,6 +182,7 @@ def _row(
     if tested.draws is not None:
         row |= {"hits": tested.hits, "draws": tested.draws, "at_floor": tested.at_floor}
     row["guarded"] = tested._pvalues.guarded
+    row["difference_low"], row["difference_high"] = tested.statistic + np.array([-reach, reach])
     return {
         name: np.array(cell, object if isinstance(cell, str) else None, ndmin=1)
         for name, cell in row.items()

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexperm import _core
-from lexperm._base.wording import Note, plural, some_of
+from lexperm._base.wording import Note, plural, quoted
 from lexperm._base.workers import Workers
 from lexperm.analyses.richness.options import RichnessOptions
 from lexperm.corpora.corpus import Corpus
@@ -121,7 +121,7 @@ def on_scores(
             (scored.undefined[~is_short], "page", _why_undefined(options)),
         ]:
             if documents.size:
-                names = some_of(map(corpus.names.__getitem__, documents.tolist()), 5)
+                names = quoted(map(corpus.names.__getitem__, documents.tolist()), 5)
                 source = "in " if noun == "page" else ""
                 found = f"{documents.size:,} in {name} ({source}{names})"
                 yield Note.of(f"There is no score for {noun}s {reason}", [found])

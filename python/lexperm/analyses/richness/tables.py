@@ -1,22 +1,47 @@
-"""The table of scores that the tests of two corpora and of several share."""
+"""The tables and sentences that the tests of two corpora and of several share."""
 
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from lexperm._base.wording import capitalized, score
+from lexperm.analyses.richness.interval import FEWEST_TEXTS
 from lexperm.analyses.richness.options import RichnessOptions
 from lexperm.corpora.corpus import Corpus
 from lexperm.results import fields
-from lexperm.results.display import Display, all_rows
+from lexperm.results.columns import Table
+from lexperm.results.display import Display, Field, all_rows
 from lexperm.stats.pvalues import Floats
 
+ON_INTERVAL = "The interval allows for the variation between texts, and is approximate."
 _FIGURES: dict[str, Callable[[Floats], float]] = {
     "Mean": np.mean,
     "Median": np.median,
     "Lowest": np.min,
     "Highest": np.max,
 }
+
+
+def of_difference(columns: Table, meaning: str = "") -> list[Field]:
+    """The difference in means, and its interval if any row has one."""
+    found = [fields.of_numbers("Difference", columns["difference"], score, meaning=meaning)]
+    if fields.is_blank(columns, "difference_low"):
+        return found
+    low, high = (
+        fields.of_numbers("", columns[f"difference_{end}"], score) for end in ("low", "high")
+    )
+    meaning = ON_INTERVAL
+    if np.isnan(columns["difference_low"]).any():
+        meaning += f" It is blank where a corpus has fewer than {FEWEST_TEXTS} texts."
+    return [*found, fields.interval(low, high, meaning=meaning)]
+
+
+def interval_sentence(columns: Table, options: RichnessOptions) -> str:
+    """What a methods paragraph says of the interval."""
+    return (
+        "The 95% interval of a difference was Welch's, with variances from a jackknife that left "
+        f"out one {options.cluster or 'document'} at a time. It is approximate."
+    ) * (not fields.is_blank(columns, "difference_low"))
 
 
 def of_scores(

@@ -39,11 +39,11 @@ class Allowances:
                 "steps between the least and the greatest."
             )
         if self.has_guard:
-            larger = "was" if self.guard_decided else "was not"
+            larger = "approximate" if self.guard_decided else "permutation"
             yield (
                 "The means of one corpus rested on less text, and so varied more. The p by "
                 "document was therefore the larger of the permutation p and that of a normal "
-                f"approximation which allows for this. The approximation {larger} the larger."
+                f"approximation which allows for this. Here that was the {larger} p."
             )
 
     def notes(self) -> Iterator[str]:

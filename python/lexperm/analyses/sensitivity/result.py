@@ -37,6 +37,8 @@ class Sensitivity(Result):
     corpora: tuple[Corpus, Corpus]
     notes: tuple[str, ...]
     facts: tuple[Facts, ...] = field(metadata=NO_SETTING)
+    _has_uncounted: bool
+    """Whether any test had too little to shuffle, and so could not change a conclusion."""
 
     figures: ClassVar = {
         "sensitivity": "How conclusions depend on what is shuffled. A coloured p is significant."
@@ -74,17 +76,17 @@ class Sensitivity(Result):
 
     def findings(self) -> list[str]:
         _, is_word, depends = self._features()
-        found = listing(
+        kinds = [(is_word, self.noun, ""), (~is_word, "measure", " of richness")]
+        changed = [
             f"{int(depends[kind].sum()):,} of {plural(int(kind.sum()), noun)}{end}"
-            for kind, noun, end in [(is_word, self.noun, ""), (~is_word, "measure", " of richness")]
-            if kind.any()
-        )
-        which = "The conclusion" if depends.any() else "No conclusion"
-        text = (
-            f"{which} about {listing(self.names)} changes with the size of a page, or when whole "
-            "documents are compared"
-        )
-        return [f"{text}, for {found}." if depends.any() else f"{text}."]
+            for kind, noun, end in kinds
+            if depends[kind].any()
+        ]
+        between = f"the difference between {listing(self.names)}"
+        choice = "the size of a page, or on whether whole documents are compared"
+        which = f"For {listing(changed)}, the conclusion" if changed else "No conclusion"
+        uncounted = "This leaves aside the tests with too little to shuffle." * self._has_uncounted
+        return [in_brief.joined(f"{which} about {between} depends on {choice}.", uncounted)]
 
     def description(self) -> list[str]:
         options = self.options
@@ -107,7 +109,7 @@ class Sensitivity(Result):
         directions = self.columns["direction"]
         signs = (directions == "target").astype(int) - (directions == "reference")
         agreed = np.trunc(np.bincount(feature_of, signs) / np.diff(bounds))
-        sides = {1: self.names[0], -1: self.names[1], 0: "neither throughout"}
+        sides = {1: self.names[0], -1: self.names[1], 0: "(varies)"}
         feature = self.field("feature")
         columns = [
             replace(feature, cells=lambda rows: feature.cells(firsts[rows])),
@@ -133,11 +135,15 @@ class Sensitivity(Result):
         p = fields.of_column(columns, "p", heading="p by document")
         if unit.isdigit():
             p = replace(p, heading=f"{int(unit):,}", group="p by page size in tokens")
-        name = phrases.CORRECTIONS[self.options.correction].name
-        meaning = (
-            f"{SIGNIFICANT} marks a p that is significant at {self.options.alpha:g} with {name}, "
-            f"which counts the {self.noun}s and the measures separately."
-        )
+        if len(tested) <= feature_of[-1]:
+            p = replace(p, meaning="A cell is blank where the texts were too short for that test.")
+        meaning = f"{SIGNIFICANT} marks a p that is significant at {self.options.alpha:g}."
+        if self.options.correction != "none":
+            meaning = (
+                f"The p-values are not adjusted. {SIGNIFICANT} marks those that are significant at "
+                f"{self.options.alpha:g} after {phrases.CORRECTIONS[self.options.correction].name}"
+                f", which counts the {self.noun}s and the measures separately."
+            )
         return fields.marked(p, Mark(SIGNIFICANT, meaning, columns["significant"].__getitem__))
 
     def fields(self) -> list[Field]:
@@ -179,6 +185,8 @@ class Sensitivity(Result):
                 named = f" ({listing(titles)})" if len(features) <= _MOST_NAMED else ""
                 test = phrases.test(options, compared, cite)
                 yield f"We tested {plural(len(features), what)}{named} with {test}."
+        if options.controls:
+            yield f"To hold {listing(options.held_fixed)} fixed, we formed strata for each run."
         yield phrases.null_hypothesis(options, "page, or any document,")
         if sampled := int((columns["method"] == "sample").sum()):
             draws = (

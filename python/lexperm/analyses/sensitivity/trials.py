@@ -22,7 +22,7 @@ from lexperm.counting.options import ColumnNames
 from lexperm.counting.texts import Texts
 from lexperm.counting.units import TooShortError
 from lexperm.reading.files.listing import Source
-from lexperm.results import notes, tabulation
+from lexperm.results import notes, phrases, tabulation
 from lexperm.results.columns import Table
 from lexperm.results.names import check_names
 from lexperm.stats import corrections, rules
@@ -38,6 +38,10 @@ from lexperm.stats.options import (
 from lexperm.stats.testing import Facts, Tested, correct
 
 _COLUMNS = ("direction", "p", "log10_p", "p_adjusted", "log10_p_adjusted", "method", "at_floor")
+_UNCOUNTED = (
+    "Not counted as a change of conclusion, since there is too little to shuffle for any result to "
+    "be significant"
+)
 
 
 def sensitivity(
@@ -86,9 +90,9 @@ def sensitivity(
         statistic: "mean_difference" of rates, "g2", "rank" or "presence".
         alternative: "two-sided", "greater" (more in the target) or "less".
         method: "auto" is exact wherever that is affordable, and samples the rest. The others are
-            "exact", "sample", "t", "welch" and "asymptotic".
+            "exact", "sample", "t" and "welch".
         n_resamples: The shuffles. "auto" draws 100,000, then more while p may still be smaller.
-        correction: "holm-tarone", "holm", "bonferroni", "bh", "by", "westfall-young" or "none".
+        correction: "holm-tarone", "holm", "bonferroni", "bh", "by" or "none".
         match_lengths: Keep a difference in the documents' lengths from passing for one in words.
         min_count: The fewest tokens, in all corpora together, of a word that is tested.
         alpha: The significance level.
@@ -123,9 +127,18 @@ def sensitivity(
     columns = tabulation.stacked([table for table in tables if table])
     tested = set(columns["unit"].tolist())
     units = tuple(unit for unit in choices if unit in tested)
+    if trials.uncounted:
+        trials.notes.append(Note.of(_UNCOUNTED, trials.uncounted))
     remarks = (*trials.notes, *notes.concerning(trials.on_units))
     return Sensitivity(
-        columns, settings, units, corpora, remarks, tuple(trials.facts), labels=labels
+        columns,
+        settings,
+        units,
+        corpora,
+        remarks,
+        tuple(trials.facts),
+        bool(trials.uncounted),
+        labels=labels,
     )
 
 
@@ -137,6 +150,7 @@ class _Trials:
     choices: dict[str, Options]
     notes: list[str]
     facts: list[Facts] = field(default_factory=list)
+    uncounted: list[str] = field(default_factory=list)
     on_units: dict[str, list[str]] = field(default_factory=dict)
 
     def of_words(self, named: list[str] | None) -> Table:
@@ -154,9 +168,10 @@ class _Trials:
                     Note.of("Not tested, since a corpus is too short for them", [spell_unit(unit)])
                 )
                 continue
-            self.on_units[spell_unit(unit)] = list(
-                notes.on_test(tested.facts, options, options.unit)
-            )
+            on_test = notes.on_test(tested.facts, options, options.unit)
+            self.on_units[spell_unit(unit)] = [
+                note for note in on_test if not isinstance(note, notes.TooFew)
+            ]
             parts += self._rows([tested], [(words, np.arange(len(words)))], "word", unit)
         return _concluded(parts, options.alpha, by_strength=named is None)
 
@@ -169,7 +184,7 @@ class _Trials:
                 try:
                     settings, scores = score_all(self.corpora, settings)
                 except TooShortError:
-                    topic = f"Not tested for {settings.formula.title}, which has no scores there"
+                    topic = f"Not tested for {settings.formula.title}, since a corpus has no score"
                     self.notes.append(Note.of(topic, [spell_unit(unit)]))
                     continue
                 if undefined := sum(len(scored.undefined) for scored in scores):
@@ -195,11 +210,8 @@ class _Trials:
             assert design
             bar = options.alpha / corrections.divisor(options.correction, tested.facts.rivals)
             if is_blind := design.smallest_p(options.sides) > bar:
-                topic = (
-                    "Not counted as a change of conclusion, since there is too little to shuffle "
-                    "for any result to be significant"
-                )
-                self.notes.append(Note.of(topic, [spell_unit(unit)]))
+                tested_for = "richness" if kind == "richness" else f"{self._noun}s"
+                self.uncounted.append(f"{spell_unit(unit)} (for {tested_for})")
             found = tabulation.outcomes(tested.pvalues, adjusted, options)
             yield {
                 "feature": names,
@@ -211,6 +223,10 @@ class _Trials:
                 "place": places,
                 "is_blind": np.full(len(names), is_blind),
             }
+
+    @property
+    def _noun(self) -> str:
+        return phrases.noun(self.choices["document"], self.corpora[0].tokenizer)
 
     def _find(self, named: Sequence[str], words: NDArray[np.object_]) -> list[int]:
         """The places of the words or phrases that a user's queries match."""

@@ -18,6 +18,7 @@ from lexperm.counting.postings import Postings
 from lexperm.results import fields, in_brief, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.display import Block, Field
+from lexperm.results.notes import caveat
 from lexperm.stats.trend import CONFIDENCE, TrendFacts
 
 _WAYS = {"rising": "rise", "falling": "fall"}
@@ -77,9 +78,7 @@ class Trend(Searchable):
 
     @property
     def title(self) -> str:
-        return f"Trends over {self.over.name}" + f": {self.names[0]}" * bool(
-            self.texts.name or self.labels
-        )
+        return f"Trends over {self.over.name} in {self.names[0]}"
 
     def settings(self) -> dict[str, object]:
         from lexperm.analyses.trend.words import trend
@@ -98,22 +97,26 @@ class Trend(Searchable):
             in_brief.texts("Corpus", self.names[0], texts, f"{size}, over {over.described()}"),
             *self.on_phrases(),
             f"Test: for {in_brief.frequent(len(self), self.noun, options)}, {test}. "
-            f"{sentences.on_ways(self.columns)}. {in_brief.level(options, len(self))}",
+            f"{in_brief.p_values(self.columns, options)} {in_brief.level(options, len(self))}",
             sentences.on_null(over, options, self.unit),
         ]
 
     def findings(self) -> list[str]:
         directions, noun = self.columns["direction"][self.is_significant], self.noun
         over = f"significantly over {self.over.name} in {self.names[0]}"
+        sought = {"greater": "rises", "less": "falls"}.get(self.options.alternative, "changes")
         if not len(directions):
-            return [f"No {noun} rises or falls {over}."]
+            return [in_brief.joined(f"No {noun} {sought} {over}.", caveat(self.notes, "change"))]
         if len(directions) == 1:
             (word,) = self.columns["word"][self.is_significant]
-            others = f" No other {noun} changes significantly." * (len(self) > 1)
+            others = f" No other {noun} {sought} significantly." * (len(self) > 1)
             return [f"The {noun} “{word}” {_WAYS.get(directions[0], 'change')}s {over}.{others}"]
+        found = (
+            f"{len(directions):,} of the {len(self):,} {noun}s {sought.removesuffix('s')} {over}"
+        )
         counts = {verb: int((directions == way).sum()) for way, verb in _WAYS.items()}
         each = listing(f"{n:,} {verb}{'s' * (n == 1)}" for verb, n in counts.items())
-        return [f"{len(directions):,} of the {len(self):,} {noun}s change {over}: {each}."]
+        return [f"{found}: {each}." if self.options.sides == 2 else f"{found}."]
 
     def blocks(self) -> list[Block]:
         directions, passes = self.columns["direction"], self.is_significant
@@ -134,7 +137,7 @@ class Trend(Searchable):
     def field(self, name: str, /, **settings: Any) -> Field:
         if name.startswith("per_million"):
             period = sentences.periods(self.over)[name.removeprefix("per_million_")]
-            meaning = f"The rates are those of the first and the last fifth of the {self.unit}s."
+            meaning = sentences.on_periods(self.over, self.unit)
             settings = {"heading": period, "group": "Per million", "meaning": meaning} | settings
         if name != "factor":
             return super().field(name, **settings)
@@ -147,8 +150,8 @@ class Trend(Searchable):
         return super().meanings | {
             "range": f"Range is the number of {self.unit}s that have the {self.noun}, out of "
             f"{len(self.over.values):,}.",
-            "factor": f"The factor by which the rate changes {self.over.span} is 2 for a "
-            "doubling, and 0.5 for a halving.",
+            "factor": f"The factor is what the rate is multiplied by {self.over.span}: 2 would "
+            "be a doubling, and 0.5 a halving.",
         }
 
     def sentences(self, cite: Citations) -> Iterator[str]:
@@ -164,14 +167,8 @@ class Trend(Searchable):
         )
         yield from self.tested_with(test, len(self))
         yield from sentences.on_test(self.columns, over, self.test, options, unit, cite)
-        if self.test.drift > 1:
-            yield (
-                f"Because lengths changed with {over.name}, each p was the larger of the "
-                f"permutation p and that of an approximate test of the mean "
-                f"{over.name} of the {self.noun}'s tokens against that of all tokens, with their "
-                f"number divided by their dispersion between {unit}s."
-            )
-        yield phrases.correction(options, plural(len(self), "test"), cite)
+        yield sentences.on_guard(self.test, over, unit, f"the {self.noun}'s", "tokens")
+        yield phrases.correction(options, len(self), cite)
         levels = ", with a level for each stratum" * (len(self.test.trend.groups.strata) > 1)
         yield (
             f"The change in rate {over.span} came from a log-linear fit to the counts{levels}, and "

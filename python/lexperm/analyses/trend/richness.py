@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lexperm._base.wording import capitalized, plural, score, some_of, state_p
+from lexperm._base.wording import capitalized, left_out, plural, quoted, score, state_p
 from lexperm.analyses.richness.options import RichnessMeasure, RichnessOptions
 from lexperm.analyses.richness.scores import Scores
 from lexperm.analyses.trend import sentences, variable
@@ -22,6 +22,7 @@ from lexperm.results import fields, in_brief, phrases, tabulation
 from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.display import Field
+from lexperm.results.notes import caveat
 from lexperm.results.result import Result
 from lexperm.stats import rules
 from lexperm.stats.options import Alternative, Method, Options, Resamples
@@ -50,7 +51,7 @@ class RichnessTrend(Result):
 
     @property
     def title(self) -> str:
-        return f"Richness over {self.over.name}"
+        return f"Lexical richness over {self.over.name} in {self.names[0]}"
 
     @property
     def measure(self) -> str:
@@ -64,25 +65,27 @@ class RichnessTrend(Result):
             in_brief.texts("Corpus", self.names[0], Side.of(self.corpus), size),
             f"Measure: {self.measure}.",
             f"Test: {sentences.on_shuffling(over, options, 'document', 'the scores')}. "
-            f"{sentences.on_ways(self.columns)}. {in_brief.level(options, 1)}",
+            f"{in_brief.p_values(self.columns, options)} {in_brief.level(options, 1)}",
             sentences.on_null(over, options, "document"),
         ]
 
     def findings(self) -> list[str]:
         row, over = {name: cells.item() for name, cells in self.columns.items()}, self.over
         first, last = sentences.periods(over).values()
-        verdict = "shows no significant trend"
+        sought = {"greater": "rise", "less": "fall"}.get(self.options.alternative, "trend")
+        verdict, too_few = f"shows no significant {sought}", caveat(self.notes, "change")
         if row["p"] <= self.options.alpha:
-            verdict = "rises" if row["direction"] == "rising" else "falls"
-        return [
+            verdict, too_few = "rises" if row["direction"] == "rising" else "falls", ""
+        found = (
             f"The mean {self.options.formula.title} {verdict} over {over.name} in {self.names[0]} "
             f"({state_p(*p_at(self.columns, 'p', 0))}). It is {score(row['mean_first'])} in "
             f"{first}, and {score(row['mean_last'])} in {last}."
-        ]
+        )
+        return [in_brief.joined(found, too_few)]
 
     def fields(self) -> list[Field]:
         columns, change = self.columns, f"Change {self.over.span}"
-        fifths = "The means are those of the first and the last fifth of the documents."
+        periods = sentences.on_periods(self.over, "document")
         low, high = (
             fields.of_numbers("", columns[f"change_{end}"], score) for end in ("low", "high")
         )
@@ -91,7 +94,7 @@ class RichnessTrend(Result):
             self.field("documents"),
             *(
                 fields.of_numbers(
-                    period, columns[f"mean_{end}"], score, group="Mean", meaning=fifths
+                    period, columns[f"mean_{end}"], score, group="Mean", meaning=periods
                 )
                 for end, period in sentences.periods(self.over).items()
             ),
@@ -187,7 +190,7 @@ def richness_trend(
     has_score = np.isin(filled, scored.documents)
     if names := [dated.names[document] for document in filled[~has_score].tolist()]:
         what = f"{plural(len(names), 'document')} without a full page that has a score"
-        notes.append(f"Left out of the test: {what} ({some_of(names, 5)}).")
+        notes.append(left_out(f"{what} ({quoted(names, 5)})"))
     values = replace(values, values=values.values[has_score])
     sizes = np.diff(dated.offsets)[scored.documents].astype(np.uint64)
     groups = group_labels([dated], [scored.documents], options, values.values)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lexperm._base.wording import listing, plural
+from lexperm._base.wording import plural
 from lexperm.analyses.trend.variable import Variable
 from lexperm.results import phrases
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
-from lexperm.results.notes import on_floors, on_strata
+from lexperm.results.notes import TooFew, on_floors, on_strata
 from lexperm.stats import corrections
 from lexperm.stats.options import Options
 from lexperm.stats.trend import TrendFacts
@@ -23,18 +23,13 @@ TAILS = {
     "greater": "one-sided, for a rise",
     "less": "one-sided, for a fall",
 }
-_WAYS = {
-    "exact": "exact",
-    "saddlepoint": "closely approximated",
-    "sample": "estimated from random shuffles",
-}
 
 
 def supposed(variable: Variable, options: Options, unit: str) -> str:
     """The null hypothesis, as a clause."""
-    within = f"{phrases.held_fixed(options)}, " if options.held_fixed else ""
-    moved = f"the {unit}s of any one {options.cluster}" if options.cluster else f"any {unit}"
-    return f"{within}{moved} could as well have had the {variable.name} of any other"
+    return (
+        f"{phrases.shuffled(options, unit)} could as well have had the {variable.name} of any other"
+    )
 
 
 def on_null(variable: Variable, options: Options, unit: str) -> str:
@@ -64,39 +59,36 @@ def periods(variable: Variable) -> dict[str, str]:
     return dict(zip(("first", "last"), stretches, strict=True))
 
 
-def ways(columns: Table) -> list[tuple[int, str]]:
-    """How many p-values were found in each way."""
-    counted = ((int((columns["method"] == name).sum()), way) for name, way in _WAYS.items())
-    return [(number, way) for number, way in counted if number]
+def on_periods(variable: Variable, unit: str) -> str:
+    """What a caption says of them. Ties can make them far larger than a fifth."""
+    first, last = (int(end.sum()) for end in ends(variable.values))
+    return (
+        f"The two periods hold the first {first:,} and the last {last:,} of the "
+        f"{len(variable.values):,} {unit}s."
+    )
 
 
-def on_ways(columns: Table, verbs: tuple[str, str] = ("is", "are")) -> str:
-    """Such as "Of the p-values, 20 are exact and 1 is closely approximated"."""
-    counted = ways(columns)
-    if len(counted) == 1:
-        (number, way), (one, many) = counted[0], verbs
-        return f"All p-values {many} {way}" if number > 1 else f"The p-value {one} {way}"
-    return "Of the p-values, " + listing(f"{n:,} {verbs[n > 1]} {way}" for n, way in counted)
-
-
-def notes(facts: TrendFacts, variable: Variable, options: Options, unit: str) -> Iterator[str]:
+def notes(
+    facts: TrendFacts, variable: Variable, options: Options, unit: str, size: str = "length of"
+) -> Iterator[str]:
     design, moved = facts.trend, "cluster" if options.cluster else unit
     yield from on_strata(design.groups, options, unit, variable.name)
     if facts.drift > 1:
-        lengths = f"{unit}s or clusters" if options.cluster else f"{unit}s"
+        texts = f"{unit}s or clusters" if options.cluster else f"{unit}s"
         yield (
-            f"The length of the {lengths} changes with {variable.name}, by a factor of "
+            f"The {size} the {texts} changes with {variable.name}, by a factor of "
             f"{facts.drift:.2f}, which shuffling alone could mistake for a trend. So p is never "
-            "smaller than that of a second, approximate test that allows for length."
+            "smaller than that of a second, approximate test that allows for this."
         )
     floor, limit = min(options.sides * math.exp(-design.ln_arrangements), 1), None
     if floor * corrections.divisor(options.correction, facts.family) > options.alpha:
         reach = f"which is above {options.alpha:g}"
         if floor <= options.alpha:
             reach = f"which may be too large to pass the correction for {facts.family:,} tests"
-        limit = (
+        limit = TooFew.about(
+            moved,
             f"With only {plural(len(design.values), moved)}, a {options.tails} p cannot go below "
-            f"{floor:.2g}, {reach}."
+            f"{floor:.2g}, {reach}.",
         )
     yield from on_floors(facts, options, limit)
 
@@ -117,9 +109,7 @@ def on_test(
         )
     yield phrases.strata([facts], options)
     yield f"The null hypothesis was that {supposed(variable, options, unit)}."
-    sampled = phrases.sampling(columns)[0]
-    if sampled < len(columns["p"]):
-        yield f"{on_ways(columns, ('was', 'were'))}."
+    yield phrases.p_values(columns, options, cite)
     if facts.is_graded:
         values = ""
         if facts.trend.levels is not facts.trend.unrounded:
@@ -131,8 +121,14 @@ def on_test(
             "permutation test valid."
         )
     if (columns["method"] == "saddlepoint").any():
-        yield f"The approximation was the double saddlepoint {cite('Skovgaard 1987')}."
-    if sampled:
-        which = "Each p" if sampled == len(columns["p"]) else "Where shuffles were needed, p"
-        yield f"{which} was {phrases.estimated(columns, options, cite)}."
-    yield phrases.ties(options)
+        yield f"The close approximation was the double saddlepoint {cite('Skovgaard 1987')}."
+
+
+def on_guard(facts: TrendFacts, variable: Variable, unit: str, whose: str, counted: str) -> str:
+    """Its sentence on the test that allows for the texts' sizes, which are numbers of `counted`."""
+    return (
+        f"Because the {unit}s' numbers of {counted} changed with {variable.name}, each p was the "
+        f"larger of the permutation p and that of an approximate test of the mean {variable.name} "
+        f"of {whose} {counted} against that of all {counted}, with their number divided by their "
+        f"dispersion between {unit}s."
+    ) * (facts.drift > 1)

@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import plural, some_of
+from lexperm._base.wording import left_out, plural, quoted, some_of
 from lexperm.reading.columns import cells_of
 from lexperm.reading.dates import as_moment
 from lexperm.reading.labels import key
@@ -100,9 +100,9 @@ class Variable:
 
     def on_missing(self, names: Sequence[str], noun: str = "document") -> list[str]:
         """A note on the documents of these names, which were left out."""
+        listed = quoted(names) if noun == "document" else some_of(names)
         what = f"no {self.name}" + (" among those listed" if self.order else "")
-        note = f"Left out of the test: {plural(len(names), noun)} with {what} ({some_of(names)})."
-        return [note] if names else []
+        return [left_out(f"{plural(len(names), noun)} with {what} ({listed})")] if names else []
 
 
 def check(order: Sequence[object] | None, per: float | None) -> None:

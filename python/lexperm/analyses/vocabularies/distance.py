@@ -26,7 +26,7 @@ from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
 from lexperm.results.display import Block, Display, Field
-from lexperm.results.names import brief, check_names, renamed
+from lexperm.results.names import as_heading, brief, check_names, renamed
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats import corrections
@@ -102,7 +102,7 @@ class Distance(Result):
         if len(self) == 1:
             return {"distance": "The words that carry most of the distance."}
         return {
-            "distance": "How much further apart each pair is than shuffled texts would be.",
+            "distance": "How far apart each pair is in vocabulary.",
             "dendrogram": "The corpora as a tree, in which the most alike are joined first.",
         }
 
@@ -113,14 +113,16 @@ class Distance(Result):
         return list(words["word"][np.concatenate(leading_rows(words, most // 2))])
 
     def findings(self) -> list[str]:
-        columns, names = self.columns, self.names
+        columns, names, test = self.columns, self.names, self.options.test
         if len(self) == 1:
             verdict = "differ" if self.is_significant[0] else "do not differ significantly"
-            return [
-                f"The vocabularies of {listing(names)} {verdict}: their distance is "
+            within = f", {phrases.held_fixed(test)}" if test.held_fixed else ""
+            sentence = (
+                f"The vocabularies of {listing(names)} {verdict}{within}: their distance is "
                 f"{columns['distance'][0]:.3f}, where chance alone would give "
                 f"{columns['expected'][0]:.3f} ({state_p(*p_at(columns, 'p', 0))})."
-            ]
+            )
+            return [in_brief.joined(sentence, notes.caveat(self.notes))]
         found = int(self.is_significant.sum())
         sentence = f"{how_many_differ(found, len(self))} in vocabulary."
         if found:
@@ -151,11 +153,13 @@ class Distance(Result):
         for side, name in parts.items():
             for stem, heading in [("count", "Count"), ("per_million", "Per million")]:
                 columns.append(
-                    fields.of_column(words, f"{stem}_{side}", heading=heading, group=name)
+                    fields.of_column(
+                        words, f"{stem}_{side}", heading=heading, group=as_heading(name)
+                    )
                 )
         meaning = (
             f"Counts and rates are from {self._vocabularies.openings.describe()}. A word's share "
-            "is its part of the squared distance."
+            "is how much of the distance (strictly, of its square) is due to that word."
         )
         columns.append(fields.of_numbers("Share", words["share"], ".1%", meaning=meaning))
         sides = zip(self.names, leading_rows(words, len(words["word"])), strict=True)
@@ -208,14 +212,11 @@ class Distance(Result):
             "tested it with a one-sided permutation test, and took its mean under shuffling as "
             "the expected distance."
         )
-        yield phrases.strata(self.facts, test) if len(self) == 1 else _strata_of_pairs(test)
+        yield phrases.strata(self.facts, test) if len(self) == 1 else phrases.strata_of_pairs(test)
         yield phrases.copies(self.corpora, test)
         yield phrases.null_hypothesis(test, "document")
         yield phrases.p_values(self.columns, test, cite)
-        if len(self) == 1:
-            yield f"The significance level was {test.alpha:g}."
-        else:
-            yield phrases.correction(test, plural(len(self), "pair"), cite)
+        yield phrases.correction(test, len(self), cite)
 
 
 def distance(
@@ -325,12 +326,6 @@ def _table(
     return {name: columns[name] for name in leading} | columns
 
 
-def _strata_of_pairs(options: Options) -> str:
-    if not options.controls:
-        return ""
-    return f"To hold {listing(options.held_fixed)} fixed, we formed strata for each pair."
-
-
 def _floors(designs: Sequence[Design]) -> list[float]:
     """The least p of each. If the sides can swap all their texts, two deals give one distance."""
     return [design.smallest_p(1 + all(n == 2 * k for n, k in design.strata)) for design in designs]
@@ -345,16 +340,15 @@ def _on_designs(
     floors = _floors(designs)
     bar = options.alpha / corrections.divisor(options.correction, len(designs))
     few = np.flatnonzero((np.array(floors) > bar) & (table["p_adjusted"] > options.alpha)).tolist()
-    moved = "clusters" if options.cluster else "documents"
+    moved = "cluster" if options.cluster else "document"
     if few and len(designs) == 1:
-        yield (
-            f"With so few {moved} to shuffle, p cannot go below {floors[0]:.2g}, however much the "
-            "corpora differ."
-        )
+        limit = f"cannot go below {floors[0]:.2g}" if floors[0] < 1 else "is always 1"
+        text = f"With so few {moved}s to shuffle, p {limit}, however much the corpora differ."
+        yield notes.TooFew.about(moved, text)
     elif few:
         pairs = list(combinations(called, 2))
         names = some_of((" with ".join(pairs[row]) for row in few), 3)
         yield (
-            f"There are so few {moved} to shuffle in {plural(len(few), 'pair')} that even a large "
+            f"There are so few {moved}s to shuffle in {plural(len(few), 'pair')} that even a large "
             f"distance may not pass the correction: {names}."
         )

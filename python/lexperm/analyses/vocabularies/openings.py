@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexperm._base.wording import plural, some_of
+from lexperm._base.wording import plural, quoted
 from lexperm.analyses.pairs import brief_names
 from lexperm.corpora.corpus import Corpus
 from lexperm.counting.stretches import Stretches
@@ -14,6 +14,9 @@ from lexperm.counting.units import group_labels
 from lexperm.results.names import brief
 from lexperm.stats.design import Design
 from lexperm.stats.options import Options
+
+_MOST_NAMED = 4
+"""The corpora whose documents a note names."""
 
 
 @dataclass(frozen=True)
@@ -73,19 +76,21 @@ class Openings:
         """What gave no stretch."""
         stretches = self.stretches
         short = [
-            f"{corpus.names[document]} in {name}"
+            f"{quoted((corpus.names[document] for document in too_short.tolist()), 3)} in {name}"
             for corpus, name, too_short in zip(
                 self.corpora, brief(self.names), stretches.too_short, strict=True
             )
-            for document in too_short.tolist()
+            if too_short.size
         ]
         if short:
+            documents = plural(sum(map(len, stretches.too_short)), "document")
+            others = ["others"] * (len(short) > _MOST_NAMED)
             yield (
-                f"Left out: {plural(len(short), 'document')} with fewer than {stretches.length:,} "
-                f"{self.noun} ({some_of(short, 5)}). A shorter stretch would keep more."
+                f"Left out: {documents} with fewer than {stretches.length:,} {self.noun} "
+                f"({'; '.join(short[:_MOST_NAMED] + others)}). A shorter stretch would keep more."
             )
         if small := stretches.small_clusters:
             yield (
                 f"Left out: {plural(len(small), 'cluster')} with fewer than "
-                f"{stretches.per_unit:,} documents that are long enough ({some_of(small, 5)})."
+                f"{stretches.per_unit:,} documents that are long enough ({quoted(small, 5)})."
             )

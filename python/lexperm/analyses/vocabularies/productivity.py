@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import some_of, state_p
+from lexperm._base.wording import listing, some_of, state_p
 from lexperm.analyses.vocabularies.openings import Openings
 from lexperm.analyses.vocabularies.options import Counted, Per, ProductivityOptions, Shuffling
 from lexperm.corpora.queries import Index, Matches, notes_on_misses, parse_query
@@ -24,7 +24,7 @@ from lexperm.results.cells import p_at
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table
 from lexperm.results.display import Display, Field, all_rows
-from lexperm.results.names import check_names, renamed
+from lexperm.results.names import as_heading, check_names, renamed
 from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.options import Alternative, Options, Resamples
@@ -73,7 +73,7 @@ class Productivity(Result):
 
     @property
     def title(self) -> str:
-        return f"The productivity of “{self.query}”: " + " against ".join(self.names)
+        return f"The productivity of “{self.query}” in {listing(self.names)}"
 
     def growth(self) -> pl.DataFrame:
         """The growth curves: at each size, both corpora's mean count and the ends of the band.
@@ -113,12 +113,14 @@ class Productivity(Result):
         finding = f"“{self.query}” {verdict} {options.measure} in {target} than in {reference}"
         figures = f"{counts[0]} against {counts[1]} in {self._size}"
         p = state_p(*p_at(columns, "p", 0))
+        too_few = notes.caveat(self.notes)
         if not options.test.held_fixed:
-            return [f"{finding}: {figures} ({p})."]
-        return [
+            return [in_brief.joined(f"{finding}: {figures} ({p}).", too_few)]
+        finding = (
             f"{finding}, {phrases.held_fixed(options.test)} ({p}). In all it has {figures}, where "
             f"chance alone would give a difference of {_count(columns['expected_difference'][0])}."
-        ]
+        )
+        return [in_brief.joined(finding, too_few)]
 
     def description(self) -> list[str]:
         options, totals = self.options, [self.columns[f"matches_{role}"][0] for role in ROLES]
@@ -160,7 +162,7 @@ class Productivity(Result):
                 heading,
                 self.columns[f"{name}_{role}"],
                 _count,
-                group=corpus,
+                group=as_heading(corpus),
                 meaning=self.meanings.get(name, ""),
             )
             for role, corpus in self.parts.items()
@@ -170,10 +172,17 @@ class Productivity(Result):
 
     @property
     def meanings(self) -> dict[str, str]:
+        uneven = (
+            "For the corpus with more documents, they are means over all choices of as many "
+            "documents as the other has."
+        ) * (self.columns["documents_target"].item() != self.columns["documents_reference"].item())
         return {
-            "hapaxes": "Types are different words, and hapaxes are those that occur only once. "
-            f"Both are counted in {self._size}. For the corpus with more documents, they are means "
-            "over all choices of as many documents as the other has."
+            "matches": "All matches are those in the whole corpus.",
+            "hapaxes": in_brief.joined(
+                "Types are different words, and hapaxes are those that occur only once.",
+                f"Both are counted in {self._size}.",
+                uneven,
+            ),
         }
 
     @property
@@ -189,9 +198,9 @@ class Productivity(Result):
         yield self._openings.sentence()
         yield (
             f"We counted the {options.measure} ({_MEANINGS[options.measure]}) of the query "
-            f"“{self.query}” at {self._size}, by accumulating "
-            f"whole texts {cite('Säily and Suomela 2009')}; where a corpus had more, we took the "
-            "mean over all choices of its texts."
+            f"“{self.query}” at {self._size}, by accumulating these texts one by one "
+            f"{cite('Säily and Suomela 2009')}; where a corpus had more, we took the mean over all "
+            "choices of its texts."
         )
         yield (
             f"We tested the difference with a {test.tails} permutation test"
