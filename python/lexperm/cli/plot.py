@@ -99,7 +99,7 @@ def _top(help: str, least: int = 0) -> click.Option:
     return option("top", type=click.IntRange(least, 200), metavar="N", help=help)
 
 
-def _words(help: str) -> click.Option:
+def _words(help: str = "Show these words in place of the leading ones.") -> click.Option:
     return option("words", **NAMES | {"callback": lambda *given: names(*given) or None}, help=help)
 
 
@@ -148,7 +148,7 @@ _add(
     compare,
     "The leading words of both sides.",
     _top("Words for each side.", 1),
-    _words("Show these words in place of the leading ones."),
+    _words(),
     takes="two",
 )
 _add(
@@ -180,7 +180,7 @@ _add(
     compare,
     "The leading words of three or more corpora.",
     _top("Words for each corpus.", 1),
-    _words("Show these words in place of the leading ones."),
+    _words(),
     check=_check_groups,
 )
 _add(
@@ -241,6 +241,6 @@ _add(
     compare_collocates,
     "The leading collocates of both sides.",
     _top("Words for each side.", 1),
-    _words("Show these words in place of the leading ones."),
+    _words(),
     draws="keywords",
 )

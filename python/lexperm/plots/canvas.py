@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -42,13 +42,14 @@ _OURS = "lexperm"
 _KEY_CHARACTERS = 64
 
 Kind = TypeVar("Kind")
+Words = Sequence[str] | NDArray[np.object_]
 Key = list[tuple[Artist, str]]
 
 
 class Spots(NamedTuple):
     """Where some words stand in a plot, in the coordinates of its data."""
 
-    words: Sequence[str] | NDArray[np.object_]
+    words: Words
     points: NDArray[np.float64]
 
 
@@ -97,7 +98,7 @@ def contents_of(ax: Axes) -> Contents:
     return _CONTENTS.setdefault(figure_of(ax), Contents())
 
 
-def link(ax: Axes, words: Sequence[str] | NDArray[Any], x: ArrayLike, y: ArrayLike) -> None:
+def link(ax: Axes, words: Words, x: ArrayLike, y: ArrayLike) -> None:
     """Let these points open their words in the report."""
     contents_of(ax).spots.append(Spots(words, np.column_stack(np.broadcast_arrays(x, y))))
 

@@ -32,6 +32,7 @@ from lexperm.results import phrases
 
 _TESTS = "The χ² test", "The test by page", "The test by document"
 _OUTCOMES = {
+    # By the rows of the result's table, from the top layer of dots down.
     4: (PALETTE[4], "Significant in opposite directions"),
     1: (BLUE, "Significant in the first only"),
     2: (ORANGE, "Significant in the second only"),

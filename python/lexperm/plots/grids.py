@@ -93,10 +93,11 @@ def groups(
     with drawing(ax, height_of(len(places), 0.2) + room_for(names), of=[result]) as ax:
         grid(ax, cells, names, [label(word) for word in places])
         link(ax, columns["word"][rows], *np.array([cell[:2] for cell in cells]).reshape(-1, 2).T)
-        remark = f"\n{ZERO_COUNT} Absent from one side, and counted as 0.5 there" * bool(
-            is_absent.any()
-        )
-        remark = remark if len(own) <= _MOST_WITH_TEXT else " (darker is larger)"
+        if len(own) > _MOST_WITH_TEXT:
+            remark = " (darker is larger)"
+        else:
+            zero = f"\n{ZERO_COUNT} Absent from one side, and counted as 0.5 there"
+            remark = zero if is_absent.any() else ""
         ax.set_xlabel(f"Log Ratio of each group against the rest{remark}")
         meanings = "More than in the rest", "Less than in the rest"
         legend(ax, _signed_key(meanings, tier_names(result), tiers))

@@ -81,10 +81,10 @@ def keywords(
                     ha="center",
                 )
         ax.axvline(0, color=INK, linewidth=0.8)
-        interval = f",\nwith its {CONFIDENCE:.0%} interval" * bool(
-            np.isfinite(values[:, ::2]).any()
+        has_interval = np.isfinite(values[:, ::2]).any()
+        ax.set_xlabel(
+            _LOG_RATIO + (f",\nwith its {CONFIDENCE:.0%} interval" if has_interval else "")
         )
-        ax.set_xlabel(_LOG_RATIO + interval)
         numbered(ax.xaxis)
         word_rows(ax, columns["word"][rows])
         key: Key = [(dot(COLOURS[r]), f"More in {n}") for r, n in zip(ROLES, sides, strict=True)]

@@ -10,9 +10,9 @@ from lexperm._base.checks import whole_number
 from lexperm._base.wording import times
 from lexperm.analyses.collocations.result import Collocations
 from lexperm.analyses.frequencies import Frequencies
-from lexperm.plots.canvas import BLUE, DARK, SMALL, drawing, expect, link, numbered
+from lexperm.plots.canvas import BLUE, DARK, SMALL, Words, drawing, expect, link, numbered
 from lexperm.plots.lettering import NUMBERS, label, side_names
-from lexperm.plots.rows import MOST_ROWS, Words, height_of, word_rows
+from lexperm.plots.rows import MOST_ROWS, height_of, word_rows
 from lexperm.stats.pvalues import Floats
 
 _MEASURES = {

@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from lexperm.analyses.concordance.lookup import rows_of
-from lexperm.plots.canvas import DARK, GREY, INK, Key, link
+from lexperm.plots.canvas import DARK, GREY, INK, Key, Words, link
 from lexperm.plots.lettering import label, labels, wrap
 from lexperm.results.words import WordResult
 from lexperm.stats.pvalues import Floats
 
-Words = Sequence[str] | NDArray[np.object_]
 Chosen = Sequence[str | int] | str | int
 """Words, queries or the numbers of rows, or one of those."""
 MOST_ROWS = 200
