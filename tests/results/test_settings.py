@@ -1,4 +1,4 @@
-"""Settings that an earlier version saved still load and run."""
+"""Saved settings load and run, also those of an earlier version."""
 
 import json
 from pathlib import Path
@@ -25,3 +25,18 @@ def test_settings_of_the_first_release_repeat_their_run(analysis, tmp_path, monk
     assert p[:3].tolist() == pytest.approx(SAVED[analysis]["p"], rel=1e-9)
     assert again.settings()["corpora"] == settings["corpora"]
     assert again.settings()["options"].items() >= settings["options"].items()
+
+
+@pytest.mark.parametrize(
+    ("analysis", "corpora", "options"),
+    [
+        (lp.calibrate, 1, {"splits": 2, "min_count": 9}),
+        (lp.sensitivity, 2, {"words": ["sea"], "richness": "hapax", "page_sizes": [50]}),
+        (lp.sensitivity, 2, {"min_count": 30, "page_sizes": [50]}),
+    ],
+)
+def test_the_options_in_the_settings_repeat_a_check(analysis, corpora, options):
+    result = analysis(*samples.corpora()[:corpora], **options)
+    saved = json.loads(json.dumps(result.settings()))
+    again = analysis(*samples.corpora()[:corpora], **saved["options"])
+    assert again.table.equals(result.table)

@@ -53,6 +53,9 @@ class Calibration(Result):
     def noun(self) -> str:
         return phrases.noun(self.options, self.corpus.tokenizer)
 
+    def settings(self) -> dict[str, object]:
+        return self.settings_for(calibrate, splits=self.splits)
+
     def findings(self) -> list[str]:
         splits, alpha = self.splits, self.options.alpha
         alarms = np.rint(splits * self.columns["family_wise_error"]).astype(int).tolist()

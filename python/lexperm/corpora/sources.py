@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import takewhile
 from os import PathLike
 from pathlib import PurePath
 from typing import Any, Protocol
@@ -66,15 +66,18 @@ def read_all(sources: Sequence[Corpus | Scan | Source], threads: int | None) -> 
 
 
 def _told_apart(corpora: list[Corpus]) -> list[Corpus]:
-    """Corpora of one name get as much of their paths as tells them apart, such as "a/texts"."""
+    """Corpora of one name get that of their own folder, or of the one above too, as in "a/texts".
+
+    They get no more of their paths, because names go into saved files.
+    """
     alike: dict[str, list[int]] = {}
     for place, corpus in enumerate(corpora):
         alike.setdefault(corpus.name, []).append(place)
     for name, places in alike.items():
         paths = [_path_of(corpora[place]) for place in places]
-        if not name or not all(paths) or not 1 < len(set(paths)) == len(paths):
+        depths = (n for n in (1, 2) if len({path[-n:] for path in paths}) == len(paths) > 1)
+        if not (name and all(paths) and (depth := next(depths, 0))):
             continue
-        depth = next(n for n in count(1) if len({path[-n:] for path in paths}) == len(paths))
         for place, path in zip(places, paths, strict=True):
             # A part of a corpus is named for its condition, and not for its path.
             condition = "" if path[-1].startswith(name) else f", {name}"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -24,7 +25,7 @@ from lexperm.results.columns import Table, heading, split
 from lexperm.results.display import Block, Display, Field, all_rows
 from lexperm.results.fields import of_column
 from lexperm.results.names import as_heading, brief, check_names, condensed
-from lexperm.results.provenance import NO_SETTING, settings
+from lexperm.results.provenance import NO_SETTING, plain, settings
 from lexperm.results.saving import save
 from lexperm.results.terminal import as_text
 
@@ -128,6 +129,12 @@ class Result:
     def settings(self) -> dict[str, Any]:
         """The version, options and inputs that repeat this result, in a form that JSON can hold."""
         return settings(self)
+
+    def settings_for(self, analysis: Callable[..., Result], **given: object) -> dict[str, Any]:
+        """The settings, with just the options that a function takes, and any `given` ones."""
+        found, taken = settings(self), inspect.signature(analysis).parameters
+        options = {name: value for name, value in found["options"].items() if name in taken}
+        return found | {"options": options | plain(given)}
 
     @property
     def own_names(self) -> list[str]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +19,7 @@ from lexperm.results import features, in_brief, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.display import Display, Field
 from lexperm.results.lengths import guarding
-from lexperm.results.provenance import NO_SETTING, plain, settings
+from lexperm.results.provenance import NO_SETTING
 from lexperm.results.result import Result
 from lexperm.stats.options import Options
 from lexperm.text.tokenizer import Tokenizer
@@ -124,12 +123,6 @@ class WordResult(Result):
     def inputs(self) -> Inputs:
         dictionary = self.options.features
         return Inputs.join([super().inputs, Inputs(dictionary.files if dictionary else ())])
-
-    def settings_for(self, analysis: Callable[..., Result], **given: object) -> dict[str, Any]:
-        """The settings, with just the options that a function takes, and any `given` ones."""
-        found, taken = settings(self), inspect.signature(analysis).parameters
-        options = {name: value for name, value in found["options"].items() if name in taken}
-        return found | {"options": options | plain(given)}
 
     def leading(self, top: int) -> NDArray[np.intp]:
         """The first rows of each kind, such as those of each side."""

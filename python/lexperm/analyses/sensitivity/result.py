@@ -37,6 +37,8 @@ class Sensitivity(Result):
     corpora: tuple[Corpus, Corpus]
     notes: tuple[str, ...]
     facts: tuple[Facts, ...] = field(metadata=NO_SETTING)
+    _asked: dict[str, object]
+    """The arguments that say what to test."""
     _has_uncounted: bool
     """Whether any test had too little to shuffle, and so could not change a conclusion."""
 
@@ -73,6 +75,11 @@ class Sensitivity(Result):
     @property
     def noun(self) -> str:
         return phrases.noun(self.options, self.corpora[0].tokenizer)
+
+    def settings(self) -> dict[str, object]:
+        from lexperm.analyses.sensitivity.trials import sensitivity
+
+        return self.settings_for(sensitivity, **self._asked)
 
     def findings(self) -> list[str]:
         _, is_word, depends = self._features()

@@ -137,6 +137,7 @@ def sensitivity(
         corpora,
         remarks,
         tuple(trials.facts),
+        {"words": named, "richness": measures, "page_sizes": sizes, "min_count": min_count},
         bool(trials.uncounted),
         labels=labels,
     )
