@@ -149,7 +149,7 @@ def test_the_table_leaves_out_the_conditions_that_all_groups_share():
     texts = corpus(documents(1, [9] * 6), genre=[*"aabbcc"], kind=[*"xxxxxy"]).where(kind="x")
     result = lp.distance(texts, by="genre")
     assert result.table["first"].to_list() == ["genre=a", "genre=a", "genre=b"]
-    assert "kind=x, genre=a" in result.methods()
+    assert "1 document), all with kind=x." in result.methods()
 
 
 def test_the_plots_put_the_closest_corpora_side_by_side(three):

@@ -126,7 +126,9 @@ RESULTS = {
     "alternation-trend": lambda: lp.alternation_trend(speeches(), "year", ["i", "we"]),
     "distance": lambda: lp.distance(*parties(), n_resamples=999),
     "distance-one-text-each": lambda: lp.distance(*two_texts()),
-    "distances": lambda: lp.distance(speeches(), by="president", n_resamples=999),
+    "distances": lambda: lp.distance(
+        speeches().where("year>1982"), by="president", n_resamples=999
+    ),
     "productivity": lambda: lp.productivity(*parties(), "*tion", n_resamples=999),
     "richness": lambda: lp.richness(*parties()),
     "richness-documents": lambda: lp.richness(*parties(), measure="mtld", unit="document"),

@@ -50,11 +50,7 @@ def brief(names: Sequence[str]) -> list[str]:
     if len(names) == 1:
         opening = "the texts with " if _OPENS_WITH_CONDITION.match(names[0]) else ""
         return distinct_names([opening + condensed(names[0])])
-    parts = [_CONDITION.split(name) for name in names]
-    shared = set(parts[0]).intersection(*parts)
-    own = [", ".join(part for part in each if part not in shared) for each in parts]
-    if not _differ(own):
-        own = list(names)
+    own, _ = without_shared(names)
     labels = [found for name in own if (found := _LABEL.fullmatch(name))]
     if (
         len(labels) == len(own)
@@ -62,12 +58,23 @@ def brief(names: Sequence[str]) -> list[str]:
         and all(_SPEAKS_FOR_ITSELF.match(found[2]) for found in labels)
     ):
         own = [found[2] for found in labels]
-    short = distinct_names([shorten(condensed(name), _LONGEST) for name in own])
-    numbered = [name.partition(" ") for name in short]
-    if [number for number, _, _ in numbered] != [str(n + 1) for n in range(len(short))]:
-        return short
-    # In a sentence, "2 austen" or "2" would pass for a count.
-    return [f"{name} ({number})" if name else f"corpus {number}" for number, _, name in numbered]
+    return numbers_last(distinct_names([shorten(condensed(name), _LONGEST) for name in own]))
+
+
+def without_shared(names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The names without the conditions that all of them have, and those conditions."""
+    parts = [_CONDITION.split(name) for name in names]
+    shared = [part for part in parts[0] if all(part in each for each in parts)]
+    own = [", ".join(part for part in each if part not in shared) for each in parts]
+    return (own, shared) if _differ(own) else (list(names), [])
+
+
+def numbers_last(names: Sequence[str]) -> list[str]:
+    """Numbered names for a sentence, in which "2 austen" or "2" would pass for a count."""
+    parts = [name.partition(" ") for name in names]
+    if [number for number, _, _ in parts] != [str(n + 1) for n in range(len(names))]:
+        return list(names)
+    return [f"{name} ({number})" if name else f"corpus {number}" for number, _, name in parts]
 
 
 def condensed(name: str) -> str:

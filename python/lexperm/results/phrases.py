@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from lexperm._base.wording import listing, plural
 from lexperm.corpora.copies import is_copy
 from lexperm.counting.counts import Side
 from lexperm.counting.strata import is_by_propensity
+from lexperm.results.names import numbers_last, without_shared
 
 if TYPE_CHECKING:
     from lexperm.corpora.corpus import Corpus
@@ -98,11 +99,17 @@ def size(group: Side) -> str:
     return plural(group.tokens, "token") + documents
 
 
-def side(group: Side, called: str = "") -> str:
-    """Such as "austen (781,415 tokens in 8 documents)". If `called`, the name goes inside."""
-    if called:
-        return f"{called} ({group.name and group.name + '; '}{size(group)})"
-    return f"{group.name} ({size(group)})"
+def side(group: Side, called: str) -> str:
+    """Such as "the corpus (austen; 781,415 tokens in 8 documents)"."""
+    return f"{called} ({group.name and group.name + '; '}{size(group)})"
+
+
+def sides(groups: Sequence[Side]) -> str:
+    """A list of several, which names the conditions that they share only once."""
+    names, shared = without_shared([group.name for group in groups])
+    own = zip(numbers_last(names), groups, strict=True)
+    each = listing(f"{name} ({size(group)})" for name, group in own)
+    return f"{each}, all with {' and '.join(shared)}" if shared else each
 
 
 def corpus(texts: Side) -> str:
@@ -160,11 +167,11 @@ def strata_of_pairs(options: Options) -> str:
     return f"To hold {listing(options.held_fixed)} fixed, we formed strata for each pair."
 
 
-def supposed(options: Options, unit: str, sides: str = "either corpus") -> str:
+def supposed(options: Options, unit: str, source: str = "either corpus") -> str:
     """What the test supposes, as a clause."""
     if options.method == "asymptotic":
-        return f"every token is an independent draw at the same rates in {sides}"
-    return f"{shuffled(options, unit)} could as well have come from {sides}"
+        return f"every token is an independent draw at the same rates in {source}"
+    return f"{shuffled(options, unit)} could as well have come from {source}"
 
 
 def shuffled(options: Options, unit: str) -> str:
@@ -175,8 +182,8 @@ def shuffled(options: Options, unit: str) -> str:
     )
 
 
-def null_hypothesis(options: Options, unit: str, sides: str = "either corpus") -> str:
-    text = f"The null hypothesis was that {supposed(options, unit, sides)}."
+def null_hypothesis(options: Options, unit: str, source: str = "either corpus") -> str:
+    text = f"The null hypothesis was that {supposed(options, unit, source)}."
     if options.method == "asymptotic":
         return text
     return (

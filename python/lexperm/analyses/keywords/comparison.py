@@ -156,6 +156,16 @@ class Comparison(Keywords):
             yield phrases.copies(self.corpora, self.options)
         yield phrases.effect_sizes(self.columns, cite)
 
+    def _on_clusters(self) -> str:
+        design = self.facts[0].design if self.options.cluster else None
+        if design is None:
+            return ""
+        sides = int(design.is_target.sum()), int((~design.is_target).sum())
+        return (
+            f", and those of one {self.options.cluster} were shuffled together ({sides[0]:,} "
+            f"against {plural(sides[1], 'cluster')})"
+        )
+
     def describe_units(self) -> str:
         target, reference, size = self.target, self.reference, self.options.page_size
         if target.units is None or reference.units is None:
@@ -163,7 +173,7 @@ class Comparison(Keywords):
         numbers = f"{target.units:,} against {reference.units:,}"
         if self.unit != "page" or target.documents is None:
             kind = "row of the matrix of counts" if self.unit == "unit" else self.unit
-            return f"The unit of analysis was the {kind} ({numbers})."
+            return f"The unit of analysis was the {kind} ({numbers}){self._on_clusters()}."
         within = " within each stratum" if self.options.held_fixed else ""
         return (
             f"Each corpus's documents were joined{within} and cut into pages of {size:,} tokens "

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import listing, some_of
+from lexperm._base.wording import some_of
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
@@ -155,7 +155,7 @@ class GroupComparison(Keywords):
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         options = self.options
-        groups = listing(map(phrases.side, self.labelled(self.groups)))
+        groups = phrases.sides(self.labelled(self.groups))
         yield f"We compared each of {len(self.groups)} corpora with the others together: {groups}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
         if options.method != "asymptotic":

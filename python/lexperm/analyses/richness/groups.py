@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import capitalized, listing, plural, score
+from lexperm._base.wording import capitalized, plural, score
 from lexperm.analyses.pairs import brief_names, how_many_differ, pair_fields
 from lexperm.analyses.richness.options import RichnessOptions
 from lexperm.analyses.richness.result import Richness
@@ -150,7 +150,7 @@ class GroupRichness(Result):
 
     def sentences(self, cite: Citations) -> Iterator[str]:
         test, results = _test(self.options), self.pairs.values()
-        yield f"We compared each pair of {listing(map(phrases.side, self.labelled()))}."
+        yield f"We compared each pair of {phrases.sides(self.labelled())}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield f"Lexical richness was measured as {self.options.described}."
         yield "No page crossed a document, and incomplete pages were left out."

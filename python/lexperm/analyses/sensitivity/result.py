@@ -85,7 +85,9 @@ class Sensitivity(Result):
         _, is_word, depends = self._features()
         kinds = [(is_word, self.noun, ""), (~is_word, "measure", " of richness")]
         changed = [
-            f"{int(depends[kind].sum()):,} of {plural(int(kind.sum()), noun)}{end}"
+            f"{int(depends[kind].sum()):,} of {int(kind.sum()):,} {noun}s{end}"
+            if kind.sum() > 1
+            else f"the one {noun}{end}"
             for kind, noun, end in kinds
             if depends[kind].any()
         ]

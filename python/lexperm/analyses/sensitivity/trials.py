@@ -127,9 +127,7 @@ def sensitivity(
     columns = tabulation.stacked([table for table in tables if table])
     tested = set(columns["unit"].tolist())
     units = tuple(unit for unit in choices if unit in tested)
-    if trials.uncounted:
-        trials.notes.append(Note.of(_UNCOUNTED, trials.uncounted))
-    remarks = (*trials.notes, *notes.concerning(trials.on_units))
+    remarks = (*trials.notes, *trials.on_uncounted(columns), *notes.concerning(trials.on_units))
     return Sensitivity(
         columns,
         settings,
@@ -151,7 +149,7 @@ class _Trials:
     choices: dict[str, Options]
     notes: list[str]
     facts: list[Facts] = field(default_factory=list)
-    uncounted: list[str] = field(default_factory=list)
+    uncounted: dict[str, set[str]] = field(default_factory=dict)
     on_units: dict[str, list[str]] = field(default_factory=dict)
 
     def of_words(self, named: list[str] | None) -> Table:
@@ -211,8 +209,7 @@ class _Trials:
             assert design
             bar = options.alpha / corrections.divisor(options.correction, tested.facts.rivals)
             if is_blind := design.smallest_p(options.sides) > bar:
-                tested_for = "richness" if kind == "richness" else f"{self._noun}s"
-                self.uncounted.append(f"{spell_unit(unit)} (for {tested_for})")
+                self.uncounted.setdefault(unit, set()).add(kind)
             found = tabulation.outcomes(tested.pvalues, adjusted, options)
             yield {
                 "feature": names,
@@ -225,9 +222,13 @@ class _Trials:
                 "is_blind": np.full(len(names), is_blind),
             }
 
-    @property
-    def _noun(self) -> str:
-        return phrases.noun(self.choices["document"], self.corpora[0].tokenizer)
+    def on_uncounted(self, columns: Table) -> Iterator[str]:
+        """The units with too little to shuffle, and for what, if that was not all they tested."""
+        noun = phrases.noun(self.choices["document"], self.corpora[0].tokenizer)
+        for unit, kinds in self.uncounted.items():
+            is_all = kinds == set(columns["kind"][columns["unit"] == unit].tolist())
+            which = "" if is_all else f" (for {'richness' if 'richness' in kinds else f'{noun}s'})"
+            yield Note.of(_UNCOUNTED, [spell_unit(unit) + which])
 
     def _find(self, named: Sequence[str], words: NDArray[np.object_]) -> list[int]:
         """The places of the words or phrases that a user's queries match."""

@@ -203,7 +203,7 @@ class Distance(Result):
     def sentences(self, cite: Citations) -> Iterator[str]:
         test = self.options.test
         which = "each pair of " if len(self) > 1 else ""
-        yield f"We compared {which}{listing(map(phrases.side, self.labelled()))}."
+        yield f"We compared {which}{phrases.sides(self.labelled())}."
         yield phrases.tokenization(self.corpora[0].tokenizer)
         yield self._vocabularies.openings.sentence()
         yield (
