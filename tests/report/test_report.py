@@ -203,6 +203,13 @@ def test_groups_are_filtered_by_name_and_show_their_lines(open_report, no_figure
     assert page.locator("dialog section:has-text('Of wood') b").count() == 5
 
 
+def test_a_column_of_metadata_is_not_taken_for_the_word_of_its_name(open_report, no_figures):
+    corpus = lp.Corpus.from_texts(["The year ends.", "A year."], metadata={"year": [1900, 1901]})
+    page = open_report(lp.frequencies(corpus))
+    assert page.get_by_role("cell", name="year", exact=True).count() == 2
+    assert page.get_by_role("button", name="year", exact=True).count() == 1
+
+
 def test_the_lines_of_a_collocate_are_those_near_the_node(open_report, no_figures):
     corpus = lp.Corpus.from_texts(["Strong tea. Strong men."] * 5)
     page = open_report(lp.collocates(corpus, "tea", window=1))

@@ -101,9 +101,17 @@ def test_a_short_latex_table_suits_two_columns_and_a_long_one_continues(rows, co
     assert "Table 2" not in printed
 
 
+@pytest.mark.parametrize("kind", samples.with_long_names())
+def test_no_title_has_a_colon_to_follow_that_of_its_number(kind):
+    tables = samples.with_long_names()[kind]().tables(1)
+    assert [table.title for table in tables if ":" in table.title] == []
+
+
 def test_p_is_set_in_italics_with_its_power_of_ten():
-    assert [piece for piece in pieces("is -1 (p = 2.8e-8) in p-values of 1e-5") if piece[1]] == [
-        ("plain", "is −1 ("),
+    assert [
+        piece for piece in pieces("is -1 in [-2, 0] (p = 2.8e-8) in p-values of 1e-5") if piece[1]
+    ] == [
+        ("plain", "is −1 in [−2, 0] ("),
         ("italic", "p"),
         ("plain", "\xa0=\xa02.8"),
         ("plain", "\xa0×\xa010"),

@@ -17,11 +17,11 @@ _POWERS = " A number such as 3.0e-5 means 3.0 × 10⁻⁵, which is 0.00003."
 
 
 def tables(excerpt: Excerpt, words: set[str]) -> list[dict[str, Any]]:
-    """The main table and any others. One that starts with these `words` is a table of words."""
+    """The main table and any others. Those that list these `words` let them be opened."""
     result, rows = excerpt.result, min(excerpt.length, _MOST_ROWS)
     while True:
         display = replace(excerpt, length=rows).display()
-        main = _table(display, words)
+        main = _table(display)
         if (size := len(embed(main).encode())) <= _MOST_BYTES:
             break
         rows = int(0.9 * rows * _MOST_BYTES / size)
@@ -32,20 +32,30 @@ def tables(excerpt: Excerpt, words: set[str]) -> list[dict[str, Any]]:
         )
     printed = list(filter(len, replace(excerpt, top=_SMALL_TABLE).tables()))
     headings = _headings(display)
-    others = [_table(table, words) for table in printed if not _headings(table) <= headings]
+    others = [_table(table) for table in printed if not _headings(table) <= headings]
     for table in others:
         table["title"] = "Overview" if table["title"] == main["title"] else table["title"]
+    _mark_words([main, *others], words)
     # It takes the place of its shorter form, or else comes last.
     place = next((n for n, own in enumerate(printed) if _headings(own) <= headings), len(others))
     main["title"] = "The full table" if others else "Table"
     return [*others[:place], main | {"isMain": True}, *others[place:]]
 
 
+def _mark_words(tables: list[dict[str, Any]], words: set[str]) -> None:
+    """Go by the heading over most of the words, since a corpus or a column may be named "year"."""
+    firsts = [table["columns"][0] for table in tables]
+    best = max(firsts, key=lambda column: len(words.intersection(column["cells"])))
+    for table, column in zip(tables, firsts, strict=True):
+        has_any = not words.isdisjoint(column["cells"])
+        table["hasWords"] = has_any and column["name"] == best["name"]
+
+
 def _headings(display: Display) -> set[str]:
     return {field.full_heading for field in display.fields}
 
 
-def _table(display: Display, words: set[str]) -> dict[str, Any]:
+def _table(display: Display) -> dict[str, Any]:
     blocks = [block for block in display.blocks if block.rows.size]
     rows = np.concatenate([np.empty(0, np.intp), *(block.rows for block in blocks)])
     columns = [_column(field, rows, not place) for place, field in enumerate(display.fields)]
@@ -54,7 +64,6 @@ def _table(display: Display, words: set[str]) -> dict[str, Any]:
     return {
         "title": plain(display.title),
         "caption": plain(display.caption, 10_000) + _POWERS * has_powers,
-        "hasWords": not words.isdisjoint(columns[0]["cells"]),
         "columns": columns,
         "groups": [(plain(name), len(places)) for name, places in display.groups],
         "blocks": {

@@ -137,7 +137,7 @@ def _header(display: Display, sizes: list[float]) -> Iterator[str]:
         )
         yield "".join(rf"\cmidrule(lr){{{places.start + 1}-{places.stop}}}" for places in named)
     pairs = zip(display.fields, sizes, strict=True)
-    yield _row(_stacked(field.heading, size + 1, field.align[0]) for field, size in pairs)
+    yield _row(_stacked(field.heading, 1.1 * size + 1, field.align[0]) for field, size in pairs)
 
 
 def _stacked(text: str, width: float, align: str) -> str:

@@ -16,7 +16,7 @@ _HEADING = 16
 _BEYOND_A_DIGIT = dict.fromkeys(" ,.'[]fijlrt", -0.4) | dict.fromkeys("-×≤∞%mw", 0.5)
 _POWER = re.compile(r"e\+?(-?\d+)$")
 _IN_PROSE = re.compile(r"((?<![^ (])p(?![^\s.,])|(?<=[=≤]\s\d\.\d)e-\d+)")
-_NEGATIVE = re.compile(r"(?<= )-(?=\d)")
+_NEGATIVE = re.compile(r"(?<=[ \[(])-(?=\d)")
 _RELATION = re.compile(r"(?<=\bp) ([=≤]) ")
 
 
