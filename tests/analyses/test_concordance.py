@@ -138,3 +138,11 @@ def test_bad_requests_are_named(word, options, message):
 def test_counts_alone_have_no_lines():
     with pytest.raises(ValueError, match="holds only counts"):
         samples.far_tail().concordance("far")
+
+
+def test_only_a_terminal_cuts_the_name_of_a_document(tmp_path):
+    (text := tmp_path / "die-mappe-meines-urgrossvaters.txt").write_text("Es war ein Tag.")
+    lines = Concordance.of(text, "Tag")
+    assert "die-mappe-meines-urgros…" in lines.summary()
+    lines.save(tmp_path / "lines.md")
+    assert text.name in (tmp_path / "lines.md").read_text("utf-8")

@@ -47,7 +47,7 @@ def test_like_neighbours_share_their_upper_heading():
         (["spoken=yes", "spoken=false"], ["spoken=yes", "spoken=false"]),
         (["year<1900", "year=1900..1950"], ["year<1900", "year=1900..1950"]),
         (["party=Whig", "party=Whig, year<1850"], ["party=Whig", "party=Whig, year<1850"]),
-        (["by=Ann,Bob,Cay,Dan,Eve", "by=Fay,Gus"], ["Ann, Bob and 3 more", "Fay, Gus"]),
+        (["by=Ann,Bob,Cay,Dan,Eve", "by=Fay,Gus"], ["Ann & 4 more", "Fay/Gus"]),
         (["x" * 50 + "a", "x" * 50 + "b"], ["the target", "the reference"]),
     ],
 )

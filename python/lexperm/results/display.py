@@ -50,6 +50,8 @@ class Field:
     align: Literal["left", "center", "right"] = "right"
     wraps: bool = False
     """Whether the cells are running text, which may take several lines."""
+    longest: int | None = None
+    """The characters at which a terminal cuts a cell."""
     shown: Literal["always", "with room", "in the report"] = "always"
     """The summary drops fields "with room" from the last on, until it fits a terminal. Those
     "in the report" repeat the titles of the blocks, or are too wide for a page."""

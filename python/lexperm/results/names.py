@@ -10,6 +10,7 @@ from lexperm.corpora.sources import distinct_names, with_names
 _LONGEST = 40
 _CONDITION = re.compile(r", (?=[^,=<>]+(?:[<>]|!?=))")
 _OPENS_WITH_CONDITION = re.compile(r"[^,=<>]+[=<>]")
+_VALUE = re.compile(r",(?! )")
 _LABEL = re.compile(r"([^=<>!]+)=([^=<>]+)")
 _SPEAKS_FOR_ITSELF = re.compile(r"(?i)(?!(yes|true|false|none|other)$)[^\W\d_]{3}")
 _FROM, _UNTIL = re.compile(r"(?<!!)=([^,]+)\.\.$"), re.compile(r"(?<!!)=\.\.([^,]+)$")
@@ -58,7 +59,7 @@ def brief(names: Sequence[str]) -> list[str]:
         and all(_SPEAKS_FOR_ITSELF.match(found[2]) for found in labels)
     ):
         own = [found[2] for found in labels]
-    return numbers_last(distinct_names([shorten(condensed(name), _LONGEST) for name in own]))
+    return numbers_last(distinct_names([shorten(_pooled(name), _LONGEST) for name in own]))
 
 
 def without_shared(names: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -85,10 +86,21 @@ def condensed(name: str) -> str:
 
     def cut(condition: str) -> str:
         condition = _UNTIL.sub(r"<=\1", _FROM.sub(r">=\1", condition))
-        values = re.split(r",(?! )", condition)
+        values = _VALUE.split(condition)
         return some_of(values, _MOST_VALUES if len(values) <= _MOST_VALUES else _MOST_VALUES - 1)
 
     return ", ".join(map(cut, _CONDITION.split(name)))
+
+
+def _pooled(name: str) -> str:
+    """Pooled values as "Whig/Tory" or "Adams & 9 more", so that "between A and B" stays clear."""
+
+    def joined(condition: str) -> str:
+        first, *others = values = _VALUE.split(condition)
+        is_long = len(values) > _MOST_VALUES or len(condition) > _LONGEST
+        return f"{first} & {len(others):,} more" if others and is_long else "/".join(values)
+
+    return condensed(", ".join(map(joined, _CONDITION.split(name))))
 
 
 def as_heading(name: str) -> str:

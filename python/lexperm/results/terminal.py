@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexperm._base.wording import WIDTH, cell_width, paragraphs, printable
+from lexperm._base.wording import WIDTH, cell_width, paragraphs, printable, shorten
 from lexperm.results.display import Display, Field
 
 _GAP = "  "
@@ -37,7 +37,7 @@ class _Layout:
         self.display, fields = display, display.fields
         self.headings = [printable(field.heading) for field in fields]
         self.blocks = [
-            [list(map(printable, line)) for line in display.lines(block.rows)]
+            [list(map(_fitted, line, fields)) for line in display.lines(block.rows)]
             for block in display.blocks
         ]
         lines = [line for block in self.blocks for line in block]
@@ -78,6 +78,10 @@ class _Layout:
 
     def _span(self, places: range) -> int:
         return sum(self.widths[place] + len(_GAP) for place in places) - len(_GAP)
+
+
+def _fitted(cell: str, field: Field) -> str:
+    return printable(shorten(cell, field.longest) if field.longest else cell)
 
 
 def _make_room_for_mark(field: Field, place: int, lines: list[list[str]]) -> None:

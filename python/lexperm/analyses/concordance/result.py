@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
 from lexperm._base.checks import check_choice, check_flag, whole_number
-from lexperm._base.wording import listing, plural, printable, shorten, times
+from lexperm._base.wording import listing, plural, printable, times
 from lexperm.analyses.concordance.lines import Line, Sort, draw_matches, read_lines, sort_key
 from lexperm.analyses.concordance.lookup import search_of, word_of
 from lexperm.corpora.corpus import Corpus
@@ -162,15 +162,15 @@ class Concordance(Result):
         ]
 
     def fields(self) -> list[Field]:
-        def trimmed(name: str, heading: str, trim: Callable[[str], str], **settings: Any) -> Field:
-            field = self.field(name, heading=heading, **settings)
-            return replace(field, cells=lambda rows: list(map(trim, field.cells(rows))))
+        def context(side: str) -> Field:
+            field = self.field(side, heading=f"{side.capitalize()} context")
+            return replace(field, cells=lambda rows: list(map(str.strip, field.cells(rows))))
 
         found = [
-            trimmed("document", "Document", lambda name: shorten(name, _LONGEST_NAME)),
-            trimmed("left", "Left context", str.strip),
+            self.field("document", longest=_LONGEST_NAME),
+            context("left"),
             self.field("word", heading="Hit", align="center"),
-            trimmed("right", "Right context", str.strip),
+            context("right"),
         ]
         if len(self.corpora) == 1:
             return found
