@@ -2,6 +2,7 @@
 
 use std::mem::replace;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 
@@ -23,15 +24,23 @@ pub fn runs(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_space).filter(|run| !run.is_empty())
 }
 
-/// The cells between tabs. A search for each tab would cost a wrong guess of a branch a cell, so
-/// the tabs of 64 bytes are found at once.
+/// So many bytes of `source` from the start of `part`, if that is a slice of it. A fixed length is
+/// faster to copy or to search than a part's own.
+#[inline(always)]
+pub fn window<'a, const N: usize>(part: &[u8], source: &'a str) -> Option<&'a [u8; N]> {
+    let start = part.as_ptr().addr().wrapping_sub(source.as_ptr().addr());
+    source.as_bytes().get(start..)?.first_chunk()
+}
+
+/// The cells between the tabs of a line in `source`. A search for each tab would cost a wrong guess
+/// of a branch a cell, so the tabs of 64 bytes are found at once.
 #[inline]
-pub fn cells(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let (mut start, mut block, mut tabs) = (0, 0, tab_bits(line.as_bytes()));
+pub fn cells<'a>(line: &'a str, source: &'a str) -> impl Iterator<Item = &'a str> + Clone {
+    let (mut start, mut block, mut tabs) = (0, 0, tab_bits(line.as_bytes(), source));
     std::iter::from_fn(move || {
         while tabs == 0 && block + 64 < line.len() {
             block += 64;
-            tabs = tab_bits(&line.as_bytes()[block..]);
+            tabs = tab_bits(&line.as_bytes()[block..], source);
         }
         let end = if tabs == 0 { line.len() } else { block + tabs.trailing_zeros() as usize };
         tabs &= tabs.wrapping_sub(1);
@@ -40,18 +49,15 @@ pub fn cells(line: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// A bit for each of the first 64 bytes that is a tab.
-#[inline]
-fn tab_bits(bytes: &[u8]) -> u64 {
-    const GATHER_LOW_BITS: u64 = 0x0102_0408_1020_4080;
-    let (mut padded, length) = ([0; 64], bytes.len().min(64));
-    padded[..length].copy_from_slice(&bytes[..length]);
-    for byte in &mut padded {
-        *byte = u8::from(*byte == b'\t');
-    }
-    let eights = padded.as_chunks().0.iter().rev();
-    eights.fold(0, |bits, &eight| {
-        bits << 8 | u64::from_le_bytes(eight).wrapping_mul(GATHER_LOW_BITS) >> 56
-    })
+#[inline(always)]
+fn tab_bits(bytes: &[u8], source: &str) -> u64 {
+    let Some(block) = window::<64>(bytes, source) else {
+        return bytes.iter().take(64).rfold(0, |bits, &byte| bits << 1 | u64::from(byte == b'\t'));
+    };
+    let tabs = dispatch!(Level::baseline(), simd => {
+        u8x64::from_slice(simd, block).simd_eq(b'\t').to_bitmask()
+    });
+    tabs & !u64::MAX.unbounded_shl(bytes.len().min(64) as u32)
 }
 
 pub fn is_digit(c: char) -> bool {

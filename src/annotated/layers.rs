@@ -2,10 +2,12 @@
 
 use std::mem::take;
 
+use fearless_simd::Level;
 use foldhash::HashMap;
 
 use super::passage::{Passage, Word};
-use crate::text::{Encoder, Garbled, REMOVED, Rules, SENTENCE, Vocabulary};
+use crate::base::simd::prefetch;
+use crate::text::{ABSENT, Encoder, Garbled, Key, REMOVED, Rules, SENTENCE, Table, Vocabulary};
 
 /// What is counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,12 +38,16 @@ pub trait Options {
 
 /// Numbers the distinct analyses, each of which is a form with its lemma and tags.
 #[derive(Default)]
-pub struct Analyses(HashMap<Box<[u8]>, u32>);
+pub struct Analyses(Option<Table>);
 
 impl Analyses {
-    #[inline]
-    pub(super) fn find(&self, key: &[u8]) -> Option<u32> {
-        self.0.get(key).copied()
+    /// The number of the key at each span of a padded text, or [`ABSENT`].
+    pub(super) fn find_each(&self, keys: &[u8], spans: &[[u32; 2]]) -> Vec<u32> {
+        let mut numbers = vec![ABSENT; spans.len()];
+        if let Some(table) = &self.0 {
+            table.get_each(Level::new(), keys, spans, &mut numbers);
+        }
+        numbers
     }
 }
 
@@ -126,6 +132,9 @@ impl Layers {
         options: &O,
         encoder: &mut Encoder,
     ) -> Result<(), O::Error> {
+        for analysis in passage.analyses() {
+            prefetch(self.decisions.as_ptr().wrapping_add(analysis as usize));
+        }
         for token in passage.tokens() {
             let Some(token) = token else {
                 self.gap |= SENTENCE;
@@ -192,15 +201,17 @@ impl Layers {
         options: &O,
         form_number: &mut dyn FnMut(&str) -> u32,
     ) -> Result<u32, O::Error> {
-        if let Some(known) = self.analyses.find(key) {
+        let (fields, key) = (key, Key::new(key, &[]));
+        let known = self.analyses.0.get_or_insert_default().get(&key);
+        if known != ABSENT {
             return Ok(known);
         }
-        let word = Word::of(key);
+        let word = Word::of(fields);
         let fate = self.decide(word, options, form_number)?;
         let number = u32::try_from(self.decisions.len()).expect("memory runs out first");
         let (lemmas, tags) = (!word.lemma.is_empty(), !word.tag.is_empty());
         self.decisions.push((fate, Found { words: true, lemmas, tags }));
-        self.analyses.0.insert(key.into(), number);
+        self.analyses.0.get_or_insert_default().insert(key, number);
         Ok(number)
     }
 

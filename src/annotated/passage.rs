@@ -1,15 +1,15 @@
 //! What every annotated format is turned into: words with their analyses, and ends of sentences.
 
-use std::mem::take;
-
+use super::characters::window;
 use super::layers::Analyses;
 use super::parser::Event;
+use crate::text::{ABSENT, PADDING};
 
 /// Where a format leaves the ends of sentences to its marks, none is longer than this.
 pub const LONGEST_SENTENCE: usize = 10_000;
 const LONGEST_PASSAGE: usize = 1 << 16;
 /// No UTF-8 has this byte.
-const BETWEEN_FIELDS: u8 = 0xff;
+const AFTER_FIELD: u8 = 0xff;
 
 /// A token of an annotation. Missing values are empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct Word<'a> {
 impl<'a> Word<'a> {
     /// The word whose fields a passage holds as these bytes.
     pub(super) fn of(key: &'a [u8]) -> Self {
-        let mut fields = key.split(|&byte| byte == BETWEEN_FIELDS).map(as_str);
+        let mut fields = key.split(|&byte| byte == AFTER_FIELD).map(as_str);
         let [form, lemma, tag, fine_tag] = [(); 4].map(|()| fields.next().expect("four fields"));
         Self { form, lemma, tag, fine_tag }
     }
@@ -80,10 +80,8 @@ enum Item {
     Glue,
 }
 
-const UNKNOWN: u32 = u32::MAX;
-
 /// Consecutive words of one document. A sentence may go on in the next passage.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Passage {
     /// The key of each word, which is its four fields.
     bytes: Vec<u8>,
@@ -101,7 +99,7 @@ pub(super) struct Token<'a> {
 impl Token<'_> {
     /// Adds it to a running text, with any space that follows.
     pub fn show(&self, text: &mut String) {
-        let form = || self.key.split(|&byte| byte == BETWEEN_FIELDS).next().unwrap_or_default();
+        let form = || self.key.split(|&byte| byte == AFTER_FIELD).next().unwrap_or_default();
         match self.surface {
             Surface::Spaced => text.extend([as_str(form()), " "]),
             Surface::Glued => text.push_str(as_str(form())),
@@ -127,7 +125,7 @@ impl Passage {
             let mut next = |length: u32| rest.split_off(..length as usize).expect("its bytes");
             let key = next(length);
             let own = if let Surface::Own(length) = surface { next(length) } else { &[] };
-            Some(Token { key, analysis: (analysis != UNKNOWN).then_some(analysis), surface, own })
+            Some(Token { key, analysis: (analysis != ABSENT).then_some(analysis), surface, own })
         })
     }
 
@@ -136,38 +134,50 @@ impl Passage {
         let (bytes, Word { form, lemma, tag, fine_tag }) = (&mut self.bytes, word);
         let as_length = |length: usize| u32::try_from(length).expect("a word of under 4 GB");
         let start = bytes.len();
-        for field in [form, lemma, tag] {
+        for field in [form, lemma, tag, fine_tag] {
             copy(field, source, bytes);
-            bytes.push(BETWEEN_FIELDS);
+            bytes.push(AFTER_FIELD);
         }
-        copy(fine_tag, source, bytes);
         let length = as_length(bytes.len() - start);
         let surface = shown.map_or(Surface::Spaced, |shown| {
             bytes.extend_from_slice(shown.as_bytes());
             Surface::Own(as_length(shown.len()))
         });
-        self.items.push(Item::Word { length, analysis: UNKNOWN, surface });
+        self.items.push(Item::Word { length, analysis: ABSENT, surface });
     }
 
-    /// Numbers the words that are known. In a loop of their own, the look-ups overlap.
+    /// The number of each word's analysis or else [`ABSENT`], and 0 for each end of a sentence.
+    pub(super) fn analyses(&self) -> impl Iterator<Item = u32> {
+        let of = |item: &Item| if let Item::Word { analysis, .. } = *item { analysis } else { 0 };
+        self.items.iter().map(of)
+    }
+
+    /// Numbers the words that are known. Looked up together, their memory comes in parallel.
     fn recognize(&mut self, known: &Analyses) {
-        let mut start = 0;
+        let (mut spans, mut start, end) =
+            (Vec::with_capacity(self.items.len()), 0, self.bytes.len());
+        assert!(u32::try_from(end).is_ok(), "a passage of under 4 GB");
+        for item in &self.items {
+            if let Item::Word { length, surface, .. } = *item {
+                spans.push([start, start + length]);
+                start += length + if let Surface::Own(own) = surface { own } else { 0 };
+            }
+        }
+        self.bytes.extend([0; PADDING]);
+        let mut numbers = known.find_each(&self.bytes, &spans).into_iter();
+        self.bytes.truncate(end);
         for item in &mut self.items {
-            if let Item::Word { length, analysis, surface } = item {
-                let end = start + *length as usize;
-                *analysis = known.find(&self.bytes[start..end]).unwrap_or(UNKNOWN);
-                start = end + if let Surface::Own(own) = surface { *own as usize } else { 0 };
+            if let Item::Word { analysis, .. } = item {
+                *analysis = numbers.next().expect("one for each word");
             }
         }
     }
 }
 
-/// Where a short field is a slice of `source`, copying a fixed length is faster than its own.
 #[inline(always)]
 fn copy(field: &str, source: &str, bytes: &mut Vec<u8>) {
-    let (start, end) =
-        (field.as_ptr().addr().wrapping_sub(source.as_ptr().addr()), bytes.len() + field.len());
-    match source.as_bytes().get(start..).and_then(<[u8]>::first_chunk::<16>) {
+    let end = bytes.len() + field.len();
+    match window::<16>(field.as_bytes(), source) {
         Some(chunk) if field.len() <= chunk.len() => {
             bytes.extend_from_slice(chunk);
             bytes.truncate(end);
@@ -184,7 +194,7 @@ fn as_str(field: &[u8]) -> &str {
 pub(super) struct Draft<'a> {
     known: &'a Analyses,
     /// The text that most fields are slices of.
-    source: &'a str,
+    pub source: &'a str,
     events: Vec<(isize, Event)>,
     passage: Passage,
     /// The line that is being read, counted from the stretch's start.
@@ -241,7 +251,10 @@ impl<'a> Draft<'a> {
     pub fn flush(&mut self) {
         if !self.passage.items.is_empty() {
             self.passage.recognize(self.known);
-            self.events.push((self.line, Event::Passage(take(&mut self.passage))));
+            // A copy has no spare room, and the draft keeps the memory that it has grown.
+            self.events.push((self.line, Event::Passage(self.passage.clone())));
+            self.passage.bytes.clear();
+            self.passage.items.clear();
         }
     }
 }

@@ -54,7 +54,8 @@ fn cells_are_those_of_a_plain_split() {
         for every in [1, 2, 5, 63, 64, 65] {
             let line: String =
                 (1..=length).map(|at| if at % every == 0 { '\t' } else { 'a' }).collect();
-            assert!(cells(&line).eq(line.split('\t')));
+            let source = line.clone() + &"\t".repeat(length % 70);
+            assert!(cells(&source[..length], &source).eq(line.split('\t')));
         }
     }
 }
@@ -102,6 +103,6 @@ fn a_tree_that_is_never_closed_is_blamed_where_it_starts() {
 fn markup_may_be_cut_inside_a_comment() {
     let word = "<w lemma='a'>caf&eacute;<!-- </w> and </w> again --><![CDATA[</s>]]></w>";
     let text = format!("<TEI><body>{}</body></TEI>", word.repeat(20));
-    let expected = format!("0:Document([]) {}|", "[a/]café</s> ".repeat(20).trim_end());
+    let expected = format!("0:Document([]) {}||", "[a/]café</s> ".repeat(20));
     assert_eq!(told(|| Box::new(Markup::xml(Vec::new(), entities())), &text), expected);
 }

@@ -121,11 +121,8 @@ impl PyParser {
         Kind::Markup(Markup::html(dropped).into()).into()
     }
 
-    fn add_text(&mut self, utf8: &[u8]) -> PyResult<()> {
-        let text = simdutf8::basic::from_utf8(utf8);
-        let text = text.map_err(|why| PyValueError::new_err(why.to_string()))?;
-        self.parser().input().text.push_str(text);
-        Ok(())
+    fn add_text(&mut self, text: Text) {
+        self.parser().input().text.push_str(text.as_str());
     }
 
     fn end_text(&mut self) {

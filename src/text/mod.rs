@@ -48,5 +48,6 @@ pub use rules::{Apostrophes, Rules};
 pub use screen::{Screen, is_prose};
 pub use spans::{align, in_characters};
 pub use strings::Strings;
+pub(crate) use table::{ABSENT, Key, PADDING, Table};
 pub use vocabulary::Vocabulary;
 pub use watch::{Garbled, Seen};

@@ -8,7 +8,7 @@ use std::iter::repeat_n;
 use std::mem::take;
 use std::sync::LazyLock;
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
@@ -18,6 +18,8 @@ use crate::base::workers::Crew;
 
 /// The value of a key that is not there.
 pub const ABSENT: u32 = u32::MAX;
+/// A text whose keys are read in place has so many bytes from the start of each.
+pub const PADDING: usize = size_of::<Short>();
 /// The longest key that a slot holds: 28 Latin letters, or 14 Cyrillic ones.
 const INLINE: usize = 28;
 const SHARES: usize = 64;
@@ -106,7 +108,7 @@ impl Key {
         Self::Short(Short::new(&bytes, length))
     }
 
-    /// The first `length` bytes of a text that has at least 32.
+    /// The first `length` bytes of a text that has [`PADDING`].
     #[inline(always)]
     pub fn padded(text: &[u8], length: usize) -> Self {
         if length > INLINE {
@@ -172,9 +174,10 @@ impl Table {
         const AT_ONCE: usize = 128;
         let (slots, homes) = (&self.slots[..], self.homes);
         let (mut keys, mut places) = ([Short::default(); AT_ONCE], [0; AT_ONCE]);
+        let mut strays = [0; AT_ONCE];
         for (spans, values) in spans.chunks(AT_ONCE).zip(values.chunks_mut(AT_ONCE)) {
             for ((&[start, end], key), place) in spans.iter().zip(&mut keys).zip(&mut places) {
-                let bytes = &text[start as usize..start as usize + 32];
+                let bytes = &text[start as usize..start as usize + PADDING];
                 let lanes =
                     u32x8::from_slice(simd, &bytemuck::pod_read_unaligned::<[u32; 8]>(bytes));
                 let mask = Short::mask((end - start) as usize).lanes(simd);
@@ -182,12 +185,34 @@ impl Table {
                 *place = homes.of(key);
                 prefetch(slots.as_ptr().wrapping_add(*place));
             }
-            for ((key, &place), value) in keys.iter().zip(&places).zip(values) {
+            // Which keys are away from home is too random for a branch.
+            let mut count = 0;
+            for (number, ((key, &place), value)) in
+                keys.iter().zip(&places).zip(&mut *values).enumerate()
+            {
                 let slot = &slots[place];
                 let is_home = slot.lanes(simd).simd_eq(key.lanes(simd)).to_bitmask() & 0x7f == 0x7f;
-                *value = if is_home { slot.value() } else { self.get_from(place, key) };
+                (*value, strays[count % AT_ONCE]) = (slot.value(), number);
+                count += usize::from(!is_home);
+            }
+            for &number in &strays[..count] {
+                values[number] = self.get_from(places[number], &keys[number]);
             }
         }
+    }
+
+    /// The same for keys of any length.
+    pub fn get_each(&self, level: Level, text: &[u8], spans: &[[u32; 2]], values: &mut [u32]) {
+        dispatch!(level, simd => self.get_short(simd, text, spans, values));
+        for (&[start, end], value) in spans.iter().zip(values) {
+            if (end - start) as usize > INLINE {
+                *value = self.get_long(&text[start as usize..end as usize]);
+            }
+        }
+    }
+
+    fn get_long(&self, key: &[u8]) -> u32 {
+        self.long[share_of(key)].get(key).copied().unwrap_or(ABSENT)
     }
 
     #[inline(always)]
@@ -199,7 +224,7 @@ impl Table {
     pub fn get(&self, key: &Key) -> u32 {
         match key {
             Key::Short(key) => self.get_from(self.homes.of(key), key),
-            Key::Long(key) => self.long[share_of(key)].get(key).copied().unwrap_or(ABSENT),
+            Key::Long(key) => self.get_long(key),
         }
     }
 

@@ -44,9 +44,9 @@ class Pool:
         """Whether the text is over."""
         size = 0
         while size < ROUND_BYTES and (block := next(blocks, None)) is not None:
-            for utf8 in as_utf8(block):
-                parser.add_text(utf8)
-                size += len(utf8)
+            for text in [block] if block.isascii() else as_utf8(block):
+                parser.add_text(text)
+                size += len(text)
         if is_over := size < ROUND_BYTES:
             parser.end_text()
         self._waiting.append(parser)

@@ -53,7 +53,7 @@ impl Format for Conllu {
         _: Lines,
         draft: &mut Draft,
     ) -> Result<(), Fault> {
-        let line = trim(line);
+        let line = trim(line.strip_suffix('\n').unwrap_or(line));
         if line.is_empty() {
             draft.end_sentence();
             state.multiword.clear();
@@ -119,7 +119,7 @@ impl State {
 
     fn read_row(&mut self, line: &str, draft: &mut Draft) -> Result<(), Fault> {
         let (mut picked, mut width) = (ABSENT, 0);
-        for cell in cells(line) {
+        for cell in cells(line, draft.source) {
             if let Some(&Some(needed)) = self.columns.get(width) {
                 picked[needed] = cell;
             }

@@ -69,7 +69,7 @@ impl Format for Vertical {
                 Some(layout) => layout,
                 None => *state.layout.insert(self.settle(state, line, following, draft)?),
             };
-            let [form, lemma, tag] = layout.pick(line)?;
+            let [form, lemma, tag] = layout.pick(line, draft.source)?;
             let unescaped;
             let (form, lemma, tag) = if line.contains('&') {
                 unescaped = [form, lemma, tag].map(|cell| self.entities.unescape(cell));
@@ -144,7 +144,7 @@ impl Vertical {
         let has_tabs = first.contains('\t') || !first.contains(' ');
         let split = |row| -> Vec<String> {
             if has_tabs {
-                cells(row).map(Into::into).collect()
+                cells(row, "").map(Into::into).collect()
             } else {
                 runs(row).map(Into::into).collect()
             }
@@ -174,9 +174,13 @@ impl Vertical {
 impl Layout {
     /// The cells of the form, the lemma and the tag.
     #[inline]
-    fn pick<'a>(&self, line: &'a str) -> Result<[&'a str; 3], Fault> {
+    fn pick<'a>(&self, line: &'a str, source: &'a str) -> Result<[&'a str; 3], Fault> {
         let line = if self.is_indented { line.trim_start_matches('\t') } else { line };
-        if self.has_tabs { self.pick_among(cells(line)) } else { self.pick_among(runs(line)) }
+        if self.has_tabs {
+            self.pick_among(cells(line, source))
+        } else {
+            self.pick_among(runs(line))
+        }
     }
 
     #[inline]
