@@ -152,8 +152,6 @@ def survey(name, folders, features):
 def analyse(function, corpora, options, output):
     if function == "agreement":
         return lp.agreement(lp.compare(*corpora), lp.compare(*corpora, method="t")).table
-    if function == "frequencies":
-        return corpora[0].frequencies()
     if "stream" in options:
         return lp.compare(*(lp.scan(corpus.inputs.searched) for corpus in corpora)).table
     result = getattr(lp, function)(*corpora, **options)

@@ -20,6 +20,12 @@ def test_results_keep_their_order_and_few_are_made_ahead(threads):
         assert len(begun) <= number + threads + 1
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("length", [0, 2, 3, 6, 7])
+def test_what_is_made_ahead_comes_whole_and_in_order(threads, length):
+    assert list(Workers(None, threads).ahead(iter(range(length)), 3)) == list(range(length))
+
+
 def test_an_error_stops_the_other_steps_at_their_next_report():
     before = threading.active_count()
 
@@ -30,3 +36,18 @@ def test_an_error_stops_the_other_steps_at_their_next_report():
     with pytest.raises(ZeroDivisionError):
         Workers(None, 2).side_by_side(lambda: 1 / 0, endless, endless)
     assert threading.active_count() == before
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_what_follows_behind_keeps_the_order_and_reports_its_error(threads):
+    kept = []
+
+    def keep(number):
+        time.sleep(0.001 * (number % 3))
+        kept.append(10 // number)
+
+    workers = Workers(None, threads)
+    assert list(workers.behind(keep, range(1, 9))) == list(range(1, 9))
+    assert kept == [10 // number for number in range(1, 9)]
+    with pytest.raises(ZeroDivisionError):
+        list(workers.behind(keep, [2, 1, 0]))

@@ -27,7 +27,7 @@ from lexperm.corpora.corpus import (
     ReadOptions,
     split_options,
 )
-from lexperm.corpora.sources import as_corpus
+from lexperm.corpora.sources import as_corpus, read_all
 from lexperm.reading.batches import BATCH_TOKENS, Reader
 from lexperm.reading.files.listing import list_files
 
@@ -175,7 +175,7 @@ def test_a_path_can_be_read_like_another_corpus(tmp_path):
     cased = Corpus.from_texts(["x"], keep_case=True)
     assert as_corpus(cased) is cased
     assert as_corpus(tmp_path).vocabulary == ["the", "cat"]
-    assert as_corpus(tmp_path, like=cased).vocabulary == ["The", "Cat"]
+    assert read_all([tmp_path, cased], 1)[0].vocabulary == ["The", "Cat"]
 
 
 def test_batches_are_bounded_and_their_inputs_can_be_pickled(tmp_path):

@@ -111,7 +111,7 @@ def test_a_total_is_not_a_word(tmp_path):
         ("rank word freq\n1 the 50 3\n2 cat 2 1\n", "a heading for each column"),
         ("Once upon a time\n", "line 1"),
         ("\n", "is empty"),
-        ("word,count\n", "must sum to"),
+        ("word,count\n", "no word with a count"),
         ("#Word Tokens: 3\n1\t50\tthe\n", "the tokens of list must be a whole number from 50"),
     ],
 )

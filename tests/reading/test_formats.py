@@ -232,7 +232,7 @@ def test_rates_that_give_no_size_ask_for_it(tmp_path, rate):
 
 
 def test_an_antconc_list_without_words_is_refused(tmp_path):
-    with pytest.raises(ValueError, match="must sum to"):
+    with pytest.raises(ValueError, match="no word with a count"):
         WordList.read(antconc(tmp_path))
 
 

@@ -8,11 +8,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from operator import call
+from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
     from rich.progress import Progress
 
 _QUIET_SECONDS = 0.5
@@ -20,7 +22,7 @@ _FEW_ROWS = 50_000
 _Item = TypeVar("_Item")
 _Made = TypeVar("_Made")
 _helper = threading.local()
-"""On a thread of `Workers.map`, the event that ends its work. Such a thread shows no bar."""
+"""On a helping thread, the event that ends its work. Such a thread shows no bar."""
 
 
 class _Abandoned(Exception):
@@ -61,9 +63,42 @@ class Workers:
         """For steps over a table, which repay threads only if it is long."""
         return cls(None, threads if rows > _FEW_ROWS else 1)
 
-    def side_by_side(self, *steps: Callable[[], Any]) -> list[Any]:
-        """The results of independent steps that mostly run without the interpreter's lock."""
-        return list(self.map(call, steps, ahead=len(steps)))
+    def side_by_side(self, first: Callable[[], Any], *others: Callable[[], Any]) -> list[Any]:
+        """The results of independent steps that mostly run without the interpreter's lock.
+
+        The first is on the calling thread, and may show a bar.
+        """
+        if self.threads == 1:
+            return [step() for step in (first, *others)]
+        with _helpers(len(others)) as pool:
+            begun = list(map(pool.submit, others))
+            return [first(), *map(_awaited, begun)]
+
+    def ahead(self, items: Iterator[_Item], count: int = 1) -> Iterator[_Item]:
+        """The same items. While so many are used, another thread makes the next."""
+        some = list(islice(items, count)) if self.threads > 1 else []
+        if len(some) == count:
+            with _helpers(1) as pool:
+                while len(some) == count:
+                    following = pool.submit(list[_Item], islice(items, count))
+                    yield from some
+                    some = _awaited(following)
+        yield from chain(some, items)
+
+    def behind(self, function: Callable[[_Item], None], items: Iterable[_Item]) -> Iterator[_Item]:
+        """The same items. `function` takes each in turn, while the next is made."""
+        if self.threads == 1:
+            for item in items:
+                function(item)
+                yield item
+            return
+        with _helpers(1) as pool:
+            last = pool.submit(lambda: None)
+            for item in items:
+                _awaited(last)
+                last = pool.submit(function, item)
+                yield item
+            _awaited(last)
 
     def map(
         self, function: Callable[[_Item], _Made], items: Iterable[_Item], ahead: int = 1
@@ -75,20 +110,12 @@ class Workers:
         if self.threads == 1:
             yield from map(function, items)
             return
-        from concurrent.futures import ThreadPoolExecutor, wait
-
-        is_over = threading.Event()
-        with ThreadPoolExecutor(self.threads, "", setattr, (_helper, "is_over", is_over)) as pool:
+        with _helpers(self.threads) as pool:
             waiting = (pool.submit(function, item) for item in items)
-            try:
-                begun = deque(islice(waiting, self.threads + ahead))
-                while begun:
-                    while not wait([begun[0]], _QUIET_SECONDS).done:
-                        pass  # On Windows, Ctrl-C cannot end a wait.
-                    yield begun.popleft().result()
-                    begun.extend(islice(waiting, 1))
-            finally:
-                is_over.set()
+            begun = deque(islice(waiting, self.threads + ahead))
+            while begun:
+                yield _awaited(begun.popleft())
+                begun.extend(islice(waiting, 1))
 
     def __enter__(self) -> Self:
         return self
@@ -96,6 +123,27 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.stop()
+
+
+@contextmanager
+def _helpers(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """Threads that give up whatever is unfinished when the context ends."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    is_over = threading.Event()
+    with ThreadPoolExecutor(threads, "", setattr, (_helper, "is_over", is_over)) as pool:
+        try:
+            yield pool
+        finally:
+            is_over.set()
+
+
+def _awaited(future: Future[_Made]) -> _Made:
+    from concurrent.futures import wait
+
+    while not wait([future], _QUIET_SECONDS).done:
+        pass  # On Windows, Ctrl-C cannot end a wait.
+    return future.result()
 
 
 def _usable_cores() -> int:

@@ -73,7 +73,9 @@ class Trial:
 
     @property
     def words(self) -> NDArray[np.object_]:
-        return np.asarray(self.counts.words, dtype=object)[self.numbers]
+        words = self.counts.words
+        array = words if isinstance(words, np.ndarray) else np.fromiter(words, object, len(words))
+        return array.take(self.numbers)
 
     @property
     def targets(self) -> range:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.scan import Scan, scan
-from lexperm.corpora.sources import check_comparable, check_has_texts, read_all
+from lexperm.corpora.scan import Scan
+from lexperm.corpora.sources import check_comparable, named_all, read_all
 from lexperm.stats import dask, rules
 
 if TYPE_CHECKING:
@@ -28,28 +28,22 @@ def is_worth_streaming(sources: Sequence[Corpus | Scan], options: Options) -> bo
 def read_or_stream(
     given: Sequence[Corpus | Scan | Source], options: Options, client: Client | None
 ) -> list[Corpus]:
-    """Comparable corpora. A path is read with the tokenizer of the first source that has one."""
-    check_has_texts(given)
-    like = next((source.tokenizer for source in given if isinstance(source, Corpus | Scan)), None)
-    sources = [
-        source if isinstance(source, Corpus | Scan) else scan(source, tokenizer=like)
-        for source in given
-    ]
+    """Comparable corpora, which are streamed if one of them asks for that, or they are large."""
+    sources = named_all(given, options.threads)
     is_asked = any(
         isinstance(source, Scan) or (isinstance(source, Corpus) and source.is_streamed)
         for source in given
     )
-    if is_asked or is_worth_streaming(sources, options):
-        rules.check_for_streams(options)
-        if all(isinstance(source, Scan) for source in sources):
-            check_comparable(*sources)
-        sources = [
-            stream(source, options.threads, client) if isinstance(source, Scan) else source
-            for source in sources
-        ]
-    return read_all(sources, options.threads)
+    if not (is_asked or is_worth_streaming(sources, options)):
+        return read_all(sources, options.threads)
+    rules.check_for_streams(options)
+    if all(isinstance(source, Scan) for source in sources):
+        check_comparable(*sources)
+    if client is not None:
+        sources = [on_cluster(own, client) if isinstance(own, Scan) else own for own in sources]
+    return read_all(sources, options.threads, Scan.stream)
 
 
-def stream(source: Scan, threads: int | None, client: Client | None) -> Corpus:
-    """A streamed corpus, which the workers of a cluster read if there is one."""
-    return source.stream(threads) if client is None else source.join(dask.read(client, source))
+def on_cluster(source: Scan, client: Client) -> Corpus:
+    """A streamed corpus, which the workers of a cluster read."""
+    return source.join(dask.read(client, source))

@@ -116,6 +116,6 @@ def _read_with_lists(corpora: Corpora, which: str, tokens: int | None) -> list[C
             source, tokens=tokens, encoding=scan.reading.encoding if has_own else None
         )
         if is_list
-        else corpora.read(scan)
+        else corpora.read(scan, corpora.threads)
         for is_list, source, scan in zip(are_lists, corpora.sources, corpora.scans, strict=True)
     ]

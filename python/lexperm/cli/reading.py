@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
@@ -137,8 +137,9 @@ class Corpora:
     threads: int | None
     stand_ins: Sequence[Any] = ()
     """What a rehearsal gets in place of the corpora."""
-    stream: Callable[[Scan], Corpus] | None = None
-    """What reads a corpus, if that is not to be kept in memory."""
+    is_streamed: bool = False
+    client: Client | None = None
+    """The cluster whose workers read what is streamed."""
 
     @classmethod
     def take(cls, takes: Takes, values: dict[str, Any]) -> Corpora:
@@ -196,16 +197,20 @@ class Corpora:
             stream = streaming.is_worth_streaming(self.scans, options)
         if stream:
             rules.check_for_streams(options)
-            self.stream = partial(streaming.stream, threads=self.threads, client=client)
+            self.is_streamed, self.client = True, client
 
-    def read(self, scan: Scan) -> Corpus:
+    def read(self, scan: Scan, threads: int | None) -> Corpus:
         """One of the `scans`, with its metadata and only the documents that were asked for."""
+        from lexperm.analyses.streaming import on_cluster
         from lexperm.reading.conditions import parse
 
         conditions = self.given.get("where", ())
         parse(conditions)
         scan = replace(scan, metadata=self.given.get("metadata"))
-        corpus = self.stream(scan) if self.stream else scan.read(self.threads)
+        if self.client is not None:
+            corpus = on_cluster(scan, self.client)
+        else:
+            corpus = scan.stream(threads) if self.is_streamed else scan.read(threads)
         return corpus.where(*conditions) if conditions else corpus
 
     @cached_property
@@ -234,7 +239,9 @@ class Corpora:
 
     @cached_property
     def _groups(self) -> list[Corpus]:
-        corpora = list(map(self.read, self.scans))
+        from lexperm.corpora.scan import read_each
+
+        corpora = read_each(self.scans, self.read, 1 if self.client else self.threads)
         if self.by is not None:
             corpora = corpora[0].split(self.by, self.sources[1:] or None)
             self._check_number(len(corpora))
@@ -270,7 +277,7 @@ class Corpora:
         per_source: dict[str, Any] = {
             name: self.own(name, place) for name in ("format", "encoding")
         }
-        found = scan(source, **self._lists.options | per_source)
+        found = scan(source, threads=self.threads, **self._lists.options | per_source)
         self._lists.set_apart(found.listing)
         return found
 

@@ -330,13 +330,16 @@ class Corpus:
         store = spool.Spool if on_disk else spool.Growing
         tokens, gaps, analyses = store(np.uint32), store(np.uint8), store(np.uint32)
         ends, entries, length = [np.zeros(1, np.int64)], [], 0
-        with Workers("Reading") as workers:
-            for batch in batches:
+
+        def keep(batch: Batch) -> None:
+            tokens.append(batch.tokens)
+            gaps.append(batch.gaps)
+            analyses.append(batch.analyses)
+
+        with Workers("Reading", reader.threads if on_disk else 1) as workers:
+            for batch in workers.behind(keep, batches):
                 ends.append(batch.ends + length)
                 length += len(batch.tokens)
-                tokens.append(batch.tokens)
-                gaps.append(batch.gaps)
-                analyses.append(batch.analyses)
                 entries += batch.entries
                 workers.report(batch.done)
         tokenizer, annotation, numbers = reader.tokenizer(), None, analyses.finish()
@@ -407,8 +410,7 @@ class Corpus:
 
 
 def _note_labels(labels: Labels, notes: Notes) -> None:
-    for old, new in labels.respelled.items():
-        notes.add(f"Spellings of {labels.name} taken as one label", f"{old!r} as {new!r}")
+    labels.note_spellings(notes)
     if missing := np.count_nonzero(labels.codes < 0):
         notes.add(f"Documents left out for having no {labels.name}", f"{missing:,}")
 

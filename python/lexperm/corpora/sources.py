@@ -1,6 +1,6 @@
 """Turns the corpora and paths that an analysis is given into comparable corpora."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from os import PathLike
@@ -13,8 +13,9 @@ from lexperm import _core
 from lexperm._base.wording import left_out, plural
 from lexperm.corpora.copies import notes_on_copies
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.scan import Scan
+from lexperm.corpora.scan import Scan, read_each, scan
 from lexperm.corpora.word_list import WordList
+from lexperm.reading.columns import is_frame
 from lexperm.reading.files.listing import Source
 
 ROLES = ("target", "reference")
@@ -22,13 +23,24 @@ _SAMPLE = 1 << 20
 """The tokens that suffice to tell a word list from a text."""
 
 
-def as_corpus(
-    source: Corpus | Source, *, like: Corpus | None = None, threads: int | None = None
-) -> Corpus:
-    """A corpus as it is, or the one at a path, read with the tokenizer of `like` if given."""
-    if isinstance(source, Corpus):
-        return source
-    return Corpus.read(source, tokenizer=None if like is None else like.tokenizer, threads=threads)
+def as_corpus(source: Corpus | Scan | Source, *, threads: int | None = None) -> Corpus:
+    """A corpus as it is, or the one at a path."""
+    (named,) = named_all([source], threads)
+    return named.read(threads) if isinstance(named, Scan) else named
+
+
+def named_all(
+    sources: Sequence[Corpus | Scan | Source], threads: int | None
+) -> list[Corpus | Scan]:
+    """The sources, with each path listed. It takes the tokenizer of the first that has one."""
+    check_has_texts(sources)
+    like = next((given.tokenizer for given in sources if isinstance(given, Corpus | Scan)), None)
+    return [
+        source
+        if isinstance(source, Corpus | Scan)
+        else (Corpus.read if is_frame(source) else scan)(source, tokenizer=like, threads=threads)
+        for source in sources
+    ]
 
 
 def check_comparable(*corpora: Corpus | Scan) -> None:
@@ -53,12 +65,15 @@ def read_pair(
     return first, second
 
 
-def read_all(sources: Sequence[Corpus | Scan | Source], threads: int | None) -> list[Corpus]:
-    """Comparable corpora. A path is read with the tokenizer of the first that is already read."""
-    check_has_texts(sources)
-    like = next((given for given in sources if isinstance(given, Corpus)), None)
-    read = (source.read(threads) if isinstance(source, Scan) else source for source in sources)
-    corpora = [as_corpus(source, like=like, threads=threads) for source in read]
+def read_all(
+    sources: Sequence[Corpus | Scan | Source],
+    threads: int | None,
+    read: Callable[[Scan, int | None], Corpus] = Scan.read,
+) -> list[Corpus]:
+    """Comparable corpora, from any sources."""
+    named = named_all(sources, threads)
+    made = iter(read_each([given for given in named if isinstance(given, Scan)], read, threads))
+    corpora = [next(made) if isinstance(given, Scan) else given for given in named]
     for role, corpus in zip(roles(corpora), corpora, strict=True):
         check_has_tokens(role, corpus.name, corpus.n_tokens)
     check_comparable(*corpora)

@@ -44,8 +44,10 @@ class WordList:
                 counts[word] = whole_number(f"the count of {word!r}", count, 0, _MOST_TOKENS)
         object.__setattr__(self, "counts", counts)
         title, listed = self.name or "the word list", sum(counts.values())
-        if not 0 < listed <= _MOST_TOKENS:
-            raise ValueError(f"the counts in {title} must sum to between 1 and {_MOST_TOKENS:,}")
+        if not listed:
+            raise ValueError(f"{title} has no word with a count above 0")
+        if listed > _MOST_TOKENS:
+            raise ValueError(f"the counts in {title} must sum to at most {_MOST_TOKENS:,}")
         if self.tokens is not None:
             size = whole_number(f"the tokens of {title}", self.tokens, listed, _MOST_TOKENS)
             object.__setattr__(self, "tokens", size)

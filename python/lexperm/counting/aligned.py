@@ -25,7 +25,7 @@ def alphabetical(
     ends = np.cumsum([len(vocabulary) for vocabulary in vocabularies])
     words = np.fromiter(chain.from_iterable(vocabularies), object, ends[-1])
     firsts, places = _core.alphabetical(words, Workers(None, threads))
-    return words[firsts], np.split(places, ends[:-1])
+    return words.take(firsts), np.split(places, ends[:-1])
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from lexperm._base.checks import check_threads
 from lexperm._base.workers import Workers
 from lexperm.reading import parts, plain_files
 from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
+from lexperm.reading.files.decoding import BLOCK_BYTES
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.registry import sections_of_each
@@ -32,8 +33,11 @@ if TYPE_CHECKING:
 #: About how many tokens a batch has for each thread.
 BATCH_TOKENS = 1 << 20
 _BYTES_AT_ONCE = 1 << 18
+_PARTS_PER_THREAD = 16
 #: A text of more characters becomes UTF-8 block by block.
 _LONGEST_WHOLE = 1 << 22
+#: The tables whose next rows can be split while the last ones are tokenized.
+_SPLIT_BY_CORE = ("csv", "jsonl")
 _HYPHENATED = (
     "Words that a hyphen breaks at the end of a line count as two, unless the option "
     "join_hyphens (--join-hyphens) joins them. There are many in"
@@ -75,6 +79,10 @@ class Reader:
         self._hyphenated: list[str] = []
         self._batch_tokens = BATCH_TOKENS * self._workers.threads
         self._is_holding = False
+
+    @property
+    def threads(self) -> int:
+        return self._workers.threads
 
     def hold(self) -> None:
         """Keep all tokens for the last batch, which spares the caller joining them."""
@@ -175,12 +183,15 @@ class Reader:
         ahead = opener.reading_ahead(files)
         sources = (Input(file, reading, opener, self.notes, pool=pool) for file in ahead)
         for file, sections in sections_of_each(sources):
+            if file.format in _SPLIT_BY_CORE and file.size > BLOCK_BYTES:
+                sections = self._workers.ahead(sections)
             for index, section in enumerate(sections):
                 for _ in self._add(section, Entry.of(section, file, index)):
                     yield finished + opener.position
             finished += file.size
 
     def _add_plain(self, files: Sequence[File], texts: _core.Texts) -> Iterator[int]:
+        """Add files that the core has read."""
         self.layers.refuse_without_annotation(files[0].name)
         self._origins.add("text")
         self._entries += [Entry(file.name, None, None, None, file) for file in files]
@@ -190,7 +201,7 @@ class Reader:
     def _add(self, section: Section, entry: Entry) -> Iterator[None]:
         """Add a section, and pause after each short step."""
         self._entries.append(entry)
-        is_plain_file = isinstance(section, Text) and getattr(entry.source, "format", "") == "text"
+        is_plain_file = isinstance(entry.source, File) and entry.source.format == "text"
         if isinstance(section, Annotated):
             if self._tokenizer.layer != "text":
                 self._origins.add("annotation")
@@ -207,6 +218,7 @@ class Reader:
             yield from self._add_text(section.blocks, section.name, reads_ahead=is_plain_file)
 
     def _add_whole(self, documents: Sequence[str] | _core.Cells, name: str) -> Iterator[None]:
+        """Add documents that are in memory."""
         if isinstance(documents, _core.Cells):
             if self._tokenizer.tokenizer is None:
                 self._encoder.add_documents(documents.texts(), parts.PART_LENGTH)
@@ -232,10 +244,12 @@ class Reader:
     def _add_text(
         self, blocks: Iterable[str], name: str, *, reads_ahead: bool = False
     ) -> Iterator[None]:
+        """Add one document, block by block."""
         if self._tokenizer.tokenizer is None:
             cut = parts.parts(blocks, whole_lines=self._tokenizer.token_pattern is not None)
-            threads = self._workers.threads
-            for part in parts.ahead(cut, threads) if reads_ahead and threads > 1 else cut:
+            if reads_ahead:
+                cut = self._workers.ahead(cut, _PARTS_PER_THREAD * self.threads)
+            for part in cut:
                 self._encoder.add_text(part)
                 yield
         else:

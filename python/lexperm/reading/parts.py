@@ -1,13 +1,12 @@
 """Cuts long text into parts, as UTF-8, that the core can tokenize one by one."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
 from lexperm import _core
 from lexperm.reading.files.decoding import as_utf8
 
 PART_LENGTH = 1 << 18
-_PARTS_PER_THREAD = 16
 
 
 def parts(blocks: Iterable[str], *, whole_lines: bool = False) -> Iterator[bytes]:
@@ -19,18 +18,3 @@ def parts(blocks: Iterable[str], *, whole_lines: bool = False) -> Iterator[bytes
         yield from (text[start:end] for start, end in pairwise(starts))
         rest = text[starts[-1] :]
     yield rest
-
-
-def ahead(cut: Iterator[bytes], threads: int) -> Iterator[bytes]:
-    """The same parts. While some are tokenized, a thread unpacks and decodes the next."""
-    count = _PARTS_PER_THREAD * threads
-    some = list(islice(cut, count))
-    if len(some) == count:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(1) as pool:
-            while len(some) == count:
-                following = pool.submit(list[bytes], islice(cut, count))
-                yield from some
-                some = following.result()
-    yield from some

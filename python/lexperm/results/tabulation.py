@@ -90,7 +90,7 @@ def outcomes(pvalues: PValues, ln_adjusted: Floats, options: Options) -> dict[st
     method = np.empty(len(p), object)
     method[:], method[is_sampled] = pvalues.method, "sample"
     return {
-        "direction": DIRECTIONS[pvalues.sides],
+        "direction": DIRECTIONS.take(pvalues.sides),
         "p": p,
         "log10_p": pvalues.ln_p / np.log(10),
         "p_adjusted": np.where(ln_adjusted == pvalues.ln_p, p, from_logarithm(ln_adjusted)),

@@ -143,7 +143,9 @@ class Search:
         if _is_zip(path):
             yield from self._members(path, status)
         elif is_named or stat.S_ISREG(status.st_mode):
-            yield Found(path, None, status.st_size, *_facts(status), is_named)
+            # On macOS, a pipe has the size of what happens to wait in it.
+            size = status.st_size if stat.S_ISREG(status.st_mode) else 0
+            yield Found(path, None, size, *_facts(status), is_named)
         else:
             self.skipped.add((_HIDDEN, path))
 
