@@ -31,12 +31,19 @@ pub fn alphabetical(words: &[&str], workers: &Workers) -> Result<[Vec<u32>; 2], 
         }
     })?;
     workers.sort(&mut keys, |&a, &b| order(a, b).then(a.cmp(&b)));
-    let (mut firsts, mut numbers) = (Vec::new(), vec![0; words.len()]);
-    for same in keys.chunk_by(|&a, &b| order(a, b).is_eq()) {
-        for &key in same {
-            numbers[key as u32 as usize] = firsts.len() as u32;
+    let mut are_first = vec![true; keys.len()];
+    workers.each(are_first.chunks_mut(WORDS_PER_TASK), |task, are_first| {
+        for (is_first, at) in are_first.iter_mut().zip(task * WORDS_PER_TASK..) {
+            *is_first = at == 0 || order(keys[at - 1], keys[at]).is_ne();
         }
-        firsts.push(same[0] as u32);
+    })?;
+    let (mut firsts, mut numbers, mut count) = (vec![0; keys.len() + 1], vec![0; keys.len()], 0);
+    for (&key, is_first) in keys.iter().zip(are_first) {
+        // Without a branch, whose wrong guesses would keep the scattered writes from overlapping.
+        firsts[count] = key as u32;
+        count += usize::from(is_first);
+        numbers[key as u32 as usize] = count as u32 - 1;
     }
+    firsts.truncate(count);
     Ok([firsts, numbers])
 }

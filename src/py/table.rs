@@ -1,13 +1,39 @@
 //! Bindings of the loops over a finished table.
 
-use numpy::{IntoPyArray, PyReadonlyArray1 as Array};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1 as Array};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
 
 use super::{Output, PyWorkers};
+use crate::base::simd::prefetch;
 use crate::table::ranking;
 use crate::table::rows::{self, Column, Frame, Values};
+
+/// The words of a table lie all over memory, so each is asked for so many rows before its turn.
+const ROWS_AHEAD: usize = 24;
+
+#[pyfunction]
+fn take_objects<'py>(
+    values: Array<'py, Py<PyAny>>,
+    rows: Array<i64>,
+) -> PyResult<Output<'py, Py<PyAny>>> {
+    let (py, values, rows) = (values.py(), values.as_slice()?, rows.as_slice()?);
+    let taken = rows.iter().enumerate().map(|(place, &row)| {
+        if let Some(&[near, .., far]) = rows.get(place + ROWS_AHEAD..=place + 2 * ROWS_AHEAD) {
+            prefetch(&raw const values[far as usize]);
+            prefetch(values[near as usize].as_ptr());
+        }
+        values[row as usize].clone_ref(py)
+    });
+    Ok(taken.collect::<Vec<_>>().into_pyarray(py))
+}
+
+#[pyfunction]
+fn are_none(values: Array<'_, Py<PyAny>>) -> PyResult<Output<'_, bool>> {
+    let py = values.py();
+    Ok(PyArray1::from_iter(py, values.as_slice()?.iter().map(|value| value.is_none(py))))
+}
 
 #[pyfunction]
 fn order_rows<'py>(
@@ -71,6 +97,10 @@ fn spelled(texts: &[Py<PyAny>], spell: &Bound<'_, PyAny>) -> PyResult<Values<'st
     };
     let (mut bytes, mut ranges, mut own) = (Vec::new(), Vec::with_capacity(texts.len()), 0..0);
     for (row, text) in texts.iter().enumerate() {
+        if let Some(later) = texts.get(row + ROWS_AHEAD) {
+            prefetch(later.as_ptr());
+            prefetch(later.as_ptr().wrapping_byte_add(64));
+        }
         if row == 0 || !text.is(&texts[row - 1]) {
             let (text, start) = (text.bind(spell.py()), bytes.len());
             match text.cast::<PyString>().ok().and_then(|text| text.to_str().ok()) {
@@ -98,6 +128,8 @@ fn write_rows<'py>(
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(take_objects, module)?)?;
+    module.add_function(wrap_pyfunction!(are_none, module)?)?;
     module.add_function(wrap_pyfunction!(order_rows, module)?)?;
     module.add_function(wrap_pyfunction!(write_rows, module)?)
 }

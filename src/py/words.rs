@@ -29,12 +29,18 @@ impl Vocabulary {
 }
 
 #[pyfunction]
-fn alphabetical(words: Array<'_, Py<PyAny>>, workers: PyWorkers) -> PyResult<[Output<'_, u32>; 2]> {
-    let py = words.py();
-    let texts = words.as_slice()?.iter().map(|word| word.bind(py).cast::<PyString>()?.to_str());
-    let texts = texts.collect::<PyResult<Vec<_>>>()?;
-    let found = workers.run(py, |workers| lexicon::alphabetical(&texts, workers))?;
-    Ok(found.map(|numbers| numbers.into_pyarray(py)))
+fn alphabetical<'py>(
+    py: Python<'py>,
+    vocabularies: Vec<Vec<Bound<'py, PyString>>>,
+    workers: PyWorkers,
+) -> PyResult<(Output<'py, Py<PyAny>>, Output<'py, u32>)> {
+    let words: Vec<_> = vocabularies.into_iter().flatten().collect();
+    let texts = words.iter().map(PyStringMethods::to_str).collect::<PyResult<Vec<_>>>()?;
+    let [firsts, numbers] = workers.run(py, |workers| lexicon::alphabetical(&texts, workers))?;
+    // Moving a word, unlike copying it, does not wait for its memory.
+    let mut words: Vec<_> = words.into_iter().map(|word| Some(word.into_any().unbind())).collect();
+    let distinct = firsts.iter().filter_map(|&first| words[first as usize].take());
+    Ok((distinct.collect::<Vec<_>>().into_pyarray(py), numbers.into_pyarray(py)))
 }
 
 #[pyfunction]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import sys
 
 import numpy as np
 import openpyxl
@@ -14,6 +15,7 @@ from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.results.cells import cells
 from lexperm.results.result import Result
+from lexperm.results.tabulation import taken
 from lexperm.results.writers import Excerpt
 from lexperm.results.writers.separated import separated
 
@@ -72,3 +74,13 @@ def test_a_limit_that_rules_nothing_out_is_shown_as_endless():
     columns = {"log_ratio_low": np.array([-45.8, -26.04]), "g2": np.array([756.3, np.inf])}
     assert cells(columns, "log_ratio_low", slice(None)) == ["-∞", "-26.04"]
     assert cells(columns, "g2", slice(None)) == ["756.3", "∞"]
+
+
+def test_words_are_taken_as_numpy_takes_them_and_are_freed_again():
+    words = np.array([None, *(f"w{number}" for number in range(300))], object)
+    rows = np.random.default_rng(0).integers(len(words), size=500)
+    word = words[rows[0]]
+    before = sys.getrefcount(word)
+    assert taken(words[::-1], rows).tolist() == words[::-1][rows].tolist()
+    assert taken(words, rows[:0]).tolist() == []
+    assert sys.getrefcount(word) == before

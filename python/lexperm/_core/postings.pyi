@@ -13,8 +13,10 @@ BAND: int
 LEFT_OUT: int
 """The row of a unit that `gather` leaves out."""
 
-def alphabetical(words: NDArray[np.object_], workers: Workers) -> list[NDArray[np.uint32]]:
-    """Where each distinct word first stands, in the order of `sorted`; and each word's rank."""
+def alphabetical(
+    vocabularies: Sequence[Sequence[str]], workers: Workers
+) -> tuple[NDArray[np.object_], NDArray[np.uint32]]:
+    """The distinct words in the order of `sorted`, and the place among them of each given one."""
 
 def post(
     tokens: NDArray[np.uint32],

@@ -75,7 +75,7 @@ class Trial:
     def words(self) -> NDArray[np.object_]:
         words = self.counts.words
         array = words if isinstance(words, np.ndarray) else np.fromiter(words, object, len(words))
-        return array.take(self.numbers)
+        return tabulation.taken(array, self.numbers)
 
     @property
     def targets(self) -> range:

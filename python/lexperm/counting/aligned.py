@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,9 +22,8 @@ def alphabetical(
 ) -> tuple[NDArray[np.object_], list[NDArray[np.uint32]]]:
     """The distinct words in the order of `sorted`, and each vocabulary's places among them."""
     ends = np.cumsum([len(vocabulary) for vocabulary in vocabularies])
-    words = np.fromiter(chain.from_iterable(vocabularies), object, ends[-1])
-    firsts, places = _core.alphabetical(words, Workers(None, threads))
-    return words.take(firsts), np.split(places, ends[:-1])
+    words, places = _core.alphabetical(vocabularies, Workers(None, threads))
+    return words, np.split(places, ends[:-1])
 
 
 @dataclass(frozen=True)

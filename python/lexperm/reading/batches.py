@@ -184,7 +184,7 @@ class Reader:
         sources = (Input(file, reading, opener, self.notes, pool=pool) for file in ahead)
         for file, sections in sections_of_each(sources):
             if file.format in _SPLIT_BY_CORE and file.size > BLOCK_BYTES:
-                sections = self._workers.ahead(sections)
+                sections = self._workers.ahead(sections, self.threads)
             for index, section in enumerate(sections):
                 for _ in self._add(section, Entry.of(section, file, index)):
                     yield finished + opener.position

@@ -138,6 +138,13 @@ def stacked(tables: Sequence[Table]) -> dict[str, NDArray[Any]]:
     }
 
 
+def taken(values: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
+    """`values[rows]`, which for words the core finds faster."""
+    if values.dtype == object:
+        return _core.take_objects(np.ascontiguousarray(values), np.ascontiguousarray(rows))
+    return values[rows]
+
+
 def ranked(
     columns: dict[str, NDArray[Any]], rank_by: str, threads: int | None, ties: str = "g2"
 ) -> Table:
@@ -161,6 +168,8 @@ def ranked(
     order = _core.order_rows([np.asarray(key, float) for key in reversed(keys)], workers)
     del keys
     # In place, so that a table of millions of words is not held twice.
-    for name, values in workers.map(lambda name: (name, columns[name][order]), list(columns)):
+    for name, values in workers.map(
+        lambda name: (name, taken(columns[name], order)), list(columns)
+    ):
         columns[name] = values
     return columns

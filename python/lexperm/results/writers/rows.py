@@ -54,8 +54,8 @@ class Layout:
 
     def _column(self, name: str, values: NDArray[Any], rows: slice) -> tuple[Any, ...]:
         kind, others = values.dtype.kind, self.exceptions(name, rows)
-        data = np.asarray(values)
-        is_exception = np.equal(data, np.array(None)) if kind == "O" else data != data
+        data = np.ascontiguousarray(values)
+        is_exception = _core.are_none(data) if kind == "O" else data != data
         is_exception |= getattr(values, "mask", False)
         is_exception[list(others)] = True
         places = np.flatnonzero(is_exception)
