@@ -22,9 +22,8 @@ use std::sync::OnceLock;
 use fearless_simd::{Level, prelude::*};
 
 use super::bits::{Bits, LANES, count_lanes, exceeds, fill, values};
-use super::sizes::{LaneSizes, Sizes, order_within, screen_lanes};
+use super::sizes::{LaneSizes, Sizes, Stair, order_within, screen_lanes};
 use super::{Block, Judge};
-use crate::base::search::last_between;
 use crate::model::problem::Problem;
 use crate::model::scores::Column;
 
@@ -37,12 +36,6 @@ pub struct G2Judge<'a> {
     tokens: Sizes,
     /// By a rare word's total and observed count, which are all that its staircase depends on.
     staircases: Vec<OnceLock<Vec<Stair>>>,
-}
-
-/// With a given count, the largest target sizes at which G² reaches and passes the observed one.
-struct Stair {
-    reaches: u64,
-    passes: u64,
 }
 
 /// A word's tokens, those of them in the target, and its signed G².
@@ -79,13 +72,8 @@ impl<'a> G2Judge<'a> {
 
     fn staircase(&self, word: &ObservedG2) -> &[Stair] {
         let stair = |count: u64| {
-            let possible = (count.max(1), self.tokens.total - (word.total - count).max(1));
-            let reaches = last_where(possible, |size| self.order(word, count, size).is_ge());
-            let passes = |size| self.order(word, count, size).is_gt();
-            let is_tied = reaches > 0 && !passes(reaches);
-            let passes = if is_tied { last_where(possible, passes) } else { reaches };
-            debug_assert!(passes <= reaches, "G² falls with the size");
-            Stair { reaches, passes }
+            let possible = count.max(1)..=self.tokens.total - (word.total - count).max(1);
+            Stair::among(possible, |size| self.order(word, count, size))
         };
         debug_assert!(word.count <= word.total && word.total <= RARE as u64);
         self.staircases[word.total as usize * (RARE + 1) + word.count as usize]
@@ -217,12 +205,6 @@ impl Judge for G2Judge<'_> {
     ) -> [u64; 2] {
         self.judge_apart(simd, word, sum, block, lanes)
     }
-}
-
-/// The last number from `low` to `high` of those that hold, which come first; 0 if none does.
-fn last_where((low, high): (u64, u64), holds: impl Fn(u64) -> bool) -> u64 {
-    let last = last_between(low as i64 - 1, high as i64 + 1, |x| holds(x as u64)) as u64;
-    if last < low { 0 } else { last }
 }
 
 /// The logarithm without branches, to within 2e-7 (1 + |ln x|), and finite at 0.

@@ -1,12 +1,14 @@
 //! For statistics that also depend on the target's size, which changes with each shuffle.
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Block;
 use super::bits::{Bits, LANES, Row, count_lanes, each_lane, exceeds, lanes_equal, values};
 use super::plan::{self, Plan};
+use crate::base::search::last_between;
 use crate::model::design::Design;
 use crate::model::scores::Column;
 
@@ -22,6 +24,28 @@ pub struct Sizes {
 pub struct LaneSizes {
     planes: Vec<Row>,
     pub values: [u64; LANES],
+}
+
+/// With a given sum, the largest target sizes at which a statistic reaches and passes the observed one.
+pub struct Stair {
+    pub reaches: u64,
+    pub passes: u64,
+}
+
+impl Stair {
+    /// `order` sets the statistic at a size against the observed one, and falls with the size.
+    pub fn among(sizes: RangeInclusive<u64>, order: impl Fn(u64) -> Ordering) -> Self {
+        let last_where = |holds: fn(Ordering) -> bool| {
+            let (before, after) = (*sizes.start() as i64 - 1, *sizes.end() as i64 + 1);
+            let last = last_between(before, after, |size| holds(order(size as u64)));
+            if last == before { 0 } else { last as u64 }
+        };
+        let reaches = last_where(Ordering::is_ge);
+        let is_tied = reaches > 0 && order(reaches).is_eq();
+        let passes = if is_tied { last_where(Ordering::is_gt) } else { reaches };
+        debug_assert!(passes <= reaches, "the statistic falls with the size");
+        Self { reaches, passes }
+    }
 }
 
 impl LaneSizes {
