@@ -6,6 +6,7 @@ utterance that its %mor tier does not match.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from lexperm.reading.documents import Text
 from lexperm.reading.files.input import Input
@@ -25,13 +26,14 @@ def read_transcript(source: Input) -> Iterator[Text]:
     """A document for each speaker, with what the headers say about them."""
     turns: list[tuple[str, str]] = []
     about: dict[str, dict[str, str]] = {}
+    spoken = cache(_spoken)
     for number, kind, label, content in _tiers(source):
         if kind == "*":
             bare = _CODE.sub(" ", content)
             if not label or label != "".join(label.split()) or "[" in bare or "]" in bare:
                 problem = "expected *SPEAKER: and an utterance in which each bracket is closed"
                 raise source.error(number, problem)
-            turns.append((label, " ".join(filter(None, map(_spoken, bare.split())))))
+            turns.append((label, " ".join(filter(None, map(spoken, bare.split())))))
         elif (kind, label) == ("@", "Participants"):
             for code, *names in filter(None, map(str.split, content.split(","))):
                 about.setdefault(code, {}).update(zip(["role"], names[-1:], strict=False))

@@ -18,7 +18,7 @@ _STYLE = re.compile(
     rf"<rt\b[^<>]*+>[^<>]*+|</?[A-Za-z][^<>]*+>|<{_TIME}>|\{{(?:\\|[A-Za-z]:)[^{{}}]*+\}}"
 )
 _BROKEN_TIMING = re.compile(r"\s*+(\d+:\d\d:\d\d[.,]\d|\d[\w:.,]*+\s*--+>|-->\s*\d)")
-_SPACES = re.compile(r"(?:\s|\\[Nh])+")
+_CODED_SPACE = re.compile(r"\\[Nh]")
 _ASIDE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)(\s|$)")
 
 
@@ -30,7 +30,7 @@ def read_subtitles(source: Input) -> Iterator[Text]:
     said: list[str] = []
     for cue in _cues(source, text.split("\n")):
         for place, line in enumerate(filter(str.strip, cue)):
-            shown = _SPACES.sub(" ", unescape(_STYLE.sub("", line))).strip()
+            shown = " ".join(_CODED_SPACE.sub(" ", unescape(_STYLE.sub("", line))).split())
             is_repeated = scrolls and not place and said[-1:] == [shown] and "<" not in line
             if shown and not is_repeated:
                 said.append(shown)
