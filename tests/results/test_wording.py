@@ -286,15 +286,18 @@ def test_groups_show_what_they_avoid_if_nothing_else_is_significant():
     assert result.tables(1)[1].blocks[0].title == "Significantly less frequent in corpus 1"
 
 
-@pytest.mark.parametrize("condition", [[], ["half=0"]])
-def test_folders_of_one_name_are_told_apart_by_their_paths(condition, tmp_path):
-    for side, words in [("old", "thou art "), ("new", "you are ")]:
-        (folder := tmp_path / side / "texts").mkdir(parents=True)
+@pytest.mark.parametrize(
+    ("folders", "names"),
+    [(["old", "new"], ["old", "new"]), (["texts", "texts"], ["the target", "the reference"])],
+)
+def test_corpora_of_one_name_are_told_apart_without_their_paths(folders, names, tmp_path):
+    paths = [tmp_path / f"home{number}" / folder for number, folder in enumerate(folders)]
+    for folder, words in zip(paths, ["thou art ", "you are "], strict=True):
+        folder.mkdir(parents=True)
         (folder / "a.txt").write_text(words * 300)
         (folder / "metadata.csv").write_text("file,half\na.txt,0\n")
-    corpora = [lp.Corpus.read(tmp_path / side / "texts") for side in ("old", "new")]
-    corpora = [corpus.where(*condition) for corpus in corpora] if condition else corpora
+    corpora = [lp.Corpus.read(path).where("half=0") for path in paths]
     for analysis in (lp.compare, lp.richness, lp.distance):
         result = analysis(*corpora)
-        assert result.names == ["old/texts", "new/texts"]
-        assert tmp_path.name not in result.summary() + result.methods() + str(result.settings())
+        assert result.names == names
+        assert "home" not in result.summary() + result.methods() + str(result.settings())

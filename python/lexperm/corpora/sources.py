@@ -81,30 +81,27 @@ def read_all(
 
 
 def _told_apart(corpora: list[Corpus]) -> list[Corpus]:
-    """Corpora of one name get that of their own folder, or of the one above too, as in "a/texts".
+    """Parts of several folders that one condition chose are also named for their folders.
 
-    They get no more of their paths, because names go into saved files.
+    A folder further up is never named, because names go into files that are published.
     """
     alike: dict[str, list[int]] = {}
     for place, corpus in enumerate(corpora):
         alike.setdefault(corpus.name, []).append(place)
     for name, places in alike.items():
-        paths = [_path_of(corpora[place]) for place in places]
-        depths = (n for n in (1, 2) if len({path[-n:] for path in paths}) == len(paths) > 1)
-        if not (name and all(paths) and (depth := next(depths, 0))):
-            continue
-        for place, path in zip(places, paths, strict=True):
-            # A part of a corpus is named for its condition, and not for its path.
-            condition = "" if path[-1].startswith(name) else f", {name}"
-            corpora[place] = replace(corpora[place], name="/".join(path[-depth:]) + condition)
+        folders = [_folder_of(corpora[place]) for place in places]
+        if name and all(folders) and len(set(folders)) == len(folders) > 1:
+            for place, folder in zip(places, folders, strict=True):
+                own = folder if folder.startswith(name) else f"{folder}, {name}"
+                corpora[place] = replace(corpora[place], name=own)
     return corpora
 
 
-def _path_of(corpus: Corpus) -> tuple[str, ...]:
-    """The parts of the one folder or file that a corpus was read from, up to any wildcard."""
+def _folder_of(corpus: Corpus) -> str:
+    """The name of the one folder or file that a corpus was read from, up to any wildcard."""
     paths = corpus.inputs.searched or corpus.inputs.files
     parts = PurePath(paths[0]).parts[1:] if len(paths) == 1 else ()
-    return tuple(takewhile(lambda part: not {"*", "?"} & set(part), parts))
+    return ["", *takewhile(lambda part: not {"*", "?"} & set(part), parts)][-1]
 
 
 def read_groups(corpora: Any, by: str | None, threads: int | None, least: int) -> list[Corpus]:
