@@ -23,10 +23,12 @@ def ends(result):
     return result.columns["difference_low"].item(), result.columns["difference_high"].item()
 
 
-def test_by_document_it_is_welchs(speeches):
-    result = lp.richness(*speeches.split("year", ["..1800", "1990.."]), unit="document")
-    welch = stats.ttest_ind(result.values_target, result.values_reference, equal_var=False)
-    assert ends(result) == pytest.approx(tuple(welch.confidence_interval()))
+@pytest.mark.parametrize("years", [["..1800", "1990.."], ["1950..1958", "1860..1945"]])
+def test_by_document_it_is_the_wider_of_welchs_and_students(speeches, years):
+    result = lp.richness(*speeches.split("year", years), unit="document")
+    values = result.values_target, result.values_reference
+    both = [stats.ttest_ind(*values, equal_var=one).confidence_interval() for one in (False, True)]
+    assert ends(result) == pytest.approx(tuple(max(both, key=np.ptp)))
 
 
 def test_a_cluster_counts_as_one_text(speeches):
@@ -69,5 +71,5 @@ def test_it_covers_zero_between_addresses_dealt_at_random(speeches, measure):
 
     designs = [(*sizes, unit) for sizes in [(5, 40), (40, 8), (20, 100)] for unit in (False, True)]
     coverage = [np.mean([covers(*design) for _ in range(DEALS)]) for design in designs]
-    assert min(coverage) >= 0.89
-    assert 0.92 <= np.mean(coverage) <= 0.97
+    assert min(coverage) >= 0.93
+    assert 0.95 <= np.mean(coverage) <= 0.985

@@ -39,8 +39,9 @@ def of_difference(columns: Table, meaning: str = "") -> list[Field]:
 def interval_sentence(columns: Table, options: RichnessOptions) -> str:
     """What a methods paragraph says of the interval."""
     return (
-        "The 95% interval of a difference was Welch's, with variances from a jackknife that left "
-        f"out one {options.cluster or 'document'} at a time. It is approximate."
+        "The 95% interval of a difference was the wider of Welch's and Student's, with variances "
+        f"from a jackknife that left out one {options.cluster or 'document'} at a time. It is "
+        "approximate."
     ) * (not fields.is_blank(columns, "difference_low"))
 
 
