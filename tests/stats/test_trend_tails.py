@@ -206,6 +206,6 @@ def test_the_guard_keeps_growing_documents_from_passing_for_a_trend(statistic):
     assert plain.is_significant.sum() > (1 if statistic == "mean_difference" else 100)
     assert guarded.columns["word"][guarded.is_significant].tolist() == ["299"]
     assert (by_word(guarded) >= by_word(plain)).all()
-    assert "test that allows for length" in guarded.notes[0]
-    assert "test that allows for length" in guarded.methods()
+    assert "a second, approximate test" in guarded.notes[0]
+    assert "length guard" in guarded.methods()
     assert "length guard" not in plain.methods()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lexperm._base.wording import plural, some_of
+from lexperm._base.wording import left_out, plural, quoted
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, Matches, Query, Search, UncountedError, parse_query
 from lexperm.corpora.sources import distinct_names, notes_on
@@ -79,10 +79,10 @@ class Categories(Search):
         if self.uncounted:
             yield (
                 "These entries name a word that the reading left out, such as a stop word, and "
-                f"so match nothing: {quoted(self.uncounted)}."
+                f"so match nothing: {quoted(self.uncounted, _NAMED)}."
             )
         if misses := self.misses():
-            yield f"These entries match nothing: {quoted(misses)}."
+            yield f"These entries match nothing: {quoted(misses, _NAMED)}."
 
 
 class Features(Counts):
@@ -109,7 +109,7 @@ class Features(Counts):
         if rare := [self.words[number] for number in np.flatnonzero(is_rare)]:
             too_few = "no match" if least == 1 else f"fewer than {least:,} matches"
             what = f"{plural(len(rare), 'feature')} with {too_few}"
-            self.notes = [*self.notes, f"Left out of the test: {what} ({quoted(rare)})."]
+            self.notes = [*self.notes, left_out(f"{what} ({quoted(rare, _NAMED)})")]
 
     def frequent(self, min_count: int) -> Numbers:
         """In the user's own order."""
@@ -132,7 +132,3 @@ class Features(Counts):
             entries.append((found.words_of_entries(), spans[found.units, 2], found.counts))
         words, rows, counts = map(np.concatenate, zip(*entries, strict=True))
         return Matrix.of_entries(words, rows, counts, len(queries))
-
-
-def quoted(texts: Sequence[str]) -> str:
-    return some_of((f"“{text}”" for text in texts), _NAMED)

@@ -10,14 +10,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lexperm._base.wording import plural
+from lexperm._base.wording import left_out, plural, quoted
 from lexperm.corpora.copies import is_copy
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.queries import Index, Matches, Positions, Query, Search, notes_on_misses
 from lexperm.corpora.sources import notes_on
 from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Numbers
-from lexperm.counting.features import Categories, quoted
+from lexperm.counting.features import Categories
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.options import UnitOptions
 from lexperm.counting.texts import Texts
@@ -43,7 +43,7 @@ class Opportunities(Texts):
         self.notes = [*notes_on(texts, options.keep_copies), *remarks]
         if without := _filled(texts, options.keep_copies) - _filled(corpora, keep_copies=True):
             documents = plural(without, "document")
-            self.notes = [*self.notes, f"Left out of the test: {documents} with {lacking}."]
+            self.notes = [*self.notes, left_out(f"{documents} with {lacking}")]
 
     def units(self, options: UnitOptions) -> Units:
         """Only whole texts show what is a copy, and the search has left those out already."""

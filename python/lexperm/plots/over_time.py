@@ -43,7 +43,7 @@ from lexperm.plots.rows import (
     word_rows,
 )
 from lexperm.stats.pvalues import Floats
-from lexperm.stats.trend import CONFIDENCE
+from lexperm.stats.variation import CONFIDENCE
 
 _WAYS = {"rising": BLUE, "falling": ORANGE}
 

@@ -16,8 +16,8 @@ from lexperm.stats.pvalues import p_of_tail
 # More arrangements than this change nothing that lexperm decides or says.
 _COUNTLESS = 10**30
 _SPANS_STRATA = (
-    "in more than one stratum, so it cannot move as one. Give a numeric column as controls=, which "
-    "places each cluster by its mean; or keep the documents with one label only, with where"
+    "in more than one stratum, so it cannot move as one. Only a numeric column in controls= may "
+    "vary within a cluster. Leave out the other column, or keep one of its labels with where"
 )
 
 

@@ -145,7 +145,7 @@ def _quotient(numerator: Floats, denominator: Floats) -> Floats:
 
 def dispersion(matrix: Matrix, sizes: NDArray[np.uint64], rows: NDArray[np.bool_]) -> Floats:
     """Gries's DP of each word over the chosen rows, or NaN for a word that is not in them."""
-    word = np.repeat(np.arange(matrix.n_words), matrix.entries_per_word())
+    word = matrix.words_of_entries()
     counts = matrix.counts * rows[matrix.units]
     totals = np.bincount(word, weights=counts, minlength=matrix.n_words)
     # Both sets of shares sum to 1, so half of all distances is the sum of the positive ones.

@@ -19,8 +19,8 @@ from lexperm.stats.problem import MOST_LISTED, Problem, Values, Words
 from lexperm.stats.pvalues import Floats, PValues, p_of_tail, sampled_p
 from lexperm.stats.testing import Facts, Tested
 from lexperm.stats.trend_design import TrendDesign, unit_means
+from lexperm.stats.variation import CONFIDENCE
 
-CONFIDENCE = 0.95
 ENGINE_BUDGET = 2e6
 SEARCH_BUDGET = 2e6
 """The placements that a word may take where it would otherwise be sampled."""

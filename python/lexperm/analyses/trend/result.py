@@ -19,7 +19,8 @@ from lexperm.results import fields, in_brief, phrases
 from lexperm.results.citations import Citations
 from lexperm.results.display import Block, Field
 from lexperm.results.notes import caveat
-from lexperm.stats.trend import CONFIDENCE, TrendFacts
+from lexperm.stats.trend import TrendFacts
+from lexperm.stats.variation import CONFIDENCE
 
 _WAYS = {"rising": "rise", "falling": "fall"}
 _SCORES = {"mean_difference": "rate", "rank": "rank by rate", "presence": "presence"}
