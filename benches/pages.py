@@ -42,13 +42,13 @@ def main():
 
     for name in _core.instruction_sets():
         os.environ["LEXPERM_SIMD"] = name
-        report(f"sampled, {name}", seconds(sample), numpy, {"avx512": 100, "avx2": 35}.get(name))
+        report(f"sampled, {name}", seconds(sample), numpy, {"avx512": 120, "avx2": 60}.get(name))
     del os.environ["LEXPERM_SIMD"]
     # In turns, so that the machine's changing load falls on both alike.
     one, two = np.min([[seconds(lambda n=n: sample(n), 1) for n in (1, 2)] for _ in range(20)], 0)
     report("sampled, 2 threads against one", two, one, 1.8)
 
-    report("exact", seconds(compare), numpy, 300)
+    report("exact", seconds(compare, 15), numpy, 700)
     min_p = {"correction": "westfall-young", "n_resamples": DRAWS}
     report("Westfall-Young", seconds(lambda: compare(**min_p), 2), numpy, 15)
     found, holm = (

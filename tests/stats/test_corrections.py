@@ -209,3 +209,11 @@ def test_the_stopping_rule_keeps_p_valid_at_every_level(monkeypatch):
         shares = (np.array(p) <= level).mean(1)
         error = 3.5 * shares.std() / np.sqrt(len(shares))
         assert 0.6 * level - error < shares.mean() < level + error
+
+
+def test_the_last_bit_of_a_tied_p_does_not_decide_westfall_and_young_s_order(corpora):
+    options = {"unit": "document", "correction": "westfall-young", "n_resamples": 3000}
+    columns = lp.compare(corpora / "austen", corpora / "shakespeare", **options).columns
+    rows = [columns["word"].tolist().index(word) for word in ("fair", "induced")]
+    assert np.ptp(columns["log10_p"][rows]) < 1e-12
+    assert columns["p_adjusted"][rows] == pytest.approx([12 / 3001, 16 / 3001])

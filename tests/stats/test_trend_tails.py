@@ -207,5 +207,5 @@ def test_the_guard_keeps_growing_documents_from_passing_for_a_trend(statistic):
     assert guarded.columns["word"][guarded.is_significant].tolist() == ["299"]
     assert (by_word(guarded) >= by_word(plain)).all()
     assert "a second, approximate test" in guarded.notes[0]
-    assert "length guard" in guarded.methods()
-    assert "length guard" not in plain.methods()
+    assert "the larger of the permutation p" in guarded.methods()
+    assert "the larger of the permutation p" not in plain.methods()

@@ -70,7 +70,7 @@ class Workers:
         """
         if self.threads == 1:
             return [step() for step in (first, *others)]
-        with _helpers(len(others)) as pool:
+        with _helpers(min(len(others), self.threads)) as pool:
             begun = list(map(pool.submit, others))
             return [first(), *map(_awaited, begun)]
 

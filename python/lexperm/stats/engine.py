@@ -124,7 +124,8 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
     share = hits / draws if seed is None else sampled_p(hits, draws, 1)
     adjusted: Floats = np.maximum(np.log(share), pvalues.ln_p)
     if has_rates:  # Grades may put the words in another order than their own p does.
-        order = np.lexsort([adjusted, pvalues.ln_p])
+        # Rounding keeps the last bits, which differ between processors, from deciding ties.
+        order = np.lexsort([adjusted, pvalues.ln_p.round(9)])
         adjusted[order] = np.maximum.accumulate(adjusted[order])
     return adjusted
 
