@@ -1,4 +1,5 @@
-//! From tokens to counts: postings, their totals and matrix, and the histograms of pages.
+//! From tokens to counts: the list of words, postings, their totals and matrix, the histograms of
+//! pages, and the variation between texts.
 
 pub mod columns;
 pub mod lexicon;

@@ -217,7 +217,7 @@ fn the_quick_ways_agree_with_the_others() {
         let levels = crate::base::simd::available().into_iter();
         let designs: Vec<_> = levels.map(|set| Sparse::new(set.1, units, drawn, true)).collect();
         let mut scratch = Scratch::default();
-        for held in [3, 12, 13, 17, 24, 25, 33, 50, 110, 390, 1200].repeat(5) {
+        for held in [3, 12, 13, 15, 16, 17, 23, 24, 25, 31, 32, 33, 50, 110, 390, 1200].repeat(5) {
             let scores = random_scores(&mut dice, held.min(units - 1));
             let law = Law(vec![Urn::with_zeros(histogram(scores.into_iter()), units, drawn)]);
             let (smallest, largest) = law.support();
@@ -226,6 +226,8 @@ fn the_quick_ways_agree_with_the_others() {
                 let sum = sum.clamp(smallest, largest);
                 let quick: Vec<_> =
                     designs.iter().map(|design| design.tails(&law, sum, 0, &mut scratch)).collect();
+                // In so few units, no scores are too high for the subsets to be counted.
+                assert!(quick[0].is_some() || held > 16 || deviations < -4.0, "{law:?} at {sum}");
                 let Some(tails) = quick[0] else { continue };
                 assert!(quick.iter().all(|other| distance(other.unwrap(), tails) == 0.0));
                 let other = solver.tails(&law, sum).unwrap();
@@ -234,7 +236,7 @@ fn the_quick_ways_agree_with_the_others() {
             }
         }
     }
-    assert!(found > 1000, "only {found} of 1,650 were quick");
+    assert!(found > 1500, "only {found} of 2,400 were quick");
 }
 
 #[test]

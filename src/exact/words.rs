@@ -1,8 +1,8 @@
 //! Solves all words of a test, on all threads.
 //!
 //! Most words take well under a microsecond, and a few take a million times as long. So a first
-//! pass goes through the words in long tasks and tries only the quick ways. A second gives each of
-//! the words that are left its whole budget, in tasks so short that Ctrl-C is soon obeyed.
+//! pass goes through the rarer words in long tasks, and tries only the quick ways. A second gives
+//! all other words every way and the whole budget, in tasks so short that Ctrl-C is soon obeyed.
 
 use std::sync::Mutex;
 
@@ -55,6 +55,7 @@ struct Desk {
     law: Law,
     scratch: Scratch,
     /// By the units with a score of 1, 2 and 3, and the sum. Most words have no higher score.
+    /// A tuple hashes faster than an array.
     solved: HashMap<((i64, i64, i64), i64), Solution>,
 }
 

@@ -105,10 +105,6 @@ impl Screen {
         });
         Self(Arc::new(text::Screen { head, in_first_line, in_head, anywhere }))
     }
-
-    fn clears(&self, text: Text) -> bool {
-        self.0.clears(text.as_str())
-    }
 }
 
 #[pyclass]

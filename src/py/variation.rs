@@ -51,7 +51,7 @@ fn apply<'py>(
     let arrays = arguments.each_ref().map(Array::as_array);
     let words = arrays[0].len();
     let of_task = |task: usize| {
-        // Rare words have the same arguments again and again.
+        // Rare words have the same arguments again and again. A tuple hashes faster than an array.
         let mut known = HashMap::new();
         let of_word = |word: usize| {
             let own = arrays.each_ref().map(|array| array[word]);

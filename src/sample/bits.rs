@@ -64,6 +64,11 @@ impl Row {
     }
 }
 
+/// The planes that a number takes.
+pub fn bit_length(number: u64) -> usize {
+    (u64::BITS - number.leading_zeros()) as usize
+}
+
 /// All lanes set, or none.
 #[inline(always)]
 pub fn fill<S: Simd>(simd: S, bit: bool) -> Bits<S> {

@@ -16,7 +16,7 @@
 //!    ([`trim`]), since no shuffle comes near the observed sum whichever way those fall.
 //!
 //! Unlike grades, this rounding never changes a hit: any step is right, and only speed depends on
-//! it. So the constants here are tuning values, not derived ones. `benches/documents.py` times them.
+//! it. So the constants here are tuning values, not derived ones. The scripts in `benches/` time them.
 
 use crate::base::bernstein::reach;
 use crate::model::design::Design;
@@ -101,8 +101,8 @@ pub fn trim(column: &mut Column, design: &Design, excess: f64) -> Option<Column>
     const LEAST_SPARED: u64 = 4;
     /// What is left of the scores varies less, which makes room for another round.
     const ROUNDS: usize = 4;
-    // What is left out is taken to favour the observed side, which on average gets only its share.
-    // With strata, that share may be anything.
+    // A lane is close if all that is left out could carry it to the observed sum. On average, only
+    // the share `astray` of that is not its due anyway. With strata, the share may be anything.
     let (units, share) = (design.units(), design.targets() as f64 / design.units() as f64);
     let (share, astray) = match design.strata.len() {
         1 => (share, if excess > 0.0 { 1.0 - share } else { share }),
@@ -111,6 +111,7 @@ pub fn trim(column: &mut Column, design: &Design, excess: f64) -> Option<Column>
     let (mut whole, mut spent) = (None, 0);
     for _ in 0..ROUNDS {
         let allowed = (room(column, units, share, excess, DEPTH) / astray) as u64;
+        // A further round must spare a sixteenth more to repay its work.
         if allowed < spent + spent / 16 + LEAST_SPARED {
             break;
         }
@@ -197,7 +198,8 @@ pub fn shrink(column: &mut Column, observed: u64) -> Option<(u64, u64)> {
     })
 }
 
-fn subset_sums(scores: &[u64]) -> Vec<u64> {
+/// The sum of each subset, whose number's bits say which scores it has.
+pub fn subset_sums(scores: &[u64]) -> Vec<u64> {
     let mut sums = vec![0; 1 << scores.len()];
     for (i, score) in scores.iter().enumerate() {
         let (without, with) = sums.split_at_mut(1 << i);

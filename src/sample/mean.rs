@@ -17,7 +17,7 @@ use std::mem::take;
 use fearless_simd::{Level, prelude::*};
 
 use super::bits::{Bits, LANES, Row, count_lanes, fill, values};
-use super::coarse::{Rounding, usual_step};
+use super::coarse::{Rounding, subset_sums, usual_step};
 use super::sizes::{Sizes, Stair, order_within, screen_lanes};
 use super::{Block, Judge};
 use crate::model::problem::Problem;
@@ -117,12 +117,8 @@ impl<'a> MeanJudge<'a> {
     }
 
     fn stairs(&self, word: &ObservedDifference) -> Vec<Stair> {
-        let stair = |subset: usize| {
-            let scores = word.fine.scores.iter().enumerate();
-            let sum = scores.map(|(place, score)| score * (subset >> place & 1) as u64).sum();
-            Stair::among(1..=self.documents.total - 1, |size| self.order(word, sum, size))
-        };
-        (0..1 << word.fine.scores.len()).map(stair).collect()
+        let stair = |sum| Stair::among(1..=self.documents.total - 1, |n| self.order(word, sum, n));
+        subset_sums(&word.fine.scores).into_iter().map(stair).collect()
     }
 
     #[inline(always)]

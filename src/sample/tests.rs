@@ -159,9 +159,22 @@ fn trimmed_counts_match_plain_loops() {
         let columns: Vec<_> = (0..60).map(column).collect();
         let problem = Problem { features: &columns, design, statistic: Statistic::Sum };
         let judge = sum::SumJudge::new(&problem);
+        // Shuffles hardly ever come near a trimmed word's sum, so these labels do it on purpose.
+        let near: Vec<Vec<bool>> = (0..LANES)
+            .map(|lane| is_target.iter().map(|&x| x != (dice.below(4000) < lane)).collect())
+            .collect();
+        let labels = (0..units).map(|unit| Row::from_fn(|lane| near[lane][unit])).collect();
+        let block = Block { labels, live: Row::from_fn(|_| true) };
         for (mut column, whole) in columns.iter().cloned().zip(&columns) {
-            judge.prepare(&mut column);
+            let word = judge.prepare(&mut column);
             trimmed += usize::from(column.total() < whole.total());
+            let sums: Vec<_> = near.iter().map(|x| column.sum_where(|unit| x[unit])).collect();
+            let plane = |bit: u32| Row::from_fn(|lane| sums[lane] >> bit & 1 == 1);
+            let [above, below] = dispatch!(Level::baseline(), simd => {
+                let planes: Vec<_> = (0..16).map(|bit| plane(bit).bits(simd)).collect();
+                judge.judge(simd, &word, &planes, &block, &())
+            });
+            assert_eq!([512 - below, 512 - above], naive_hits(&problem, whole, &near));
         }
         assert_matches_naive(&problem, &Draws { seed: Some(2), numbers: 0..11_000 });
     }

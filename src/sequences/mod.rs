@@ -1,4 +1,4 @@
-//! Words that stand together: pairs, windows and phrases, and how strongly a pair is associated.
+//! Words in their order: pairs, windows and phrases, their association, queries and richness.
 
 mod association;
 mod buckets;

@@ -40,8 +40,6 @@ class Screen:
     def __init__(
         self, head: int, in_first_line: list[str], in_head: list[str], anywhere: list[str]
     ) -> None: ...
-    def clears(self, text: str) -> bool:
-        """Whether a text has no sign and no control character, and `is_prose`."""
 
 class Loader:
     """Reads files of UTF-8 that the screen clears, and that unpack to at most so many bytes."""

@@ -2,10 +2,9 @@
 //!
 //! [`crate::exact::subsets`] does the same within strata, one subset at a time.
 
-use std::iter::repeat_n;
-
 use fearless_simd::{f64x8, i64x8, prelude::*};
 
+use super::scores_of;
 pub use crate::exact::subsets::MOST_UNITS;
 use crate::exact::{Class, Tails};
 
@@ -22,9 +21,7 @@ pub fn tails<S: Simd>(
     tied: [i64; 2],
     sums: &mut Vec<i64>,
 ) -> Tails {
-    let (mut scores, held) = ([0; MOST_UNITS as usize], chances.len() - 1);
-    let all = classes.iter().flat_map(|class| repeat_n(class.value, class.units as usize));
-    scores.iter_mut().zip(all).for_each(|(slot, score)| *slot = score);
+    let (scores, held) = (scores_of::<{ MOST_UNITS as usize }>(classes), chances.len() - 1);
 
     // A subset is a lane's units together with some of the others. Its bits say which.
     let [a, b, c, ..] = scores;

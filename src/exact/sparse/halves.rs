@@ -10,10 +10,10 @@
 //!    second half come by falling score, and each touches fewer rows than the last.
 
 use std::cell::Cell;
-use std::iter::repeat_n;
 
 use fearless_simd::{prelude::*, u32x8};
 
+use super::scores_of;
 use crate::exact::Class;
 
 pub const MOST_UNITS: i64 = 31;
@@ -38,9 +38,8 @@ pub fn up_to<S: Simd>(
     bound: usize,
     cells: &mut Vec<u32>,
 ) -> [f64; 2] {
-    let (mut scores, held) = ([0; MOST_UNITS as usize], chances.len() - 1);
-    let all = classes.iter().flat_map(|class| repeat_n(class.value as usize, class.units as usize));
-    scores.iter_mut().zip(all).for_each(|(slot, score)| *slot = score);
+    let scores = scores_of::<{ MOST_UNITS as usize }>(classes).map(|score| score as usize);
+    let held = chances.len() - 1;
     let (first, second) =
         (scores[..held].iter().skip(1).step_by(2), scores[..held].iter().step_by(2));
 

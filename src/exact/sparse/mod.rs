@@ -15,7 +15,7 @@ mod halves;
 mod mixture;
 mod repeats;
 
-use std::iter::repeat_with;
+use std::iter::{repeat_n, repeat_with};
 use std::sync::OnceLock;
 
 use fearless_simd::{Level, dispatch};
@@ -52,6 +52,15 @@ pub struct Scratch {
     cells: Vec<f64>,
     counts: Vec<u32>,
     mixture: mixture::Scratch,
+}
+
+/// The score of each unit in these classes, and then zeros.
+#[inline(always)]
+fn scores_of<const N: usize>(classes: &[Class]) -> [i64; N] {
+    let mut scores = [0; N];
+    let all = classes.iter().flat_map(|class| repeat_n(class.value, class.units as usize));
+    scores.iter_mut().zip(all).for_each(|(slot, score)| *slot = score);
+    scores
 }
 
 impl Sparse {

@@ -16,6 +16,7 @@ mod run;
 
 pub use self::run::sum;
 use super::bits::Row;
+use super::bits::bit_length;
 use crate::model::scores::Column;
 
 /// Plans address a row by its first word, which saves the processor a shift for each.
@@ -166,10 +167,6 @@ fn padded_length(rows: usize) -> usize {
         4..=7 => 7,
         _ => rows | 15,
     }
-}
-
-fn bit_length(number: u64) -> usize {
-    (u64::BITS - number.leading_zeros()) as usize
 }
 
 /// A little more than the rows that a column's runs usually take.

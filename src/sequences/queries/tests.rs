@@ -1,19 +1,12 @@
 //! The tries against plain loops, with tasks of a few tokens so that every seam is tried.
 
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use regex::Regex;
 
 use super::*;
+use crate::base::testing::Dice;
 use crate::base::workers::Workers;
 
-struct Dice(Xoshiro256PlusPlus);
-
 impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0.next_u32() as usize % limit
-    }
-
     fn list<T>(&mut self, least: usize, most: usize, item: impl Fn(&mut Self) -> T) -> Vec<T> {
         (0..least + self.below(most - least + 1)).map(|_| item(self)).collect()
     }
@@ -25,7 +18,7 @@ impl Dice {
 
 #[test]
 fn patterns_fit_the_words_that_a_regex_of_each_matches() {
-    let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(0));
+    let mut dice = Dice::new(0);
     let words = dice.list(200, 200, |dice| dice.text(&["a", "b", "é", "É", "*"]));
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let globs = dice.list(200, 200, |dice| dice.text(&["a", "é", "?", "*", r"\*"]));
@@ -48,7 +41,7 @@ fn patterns_fit_the_words_that_a_regex_of_each_matches() {
 #[test]
 fn matches_counts_and_windows_equal_those_of_plain_loops() {
     for seed in 0..300 {
-        let dice = &mut Dice(Xoshiro256PlusPlus::seed_from_u64(seed));
+        let dice = &mut Dice::new(seed);
         let tokens = dice.list(0, 80, |dice| dice.below(4) as u32);
         let size = tokens.len();
         let gaps = dice.list(size, size, |dice| dice.below(12).saturating_sub(9) as u8);
