@@ -125,6 +125,12 @@ def seconds(work, repeats=5):
     return best
 
 
+def in_turns(jobs, rounds):
+    """Each job's best time, over rounds that let a machine's changing load fall on all alike."""
+    times = [[job() for job in jobs.values()] for _ in range(rounds)]
+    return dict(zip(jobs, map(min, zip(*times, strict=True)), strict=True))
+
+
 def report(name, ours, baseline=None, target=None):
     ratio = f"{baseline / ours:10,.2f}x" if baseline else ""
     verdict = (
@@ -141,6 +147,8 @@ def describe_machine():
 
 def versions():
     """The name and the environment of this version, and of the one that LEXPERM_RELEASED names."""
+    if "LEXPERM_RELEASED" not in os.environ:
+        sys.exit("set LEXPERM_RELEASED to a folder with version 0.1.0, from `pip install --target`")
     return [("this version", {}), ("0.1.0", {"PYTHONPATH": os.environ["LEXPERM_RELEASED"]})]
 
 

@@ -6,7 +6,9 @@ import random
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import common
 import numpy as np
@@ -36,19 +38,25 @@ def main():
     hits = common.numpy_pages(counts, is_target, BASELINE_DRAWS)
     common.check_agreement(sample(), hits, BASELINE_DRAWS)
     common.check_agreement(compare(), hits, BASELINE_DRAWS)
-    numpy = seconds(lambda: common.numpy_pages(counts, is_target, BASELINE_DRAWS), 3)
-    numpy *= DRAWS / BASELINE_DRAWS
+
+    def baseline():
+        time = seconds(lambda: common.numpy_pages(counts, is_target, BASELINE_DRAWS), 1)
+        return time * DRAWS / BASELINE_DRAWS
+
+    def sampled(name, threads=1):
+        with mock.patch.dict(os.environ, LEXPERM_SIMD=name):
+            return seconds(lambda: sample(threads), 2)
+
+    sets = _core.instruction_sets()
+    jobs = {name: partial(sampled, name) for name in sets}
+    jobs |= {"numpy": baseline, "exact": partial(seconds, compare)}
+    times = common.in_turns(jobs | {"two": partial(sampled, sets[0], 2)}, 8)
+    numpy, one = times["numpy"], times[sets[0]]
     report(f"NumPy baseline, scaled from {BASELINE_DRAWS:,} shuffles", numpy)
-
-    for name in _core.instruction_sets():
-        os.environ["LEXPERM_SIMD"] = name
-        report(f"sampled, {name}", seconds(sample), numpy, {"avx512": 120, "avx2": 60}.get(name))
-    del os.environ["LEXPERM_SIMD"]
-    # In turns, so that the machine's changing load falls on both alike.
-    one, two = np.min([[seconds(lambda n=n: sample(n), 1) for n in (1, 2)] for _ in range(20)], 0)
-    report("sampled, 2 threads against one", two, one, 1.8)
-
-    report("exact", seconds(compare, 15), numpy, 700)
+    for name in sets:
+        report(f"sampled, {name}", times[name], numpy, {"avx512": 120, "avx2": 60}.get(name))
+    report("sampled, 2 threads against one", times["two"], one, 1.8)
+    report("exact", times["exact"], numpy, 700)
     min_p = {"correction": "westfall-young", "n_resamples": DRAWS}
     report("Westfall-Young", seconds(lambda: compare(**min_p), 2), numpy, 15)
     found, holm = (

@@ -21,6 +21,7 @@ PASSAGE_TOKENS, PASSAGES = 5_000, 10_000
 def main():
     folders = common.folders(__doc__)
     common.describe_machine()
+    common.versions()
     corpora = [lp.Corpus.read(path) for path in folders]
     more_pages(*common.count_matrix(corpora, 250)[:2])
     with tempfile.TemporaryDirectory() as scratch:

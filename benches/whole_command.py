@@ -3,9 +3,11 @@
 LEXPERM_RELEASED names a folder with that version, from `pip install --target`.
 """
 
+import filecmp
 import os
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import common
@@ -19,35 +21,34 @@ SCALING = {2: 1.8, 4: None, 8: None, 16: 8}
 def main():
     folders = common.folders(__doc__)
     common.describe_machine()
+    (_, ours), (_, released) = common.versions()
+    gains = {threads: gain for threads, gain in SCALING.items() if threads <= os.cpu_count()}
+    commands = {
+        "0.1.0": (released, "--threads=2"),
+        "kept in memory": (ours, "--threads=2", "--no-stream"),
+        **{f"{n} threads": (ours, f"--threads={n}") for n in (1, *gains)},
+    }
     with tempfile.TemporaryDirectory() as scratch:
 
-        def run(name, threads, *flags, environment=None):
-            output = Path(scratch) / "table.csv"
+        def run(name):
+            (environment, *flags), output = commands[name], Path(scratch) / f"{name}.csv"
+            output.unlink(missing_ok=True)
             command = [sys.executable, "-m", "lexperm", "compare", *folders, *flags, "-o", output]
-            runs = []
-            for _ in range(2):
-                output.unlink(missing_ok=True)
-                runs.append(common.measure([*command, f"--threads={threads}"], environment))
-            time, peak = min(runs)
-            print(f"{name}, --threads={threads}: {time:.2f} s, {peak:,.0f} MB", flush=True)
-            return time, pl.read_csv(output, infer_schema=False)
+            return common.measure(command, environment)
 
-        (ours, table), (theirs, released) = (
-            run(name, 2, environment=environment) for name, environment in common.versions()
-        )
-        check_agreement(table, released)
-        common.report("against 0.1.0", ours, theirs, 2.5)
-        in_memory, other = run("kept in memory", 2, "--no-stream")
-        assert other.equals(table), "the result depends on streaming"
-        common.report("kept in memory, against 0.1.0", in_memory, theirs)
-        alone, _ = run("this version", 1)
-        for threads in (number for number in SCALING if number <= os.cpu_count()):
-            time, other = (ours, table) if threads == 2 else run("this version", threads)
-            assert other.equals(table), "the result depends on the threads"
-            common.report(f"{threads} threads against one", time, alone, SCALING[threads])
+        runs = common.in_turns({name: partial(run, name) for name in commands}, 5)
+        old, new, *others = (Path(scratch) / f"{name}.csv" for name in commands)
+        check_agreement(pl.read_csv(path, infer_schema=False) for path in (old, new))
+        assert all(filecmp.cmp(new, other, shallow=False) for other in others), "results differ"
+    for name, (time, peak) in runs.items():
+        print(f"{name}: {time:.2f} s, {peak:,.0f} MB")
+    common.report("two threads, against 0.1.0", runs["2 threads"][0], runs["0.1.0"][0], 2.5)
+    for threads, gain in gains.items():
+        name = f"{threads} threads"
+        common.report(f"{name} against one", runs[name][0], runs["1 threads"][0], gain)
 
 
-def check_agreement(*tables):
+def check_agreement(tables):
     """The same counts and p by page. The default correction has changed."""
     ours, theirs = (table.sort("word") for table in tables)
     counts = "word", "count_target", "count_reference", "range_target", "range_reference"
