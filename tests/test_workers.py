@@ -51,3 +51,27 @@ def test_what_follows_behind_keeps_the_order_and_reports_its_error(threads):
     assert kept == [10 // number for number in range(1, 9)]
     with pytest.raises(ZeroDivisionError):
         list(workers.behind(keep, [2, 1, 0]))
+
+
+def test_an_error_cancels_the_steps_that_wait():
+    begun = []
+
+    def step(number):
+        begun.append(number)
+        time.sleep(0.02)
+        return 1 / number
+
+    with pytest.raises(ZeroDivisionError):
+        list(Workers(None, 2).map(step, range(200), ahead=200))
+    assert len(begun) < 100
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_steps_side_by_side_keep_their_order_and_take_no_further_threads(threads):
+    def step(number):
+        time.sleep(0.002)
+        return number, threading.get_ident()
+
+    found = Workers(None, threads).side_by_side(*(lambda n=n: step(n) for n in range(7)))
+    assert [number for number, _ in found] == list(range(7))
+    assert len({thread for _, thread in found}) <= threads

@@ -76,13 +76,14 @@ TABLE = pl.DataFrame({"n": range(3000), "text": TEXTS})
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl", "a.parquet"])
-def test_a_table_of_many_blocks_keeps_its_rows(tmp_path, monkeypatch, name):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_table_of_many_blocks_keeps_its_rows(tmp_path, monkeypatch, name, threads):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 12)
     TABLE.write_csv(tmp_path / "a.csv", line_terminator="\r\n")
     TABLE.write_csv(tmp_path / "a.tsv", separator="\t")
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, TABLE.to_dicts())))
     TABLE.write_parquet(tmp_path / "a.parquet")
-    corpus = pickle.loads(pickle.dumps(Corpus.read(tmp_path / name)))
+    corpus = pickle.loads(pickle.dumps(Corpus.read(tmp_path / name, threads=threads)))
     assert [corpus.locate(row)[0] or None for row in range(3000)] == TEXTS
     assert corpus.metadata["n"].to_list() == list(range(3000))
     assert corpus.notes[0].count(f"{name}:") == TEXTS.count(None)
@@ -100,6 +101,8 @@ def test_an_irregular_row_is_found_far_down(tmp_path, row, added, said):
 
 
 @pytest.mark.parametrize("row", ["1,a,b", '1,"a"b', '1,"a'])
-def test_a_bad_row_is_named_far_down(tmp_path, row):
+@pytest.mark.parametrize("block", [1 << 8, 1 << 22])
+def test_a_bad_row_is_named_far_down(tmp_path, monkeypatch, row, block):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", block)
     (tmp_path / "a.csv").write_text("\n".join(["n,text", *["1,a"] * 900, row, "2,b"]))
     assert outcome(tmp_path).startswith("a.csv, line 902")

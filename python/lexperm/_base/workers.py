@@ -68,11 +68,16 @@ class Workers:
 
         The first is on the calling thread, and may show a bar.
         """
-        if self.threads == 1:
+        if self.threads == 1 or not others:
             return [step() for step in (first, *others)]
-        with _helpers(min(len(others), self.threads)) as pool:
-            begun = list(map(pool.submit, others))
-            return [first(), *map(_awaited, begun)]
+        with _helpers(min(len(others), self.threads - 1)) as pool:
+            begun, found = list(map(pool.submit, others)), {0: first()}
+            # Then this thread takes the steps that no other has begun, from the end.
+            while begun and begun[-1].cancel():
+                found[len(begun)] = others[len(begun) - 1]()
+                begun.pop()
+            found |= enumerate(map(_awaited, begun), 1)
+        return [found[number] for number in sorted(found)]
 
     def ahead(self, items: Iterator[_Item], count: int = 1) -> Iterator[_Item]:
         """The same items. While so many are used, another thread makes the next."""
@@ -136,6 +141,7 @@ def _helpers(threads: int) -> Iterator[ThreadPoolExecutor]:
             yield pool
         finally:
             is_over.set()
+            pool.shutdown(cancel_futures=True)
 
 
 def _awaited(future: Future[_Made]) -> _Made:

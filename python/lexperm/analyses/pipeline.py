@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 Namer = Callable[[int], str]
 """Names a word in an error, given its place in a part."""
 _Made = TypeVar("_Made")
+_MANY_PARTS = 8
+"""With fewer, half of the threads would wait too long for the last one."""
 
 
 @dataclass(frozen=True)
@@ -87,24 +89,29 @@ class Trial:
         return len(self.targets) * len(self.numbers)
 
     def in_parts(
-        self, columns: Matrix | Postings, work: Callable[[Matrix, Numbers, Namer], _Made]
+        self, columns: Matrix | Postings, work: Callable[[Matrix, Numbers, Namer, Options], _Made]
     ) -> list[_Made]:
-        """Give `work` matrices that hold the words in turn, their columns, and what names one."""
+        """Give `work` matrices that hold the words in turn, their columns, what names one, and
+        the options with its share of the threads."""
         if self.options.correction == "westfall-young" and isinstance(columns, Postings):
             columns = columns.matrix()  # Its shuffles need all words at once.
-        parts = columns.split(self.numbers)
+        parts, workers = columns.split(self.numbers), Workers("Testing", self.options.threads)
         firsts = np.cumsum([0, *map(len, parts)]).tolist()
+        # With two parts under way, fewer threads wait while Python prepares or finishes one.
+        is_shared = len(parts) >= _MANY_PARTS and workers.threads % 2 == 0 and not self.client
+        at_once = 2 if is_shared else 1
+        options = replace(self.options, threads=workers.threads // at_once)
+        if isinstance(columns, Postings):
+            columns = replace(columns, threads=options.threads)
 
         def one(part: int) -> _Made:
-            return work(*columns.of_words(parts[part]), partial(self._name, firsts[part]))
+            return work(*columns.of_words(parts[part]), partial(self._name, firsts[part]), options)
 
         made: list[_Made] = []
-        with Workers("Testing", self.options.threads) as workers:
-            # With two parts under way, no thread waits while Python prepares or finishes one.
-            at_once = 1 if self.client else min(len(parts), workers.threads, 2)
+        with workers:
             for found in Workers(None, at_once).map(one, range(len(parts)), ahead=len(parts)):
                 made.append(found)
-                if at_once > 1:
+                if is_shared:
                     workers.report(len(made) / len(parts))
         return made
 
@@ -179,10 +186,10 @@ class Trial:
         assert units is not None
         designs = self._designs(units)
 
-        def test(matrix: Matrix, numbers: Numbers, name_of: Namer) -> list[Tested]:
+        def test(matrix: Matrix, numbers: Numbers, name_of: Namer, own: Options) -> list[Tested]:
             return [
                 test_matrix(
-                    matrix, numbers, units.sizes, design, self.options,
+                    matrix, numbers, units.sizes, design, own,
                     family=self.family, name_of=name_of, client=self.client,
                 )
                 for design in designs
@@ -243,7 +250,7 @@ class Trial:
         sides = [rows for n in self.targets for rows in (units.side_of == n, units.side_of != n)]
         found = self.in_parts(
             self.counts.columns(units),
-            lambda matrix, numbers, _: [
+            lambda matrix, numbers, *_: [
                 dispersion(matrix, units.sizes, rows)[numbers] for rows in sides
             ],
         )

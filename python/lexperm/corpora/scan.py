@@ -47,7 +47,7 @@ class Scan:
 
     @property
     def is_plain(self) -> bool:
-        """Whether reading it calls no code of the user's or of another package's."""
+        """Whether it is plain text for lexperm's own tokenizer, which any thread may read."""
         is_ours = self.tokenizer.tokenizer is None and self.tokenizer.lemmatize is None
         return is_ours and all(file.format == "text" for file in self.listing.files)
 
@@ -89,9 +89,11 @@ def read_each(
     side by side, each by its share of the threads.
     """
     workers, sizes = Workers(None, check_threads(threads)), [scan.size for scan in scans]
-    shares = [round(workers.threads * size / (sum(sizes) or 1)) for size in sizes]
+    ends = np.rint(np.cumsum([0, *sizes]) * workers.threads / (sum(sizes) or 1))
+    shares = np.diff(ends).astype(int).tolist()
     if len(scans) > 1 and all(shares) and all(scan.is_plain for scan in scans):
-        return workers.side_by_side(*map(partial(partial, read), scans, shares))
+        steps = [partial(read, scan, share) for scan, share in zip(scans, shares, strict=True)]
+        return workers.side_by_side(*steps)
     return [read(scan, threads) for scan in scans]
 
 

@@ -1,11 +1,8 @@
 """Turns the corpora and paths that an analysis is given into comparable corpora."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from itertools import takewhile
 from os import PathLike
-from pathlib import PurePath
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +10,12 @@ from lexperm import _core
 from lexperm._base.wording import left_out, plural
 from lexperm.corpora.copies import notes_on_copies
 from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.naming import ROLES, distinct_names, roles, told_apart, with_names
 from lexperm.corpora.scan import Scan, read_each, scan
 from lexperm.corpora.word_list import WordList
 from lexperm.reading.columns import is_frame
 from lexperm.reading.files.listing import Source
 
-ROLES = ("target", "reference")
 _SAMPLE = 1 << 20
 """The tokens that suffice to tell a word list from a text."""
 
@@ -77,31 +74,7 @@ def read_all(
     for role, corpus in zip(roles(corpora), corpora, strict=True):
         check_has_tokens(role, corpus.name, corpus.n_tokens)
     check_comparable(*corpora)
-    return _told_apart(corpora)
-
-
-def _told_apart(corpora: list[Corpus]) -> list[Corpus]:
-    """Parts of several folders that one condition chose are also named for their folders.
-
-    A folder further up is never named, because names go into files that are published.
-    """
-    alike: dict[str, list[int]] = {}
-    for place, corpus in enumerate(corpora):
-        alike.setdefault(corpus.name, []).append(place)
-    for name, places in alike.items():
-        folders = [_folder_of(corpora[place]) for place in places]
-        if name and all(folders) and len(set(folders)) == len(folders) > 1:
-            for place, folder in zip(places, folders, strict=True):
-                own = folder if folder.startswith(name) else f"{folder}, {name}"
-                corpora[place] = replace(corpora[place], name=own)
-    return corpora
-
-
-def _folder_of(corpus: Corpus) -> str:
-    """The name of the one folder or file that a corpus was read from, up to any wildcard."""
-    paths = corpus.inputs.searched or corpus.inputs.files
-    parts = PurePath(paths[0]).parts[1:] if len(paths) == 1 else ()
-    return ["", *takewhile(lambda part: not {"*", "?"} & set(part), parts)][-1]
+    return told_apart(corpora)
 
 
 def read_groups(corpora: Any, by: str | None, threads: int | None, least: int) -> list[Corpus]:
@@ -125,37 +98,9 @@ def read_groups(corpora: Any, by: str | None, threads: int | None, least: int) -
     return with_names(groups, distinct_names([group.name for group in groups]))
 
 
-def with_names(corpora: Sequence[Corpus], names: Sequence[str]) -> list[Corpus]:
-    return [replace(corpus, name=name) for corpus, name in zip(corpora, names, strict=True)]
-
-
 def check_has_texts(sources: Sequence[object]) -> None:
     if any(isinstance(source, WordList) for source in sources):
         raise ValueError("this analysis needs the texts, and a word list has none")
-
-
-class Named(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
-def roles(corpora: Sequence[Named]) -> Sequence[str]:
-    """What a message calls each corpus."""
-    if len(corpora) <= len(ROLES):
-        return ROLES if len(corpora) > 1 else ["given"]
-    return [repr(corpus.name) if corpus.name else f"#{n}" for n, corpus in enumerate(corpora, 1)]
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """The corpora's names as they are, unless one is missing or two are the same."""
-    if len(names) == 1:
-        return [names[0] or "the corpus"]
-    if len(names) == 2:
-        pairs = zip(names, ROLES, strict=True)
-        return [name if name and names[0] != names[1] else f"the {role}" for name, role in pairs]
-    if "" in names or len(set(names)) < len(names):
-        return [f"{number} {name}".strip() for number, name in enumerate(names, 1)]
-    return list(names)
 
 
 def notes_on(corpora: Sequence[Corpus], keep_copies: bool = False) -> list[str]:

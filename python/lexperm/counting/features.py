@@ -6,8 +6,9 @@ import numpy as np
 
 from lexperm._base.wording import left_out, plural, quoted
 from lexperm.corpora.corpus import Corpus
+from lexperm.corpora.naming import distinct_names
 from lexperm.corpora.queries import Index, Matches, Query, Search, UncountedError, parse_query
-from lexperm.corpora.sources import distinct_names, notes_on
+from lexperm.corpora.sources import notes_on
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.matrix import Matrix
 from lexperm.counting.options import UnitOptions

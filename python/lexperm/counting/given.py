@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lexperm._base.wording import plural
-from lexperm.corpora.sources import ROLES, on_empty
+from lexperm.corpora.naming import ROLES
+from lexperm.corpora.sources import on_empty
 from lexperm.counting.counts import Counts, Numbers, Side
 from lexperm.counting.matrix import Matrix, as_numbers, check_counts
 from lexperm.counting.options import UnitOptions

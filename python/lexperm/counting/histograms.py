@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.corpora import spool
-from lexperm.corpora.sources import roles
+from lexperm.corpora.naming import roles
 from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Numbers
 from lexperm.counting.matrix import Matrix

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexperm._base.wording import plural
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.corpora.word_list import WordList
 from lexperm.counting.counts import Counts, Side
 

@@ -66,7 +66,7 @@ class Matrix:
 
     def totals(self, is_target: NDArray[np.bool_], threads: int | None) -> NDArray[np.int64]:
         """Two rows: each word's tokens in the target, and in the reference."""
-        return self.margins(is_target, threads)[:2]
+        return self.margins(is_target, threads)[:2].copy()
 
     def margins(self, is_target: NDArray[np.bool_], threads: int | None) -> NDArray[np.int64]:
         """The same two rows, and then two of the units that hold each word."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexperm.corpora.copies import is_copy
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import roles
+from lexperm.corpora.naming import roles
 from lexperm.counting.options import UnitOptions
 from lexperm.counting.strata import Labels, Metadata
 from lexperm.reading.columns import cells_of

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from lexperm.analyses.keywords.keywords import Keywords
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.plots.canvas import MOST_VECTOR_DOTS, Key
 from lexperm.plots.lettering import power_of_ten
 from lexperm.plots.rows import dot

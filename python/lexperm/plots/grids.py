@@ -15,7 +15,7 @@ from lexperm.analyses.keywords.groups import MOST_PLOTTED, GroupComparison
 from lexperm.analyses.keywords.keywords import Tier
 from lexperm.analyses.richness.groups import GroupRichness
 from lexperm.analyses.sensitivity.result import Sensitivity
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.plots.canvas import (
     COLOURS,
     DARK,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from lexperm.analyses.vocabularies.productivity import Productivity
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.plots.canvas import COLOURS, GREY, Key, drawing, expect, legend, numbered, tint
 from lexperm.plots.lettering import PERCENT, label, side_names, stated_p
 from lexperm.plots.rows import dot

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lexperm._base.checks import whole_number
 from lexperm.analyses.keywords.comparison import Comparison
 from lexperm.analyses.keywords.keywords import Tier
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.plots.canvas import (
     COLOURS,
     DARK,

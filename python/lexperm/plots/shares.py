@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from lexperm._base.checks import whole_number
 from lexperm.analyses.alternation.between import Alternation
 from lexperm.analyses.alternation.over_time import AlternationTrend
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.plots.canvas import COLOURS, DARK, MARKERS, PALETTE, Key, drawing, expect, legend, link
 from lexperm.plots.lettering import PERCENT, label, side_names
 from lexperm.plots.over_time import periods_of, value_axes

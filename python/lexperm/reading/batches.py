@@ -15,7 +15,7 @@ from lexperm._base.checks import check_threads
 from lexperm._base.workers import Workers
 from lexperm.reading import parts, plain_files
 from lexperm.reading.documents import Annotated, DocumentRows, Section, Text
-from lexperm.reading.files.decoding import BLOCK_BYTES
+from lexperm.reading.files import decoding
 from lexperm.reading.files.file import File, Opener
 from lexperm.reading.files.input import Input
 from lexperm.reading.formats.registry import sections_of_each
@@ -183,7 +183,7 @@ class Reader:
         ahead = opener.reading_ahead(files)
         sources = (Input(file, reading, opener, self.notes, pool=pool) for file in ahead)
         for file, sections in sections_of_each(sources):
-            if file.format in _SPLIT_BY_CORE and file.size > BLOCK_BYTES:
+            if file.format in _SPLIT_BY_CORE and file.size > decoding.BLOCK_BYTES:
                 sections = self._workers.ahead(sections, self.threads)
             for index, section in enumerate(sections):
                 for _ in self._add(section, Entry.of(section, file, index)):

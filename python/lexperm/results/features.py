@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from lexperm._base.wording import listing, plural, some_of
+from lexperm.corpora.naming import ROLES
 from lexperm.corpora.queries import Search
-from lexperm.corpora.sources import ROLES
 from lexperm.results.display import Display, all_rows
 from lexperm.results.fields import of_texts
 

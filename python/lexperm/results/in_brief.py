@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from lexperm._base.wording import listing, plural, times
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.counting.counts import Side
 from lexperm.results import phrases
 from lexperm.results.columns import Table

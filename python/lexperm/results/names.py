@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from lexperm._base.wording import shorten, some_of
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import distinct_names, with_names
+from lexperm.corpora.naming import distinct_names, with_names
 
 _LONGEST = 40
 _CONDITION = re.compile(r", (?=[^,=<>]+(?:[<>]|!?=))")

@@ -17,8 +17,8 @@ from lexperm import _core
 from lexperm._base.wording import Prose, merged, paragraphs, printable
 from lexperm.corpora.corpus import Corpus
 from lexperm.corpora.inputs import Inputs
+from lexperm.corpora.naming import ROLES, distinct_names
 from lexperm.corpora.queries import Index, Search
-from lexperm.corpora.sources import ROLES, distinct_names
 from lexperm.counting.counts import Side
 from lexperm.results.citations import Citations
 from lexperm.results.columns import Table, heading, split

@@ -139,7 +139,7 @@ def stacked(tables: Sequence[Table]) -> dict[str, NDArray[Any]]:
 
 
 def taken(values: NDArray[Any], rows: NDArray[np.intp]) -> NDArray[Any]:
-    """`values[rows]`, which for words the core finds faster."""
+    """`values[rows]` for rows that are not negative. The core finds words faster than NumPy."""
     if values.dtype == object:
         return _core.take_objects(np.ascontiguousarray(values), np.ascontiguousarray(rows))
     return values[rows]

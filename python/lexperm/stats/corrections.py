@@ -28,6 +28,13 @@ def reaching(ln_least: Floats, ln_p: Floats) -> NDArray[np.intp]:
     return np.searchsorted(np.sort(ln_least), bounds, "right")
 
 
+def tied_ranks(ln_p: Floats) -> NDArray[np.intp]:
+    """Ranks from 0, in which p-values tie that differ only by the way that each was found."""
+    distinct, places = np.unique(ln_p, return_inverse=True)
+    is_step = np.diff(distinct, prepend=distinct[0]) > _TIE * (1 - distinct)
+    return np.cumsum(is_step, dtype=np.intp)[places]
+
+
 def adjust(ln_p: Floats, correction: Correction, ln_least: Floats | None = None) -> Floats:
     """The logarithms of the adjusted p-values. Westfall-Young needs shuffles: see the engine.
 

@@ -13,7 +13,7 @@ from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.counting.histograms import Histograms
 from lexperm.stats import approximations, dask
-from lexperm.stats.corrections import divisor
+from lexperm.stats.corrections import divisor, tied_ranks
 from lexperm.stats.design import Design
 from lexperm.stats.options import MOST_DRAWS, Options
 from lexperm.stats.problem import MOST_LISTED, Problem
@@ -124,8 +124,7 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
     share = hits / draws if seed is None else sampled_p(hits, draws, 1)
     adjusted: Floats = np.maximum(np.log(share), pvalues.ln_p)
     if has_rates:  # Grades may put the words in another order than their own p does.
-        # Rounding keeps the last bits, which differ between processors, from deciding ties.
-        order = np.lexsort([adjusted, pvalues.ln_p.round(9)])
+        order = np.lexsort([adjusted, tied_ranks(pvalues.ln_p)])
         adjusted[order] = np.maximum.accumulate(adjusted[order])
     return adjusted
 

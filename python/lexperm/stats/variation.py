@@ -54,7 +54,7 @@ class Variation:
         texts = design.by_row(np.argsort(order).astype(np.uint32)), lengths[order], cell_of[order]
         with Workers("Counting", threads) as workers:
             found = _core.variation(matrix, columns.astype(np.uintp), texts, workers)
-        target, reference, log_odds, *dispersions = found.reshape(-1, 5).T
+        target, reference, log_odds, *dispersions = found.reshape(-1, 5).T.copy()
         concentrations, share = _weigh(lengths, cell_of)
         dispersion = _join(dispersions, (target, reference), log_odds, concentrations)
         freedom, has_strata = _freedom(concentrations, share), bool(design.stratum_of.any())

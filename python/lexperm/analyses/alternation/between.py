@@ -8,7 +8,8 @@ from lexperm._base.wording import listing
 from lexperm.analyses.alternation.choice import Choice, check_variants, count_choices, tabulate
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES, read_pair
+from lexperm.corpora.naming import ROLES
+from lexperm.corpora.sources import read_pair
 from lexperm.counting.options import ColumnNames
 from lexperm.reading.files.listing import Source
 from lexperm.reading.word_lists.dictionaries import Categories

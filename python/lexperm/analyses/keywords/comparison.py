@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexperm._base.wording import listing, plural
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.counting.counts import Side
 from lexperm.results import in_brief, phrases
 from lexperm.results.citations import Citations

@@ -12,7 +12,8 @@ from lexperm._base.wording import some_of
 from lexperm.analyses.keywords.keywords import Keywords, Tier
 from lexperm.analyses.pipeline import Trial
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES, read_groups
+from lexperm.corpora.naming import ROLES
+from lexperm.corpora.sources import read_groups
 from lexperm.counting.counts import Side
 from lexperm.counting.features import count_texts
 from lexperm.counting.options import ColumnNames, Unit

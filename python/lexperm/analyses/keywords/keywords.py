@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lexperm._base.wording import plural
 from lexperm.analyses.concordance.result import Searchable
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.results import fields, in_brief, phrases
 from lexperm.results.columns import column
 from lexperm.results.display import Block, Display, Field, Rows

@@ -17,7 +17,7 @@ from lexperm.analyses.richness.tables import (
 from lexperm.analyses.richness.testing import Allowances
 from lexperm.analyses.two_samples import PermutationResult
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import ROLES
+from lexperm.corpora.naming import ROLES
 from lexperm.counting.counts import Side
 from lexperm.results import fields, in_brief, phrases
 from lexperm.results.cells import p_at

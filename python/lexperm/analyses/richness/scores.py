@@ -14,7 +14,7 @@ from lexperm._base.wording import Note, plural, quoted
 from lexperm._base.workers import Workers
 from lexperm.analyses.richness.options import RichnessOptions
 from lexperm.corpora.corpus import Corpus
-from lexperm.corpora.sources import roles
+from lexperm.corpora.naming import roles
 from lexperm.counting.units import TooShortError, filled_documents, page_spans
 from lexperm.results.names import brief
 from lexperm.stats.pvalues import Floats

@@ -228,10 +228,12 @@ def trends(
     trial = Trial.of(counts, options)
     design = TrendDesign.of(over.values, units.strata, units.clusters, units.sizes)
 
-    def test(matrix: Matrix, numbers: Numbers, name_of: Namer) -> tuple[Tested, Table]:
+    def test(
+        matrix: Matrix, numbers: Numbers, name_of: Namer, own: Options
+    ) -> tuple[Tested, Table]:
         words = Words(matrix, numbers.astype(np.uintp), "count", units.sizes)
-        tested, fits = test_trends(words, design, options, name_of, trial.family)
-        return tested, _effects(words, over, fits, options.threads)
+        tested, fits = test_trends(words, design, own, name_of, trial.family)
+        return tested, _effects(words, over, fits, own.threads)
 
     by_word = counts.columns(units)
     tests, effects = zip(*trial.in_parts(by_word, test), strict=True)

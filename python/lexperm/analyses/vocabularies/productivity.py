@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from lexperm._base.wording import listing, some_of, state_p
 from lexperm.analyses.vocabularies.openings import Openings
 from lexperm.analyses.vocabularies.options import Counted, Per, ProductivityOptions, Shuffling
+from lexperm.corpora.naming import ROLES
 from lexperm.corpora.queries import Index, Matches, notes_on_misses, parse_query
-from lexperm.corpora.sources import ROLES, notes_on, read_pair
+from lexperm.corpora.sources import notes_on, read_pair
 from lexperm.counting.aligned import Aligned
 from lexperm.counting.counts import Side
 from lexperm.counting.matrix import Matrix

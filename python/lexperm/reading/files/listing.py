@@ -58,13 +58,14 @@ class Listing:
 @contextmanager
 def _without_collecting() -> Iterator[None]:
     """A listing makes many objects and no cycles, and seeking those took a fifth of its time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 @_without_collecting()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from itertools import chain, islice, zip_longest
+from threading import Lock
 from typing import IO, Any, NamedTuple
 from xml.etree.ElementTree import iterparse
 from xml.parsers import expat
@@ -33,6 +34,9 @@ from lexperm.reading.formats.grid import (
     is_filled,
 )
 from lexperm.reading.labels import key
+
+#: All threads share the filters of warnings, which two could otherwise leave changed.
+_WARNINGS_LOCK = Lock()
 
 
 def read_chunks(source: Input, wanted: str | None, clues: Clues) -> Iterator[Chunk]:
@@ -152,7 +156,7 @@ def _sheets(source: Input) -> list[Sheet]:
     """The sheet that was asked for, or else all of them, with the hidden ones last."""
     name, content = source.file.name, source.content()
     open_zip(content, name).close()
-    with _as_damage(name), warnings.catch_warnings():
+    with _as_damage(name), _WARNINGS_LOCK, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about styles and charts.
         reader = _Workbook(content, read_only=True, data_only=True)
         reader.read()
