@@ -28,11 +28,16 @@ def reaching(ln_least: Floats, ln_p: Floats) -> NDArray[np.intp]:
     return np.searchsorted(np.sort(ln_least), bounds, "right")
 
 
-def tied_ranks(ln_p: Floats) -> NDArray[np.intp]:
-    """Ranks from 0, in which p-values tie that differ only by the way that each was found."""
+def in_order_of(ln_p: Floats, adjusted: Floats) -> Floats:
+    """The adjusted values, raised so that a larger p never has a smaller one.
+
+    Two p-values tie if they differ only by the way in which each was found.
+    """
     distinct, places = np.unique(ln_p, return_inverse=True)
-    is_step = np.diff(distinct, prepend=distinct[0]) > _TIE * (1 - distinct)
-    return np.cumsum(is_step, dtype=np.intp)[places]
+    ranks = np.cumsum(np.diff(distinct, prepend=distinct[0]) > _TIE * (1 - distinct))[places]
+    order, raised = np.lexsort([adjusted, ranks]), np.empty_like(adjusted)
+    raised[order] = np.maximum.accumulate(adjusted[order])
+    return raised
 
 
 def adjust(ln_p: Floats, correction: Correction, ln_least: Floats | None = None) -> Floats:

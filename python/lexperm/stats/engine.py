@@ -13,7 +13,7 @@ from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.counting.histograms import Histograms
 from lexperm.stats import approximations, dask
-from lexperm.stats.corrections import divisor, tied_ranks
+from lexperm.stats.corrections import divisor, in_order_of
 from lexperm.stats.design import Design
 from lexperm.stats.options import MOST_DRAWS, Options
 from lexperm.stats.problem import MOST_LISTED, Problem
@@ -123,10 +123,8 @@ def westfall_young(problem: Problem, pvalues: PValues, options: Options) -> Floa
         hits = _core.min_p_hits(problem, observed, EXACT_BUDGET, seed, draws, workers)
     share = hits / draws if seed is None else sampled_p(hits, draws, 1)
     adjusted: Floats = np.maximum(np.log(share), pvalues.ln_p)
-    if has_rates:  # Grades may put the words in another order than their own p does.
-        order = np.lexsort([adjusted, tied_ranks(pvalues.ln_p)])
-        adjusted[order] = np.maximum.accumulate(adjusted[order])
-    return adjusted
+    # Grades may put the words in another order than their own p does.
+    return in_order_of(pvalues.ln_p, adjusted) if has_rates else adjusted
 
 
 def _budget(problem: Problem, options: Options) -> float:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lexperm import _core
 from lexperm._base.workers import Workers
 from lexperm.stats import engine
+from lexperm.stats.corrections import in_order_of
 from lexperm.stats.options import Options
 from lexperm.stats.problem import MOST_LISTED, Problem, Values, Words
 from lexperm.stats.pvalues import Floats, PValues, p_of_tail, sampled_p
@@ -195,10 +196,7 @@ def _westfall_young(problem: TrendProblem, ln_p: Floats, draws: int, options: Op
     with Workers("Correcting", options.threads) as workers:
         observed = (ln_p, options.alternative)
         hits = _core.trend_min_p_hits(problem, observed, options.seed, draws, workers)
-    adjusted: Floats = np.maximum(np.log(sampled_p(hits, draws, 1)), ln_p)
-    order = np.lexsort([adjusted, ln_p])
-    adjusted[order] = np.maximum.accumulate(adjusted[order])
-    return adjusted
+    return in_order_of(ln_p, np.maximum(np.log(sampled_p(hits, draws, 1)), ln_p))
 
 
 def _attempts(
