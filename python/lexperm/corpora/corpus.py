@@ -368,7 +368,7 @@ class Corpus:
         return self._described(from_columns(metadata, texts, self._catalog, notes), notes)
 
     def _described(self, describe: Describe, notes: Notes) -> Corpus:
-        catalog = Catalog(self._catalog.entries, self._catalog.reading, describe)
+        catalog = Catalog(self._catalog.listed, self._catalog.reading, describe)
         return replace(self, _catalog=catalog, notes=self.notes + notes.sentences())
 
     def _series(self, name: str) -> pl.Series:

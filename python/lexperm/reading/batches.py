@@ -21,7 +21,7 @@ from lexperm.reading.files.input import Input
 from lexperm.reading.formats.registry import sections_of_each
 from lexperm.reading.garbled import check_words, signs
 from lexperm.reading.layers import Layers, running_text
-from lexperm.reading.metadata.catalog import Catalog, Entry
+from lexperm.reading.metadata.catalog import Catalog, Entry, Listed
 from lexperm.reading.notes import Notes
 from lexperm.reading.options import Reading
 from lexperm.reading.parsing import Pool
@@ -53,7 +53,7 @@ class Batch:
     #: For each document that ends here, how many of this batch's tokens precede its end.
     ends: NDArray[np.int64]
     #: The documents that were begun since the last batch.
-    entries: list[Entry]
+    entries: list[Listed]
     #: The size of the vocabulary so far.
     n_words: int
     #: The share of the input that has been read, if that is known.
@@ -72,9 +72,9 @@ class Reader:
         self._workers = Workers(None, check_threads(threads))
         self._encoder = _core.Encoder(tokenizer.rules, None if tokenizer.keep_garbled else signs())
         self._origins: set[Origin] = set()
-        self._entries: list[Entry] = []
+        self._entries: list[Listed] = []
         #: Runs of entries, each with the number of its first document, that are not all encoded.
-        self._open: deque[tuple[int, list[Entry]]] = deque()
+        self._open: deque[tuple[int, list[Listed]]] = deque()
         self._n_begun = 0
         self._hyphenated: list[str] = []
         self._batch_tokens = BATCH_TOKENS * self._workers.threads
@@ -156,7 +156,7 @@ class Reader:
         encoder.encode(self._batch_tokens, self._workers)
         entries, self._entries = self._entries, []
         self._open.append((self._n_begun, entries))
-        self._n_begun += sum(map(len, entries))
+        self._n_begun += sum(1 if isinstance(own, File) else len(own) for own in entries)
         self._report_seen()
         while len(self._open) > 1 and self._open[1][0] <= encoder.n_documents():
             self._open.popleft()
@@ -194,7 +194,7 @@ class Reader:
         """Add files that the core has read."""
         self.layers.refuse_without_annotation(files[0].name)
         self._origins.add("text")
-        self._entries += [Entry(file.name, None, None, None, file) for file in files]
+        self._entries += files
         self._encoder.add_documents(texts, parts.PART_LENGTH)
         yield 0
 

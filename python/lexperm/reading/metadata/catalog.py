@@ -63,15 +63,28 @@ class Entry:
         return (f"{prefix}{number}" for number in self.numbers)
 
 
+#: A file stands for its only document. Making an entry for each of very many would slow the reading.
+Listed = Entry | File
+
+
 class Catalog:
     """All the documents of one reading. A corpus and its sub-corpora share it."""
 
-    def __init__(self, entries: list[Entry], reading: Reading, describe: Describe | None) -> None:
-        self.entries = entries
+    def __init__(self, listed: list[Listed], reading: Reading, describe: Describe | None) -> None:
+        self.listed = listed
         self.reading = reading
         self._describe = describe
         self._own_columns: dict[str, pl.Series] = {}
-        self._starts = [0, *accumulate(map(len, entries))]
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [
+            Entry(own.name, source=own) if isinstance(own, File) else own for own in self.listed
+        ]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self.entries))]
 
     def find(self, document: int) -> tuple[Entry, int]:
         """The entry that holds a document, and the document's row in it."""
