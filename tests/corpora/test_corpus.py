@@ -241,7 +241,10 @@ def test_threads_and_a_forked_child_get_the_same(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a signal")
-def test_ctrl_c_stops_one_huge_text():
+def test_ctrl_c_stops_one_huge_text(request):
+    # A shell starts its background jobs with Ctrl-C ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     text = "我喜欢猫" * 20_000_000
     threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     started = time.monotonic()

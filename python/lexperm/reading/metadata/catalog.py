@@ -63,7 +63,7 @@ class Entry:
         return (f"{prefix}{number}" for number in self.numbers)
 
 
-#: A file stands for its only document. Making an entry for each of very many would slow the reading.
+#: A file stands for its only document, because making very many entries would slow the reading.
 Listed = Entry | File
 
 
