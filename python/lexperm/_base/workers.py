@@ -79,7 +79,7 @@ class Workers:
             found |= enumerate(map(_awaited, begun), 1)
         return [found[number] for number in sorted(found)]
 
-    def ahead(self, items: Iterator[_Item], count: int = 1) -> Iterator[_Item]:
+    def ahead(self, items: Iterator[_Item], count: int) -> Iterator[_Item]:
         """The same items. While so many are used, another thread makes the next."""
         some = list(islice(items, count)) if self.threads > 1 else []
         if len(some) == count:

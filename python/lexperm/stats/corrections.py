@@ -22,10 +22,7 @@ def divisor(correction: Correction, tests: int) -> float:
 
 def reaching(ln_least: Floats, ln_p: Floats) -> NDArray[np.intp]:
     """For each p, how many words could get one so small. A near miss counts, which is safe."""
-    bounds = ln_p + _TIE * (1 - ln_p)
-    if len(bounds) == 1:
-        return np.count_nonzero(ln_least <= bounds, axis=0, keepdims=True)
-    return np.searchsorted(np.sort(ln_least), bounds, "right")
+    return np.searchsorted(np.sort(ln_least), ln_p + _TIE * (1 - ln_p), "right")
 
 
 def in_order_of(ln_p: Floats, adjusted: Floats) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,6 @@ from lexperm.corpora.queries import (
     Positions,
 )
 from lexperm.text.tokenizer import Tokenizer
-
-if TYPE_CHECKING:
-    pass
 
 Sort = Literal["position", "left", "word", "right"]
 _ACCENT = re.compile("[\u0300-\u036f]")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +13,6 @@ from lexperm.analyses.vocabularies.openings import Openings
 from lexperm.counting.aligned import Aligned
 from lexperm.results.columns import Table
 from lexperm.stats.vocabularies import Measured
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

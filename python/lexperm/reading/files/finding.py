@@ -71,11 +71,7 @@ class Search:
         for start in range(0, len(ordered), _FILES_AT_ONCE):
             some = ordered[start : start + _FILES_AT_ONCE]
             for path, status in zip(some, _core.statuses(some, workers), strict=True):
-                if (
-                    status is None
-                    or _SYSTEM.fullmatch(path, path.rfind(os.sep) + 1)
-                    or _is_zip(path)
-                ):
+                if status is None or self._is_hidden(path) or _is_zip(path):
                     self.found += self._open(path)
                 else:
                     self.found.append(Found(path, None, *status, path in self._named))
@@ -126,7 +122,7 @@ class Search:
                 yield folder, files
 
     def _is_hidden(self, path: str) -> bool:
-        return path not in self._named and bool(_SYSTEM.fullmatch(path.rpartition(os.sep)[2]))
+        return bool(_SYSTEM.fullmatch(path, path.rfind(os.sep) + 1)) and path not in self._named
 
     def _open(self, path: str) -> Iterator[Found]:
         is_named = path in self._named

@@ -257,8 +257,6 @@ def stem(name: str) -> str:
 def _extension(name: str) -> str:
     """The extension below any compression, or "" if it looks like none, as in "Mr. Smith"."""
     rest, dot, last = name.lower().rpartition(".")
-    if dot and last in BY_EXTENSION:
-        return last
     if last in COMPRESSIONS:
         _, dot, last = rest.rpartition(".")
     return last if dot and last.isalnum() and not last.isdigit() else ""

@@ -114,6 +114,8 @@ def _add_table(document: Document, display: Display, sizes: Sequence[int]) -> No
             _write_heading(cells[places[0]].merge(cells[places[-1]]), name, "center")
     for cell, field in zip(_add_row(table), fields, strict=True):
         _write_heading(cell, field.heading, field.align)
+    # Word keeps a table on one page, and with its note, if each row holds on to the next.
+    holds_on = is_short(display) or None
     indents = [_TYPE // 2 if _is_marked(display, field) else None for field in fields]
     for block in display.blocks:
         if block.heading:
@@ -126,8 +128,7 @@ def _add_table(document: Document, display: Display, sizes: Sequence[int]) -> No
             cells = _add_row(table)
             for cell, field, text, indent in zip(cells, fields, line, indents, strict=True):
                 _fill(cell.paragraphs[0], field, text, indent)
-            # Word keeps a table on one page, and with its note, if each row holds on to the next.
-            cells[0].paragraphs[0].paragraph_format.keep_with_next = is_short(display) or None
+            cells[0].paragraphs[0].paragraph_format.keep_with_next = holds_on
     _set(document, 1 + has_groups)
 
 
